@@ -1,0 +1,119 @@
+import type { WireProbe } from './wire.js';
+
+/** The contract between a migration and the rest of the product. It holds for every language. */
+export interface Migration {
+  readonly id: string;
+  /** Completes "Migrate …", for example "the MCP SDK to v2". */
+  readonly title: string;
+  readonly ecosystem: Ecosystem;
+  /** A package is outdated when it depends on `name` at a version within `versions`, an npm range. */
+  readonly detects: { readonly name: string; readonly versions: string };
+  /** Where it leads, in a few words: "v2". */
+  readonly target: string;
+  /** Runs only when asked for. */
+  readonly optIn?: boolean;
+  /** Rules and parsers load here, so that detection stays quick. */
+  load(): Promise<Transform>;
+}
+
+export interface Transform {
+  /** Every id that `migrate` and `review` can report. `explain` and the rule pages are made from these. */
+  readonly rules: readonly RuleInfo[];
+  readonly wire?: WireProbe;
+  /** Works out the migration. It writes nothing and runs nothing. */
+  migrate(input: MigrationInput): Promise<MigrationOutput>;
+  /** Hazards that outlive the migration, in packages that have already moved. Lines are those of the tree. */
+  review?(input: MigrationInput): Promise<Finding[]>;
+}
+
+export interface RuleInfo {
+  /** `<migration>/<name>`. Public: users put it in their config. */
+  readonly id: string;
+  /** One line of Markdown. It labels this rule's edits and follow-ups in a pull request. */
+  readonly title: string;
+  readonly why: string;
+  readonly before: string;
+  readonly after: string;
+  /** Its follow-ups are listed before other checks, and keep a pull request from reading "Ready to merge". */
+  readonly security?: boolean;
+}
+
+export type Ecosystem = 'npm' | 'composer';
+
+/** A repository's regular files, without ignored and vendored ones. Paths are relative, with forward slashes. */
+export interface Tree {
+  readonly paths: readonly string[];
+  /** The text as saved, BOM and line ends included; undefined when the path is not in `paths`. */
+  read(path: string): string | undefined;
+  /** Why a file must not be edited (generated, minified, not UTF-8, too large, ignored by the config), if so. */
+  locked(path: string): string | undefined;
+}
+
+export interface Package {
+  readonly ecosystem: Ecosystem;
+  /** The manifest's path. */
+  readonly manifest: string;
+  /** The manifest's folder; '' at the root. */
+  readonly dir: string;
+  readonly name?: string;
+  readonly private: boolean;
+  readonly dependencies: readonly Dependency[];
+}
+
+export interface Dependency {
+  readonly name: string;
+  /** The manifest's key: `dependencies`, `peerDependencies`, `require-dev`, … */
+  readonly section: string;
+  /** As written, except that `catalog:` is looked up. */
+  readonly range: string;
+  /** The real name behind an `npm:` alias. */
+  readonly aliasOf?: string;
+  /** The locked version, else the lowest that the range allows; absent when neither is known. */
+  readonly version?: string;
+  /** Its own peer dependencies, where the lockfile records them. */
+  readonly peers?: Readonly<Record<string, string>>;
+}
+
+export interface MigrationInput {
+  readonly tree: Tree;
+  /** Every package of the migration's ecosystem, outdated or not. */
+  readonly packages: readonly Package[];
+  readonly settings: Settings;
+}
+
+export interface Settings {
+  /** Whether `a2a-v1` keeps serving and calling 0.3 peers. */
+  readonly a2aLegacyCompat: boolean;
+}
+
+export interface MigrationOutput {
+  /** The new text of each changed or added file. Manifests change through `dependencies`. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly dependencies: readonly DependencyChange[];
+  /** How many places each rule rewrote, by rule id. */
+  readonly rewrites: ReadonlyMap<string, number>;
+  readonly findings: readonly Finding[];
+  /** Single lines of Markdown for the end of the pull request. Never repository text. */
+  readonly notes?: readonly string[];
+}
+
+export interface DependencyChange {
+  readonly manifest: string;
+  /** A dependency section, or another map of ranges such as `engines`. */
+  readonly section: string;
+  readonly name: string;
+  /** The range to set; absent to remove the entry. */
+  readonly range?: string;
+}
+
+export type Severity = 'blocker' | 'check' | 'info';
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly file: string;
+  /** In the migrated file, from 1. In a manifest, the line before the dependency changes: the engine maps it. */
+  readonly line: number;
+  /** What breaks and what to write instead. Plain text, in which backticks mark code; views escape the rest. */
+  readonly message: string;
+}

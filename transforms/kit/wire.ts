@@ -1,0 +1,30 @@
+/** What a migration asks of a running program, to show that its callers see the same thing before and after. */
+export interface WireProbe {
+  /** What the program told the probe, or undefined when it does not speak the protocol. */
+  observe(program: RunningProgram, side: 'before' | 'after'): Promise<Observation | undefined>;
+}
+
+export interface Observation {
+  /** What callers rely on, by name ("tool add: field a: default"). One that is lost or differs after is a fault. */
+  readonly facts: ReadonlyMap<string, string>;
+  /** What is wrong in itself, whatever the other side showed. */
+  readonly faults: readonly string[];
+  /** For the verdict: "12 tools, 2 prompts". */
+  readonly summary: string;
+}
+
+/** A program in the sandbox. Every call ends within the check's time limit. */
+export interface RunningProgram {
+  /** Sends a JSON-RPC request on stdin; resolves with the whole reply, or undefined when none comes. */
+  request(method: string, params?: object): Promise<JsonRpcReply | undefined>;
+  notify(method: string, params?: object): void;
+  /** Sends a request to the port that the program listens on; undefined when it does not listen. */
+  fetch(path: string, init?: RequestInit): Promise<Response | undefined>;
+  /** Starts the program afresh, for a second client. */
+  restart(): Promise<void>;
+}
+
+export interface JsonRpcReply {
+  readonly result?: unknown;
+  readonly error?: { readonly code: number; readonly message: string };
+}

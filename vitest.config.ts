@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['**/fixtures/**'],
+    // Many tests install packages or start servers. The limits only catch a hang: no test measures time.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+  },
+});
