@@ -1,4 +1,31 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import manifest from '#package.json' with { type: 'json' };
+import { reportFailure } from './commands/failure.js';
+import { examples } from './commands/help.js';
 
-await new Command('sdkshift').parseAsync();
+const program = new Command('sdkshift')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('(add --help for usage)')
+  .exitOverride()
+  .addHelpText(
+    'after',
+    examples(
+      ['sdkshift scan', 'Say what is outdated in this folder'],
+      ['sdkshift migrate --dry-run', 'Show what a migration would change'],
+      ['sdkshift migrate', 'Migrate this folder in place'],
+      ['sdkshift run --repo acme/tools', 'Open a pull request on GitHub'],
+    ),
+  );
+
+// A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exitCode = reportFailure(error);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = reportFailure(error);
+}

@@ -1,0 +1,53 @@
+import { type FollowUpGroup, groupBy, groupFollowUps, type Urgency } from './follow-ups.js';
+import { code, link, message } from './markdown.js';
+import { shortened } from './plain-text.js';
+import type { FollowUp } from './report.js';
+
+export interface ChecklistOptions {
+  /** The address of a line at the pull request's head. */
+  link(file: string, line: number): string;
+  /** Fingerprints that a person has ticked. */
+  readonly ticked?: ReadonlySet<string>;
+  /** Fingerprints that the code no longer shows. */
+  readonly fixed?: ReadonlySet<string>;
+}
+
+const HEADINGS: Record<Urgency, string> = {
+  blocker: 'Resolve before merging',
+  security: 'Security',
+  check: 'Check: behaviour may differ',
+  info: 'Good to know',
+};
+const MESSAGE_LENGTH = 1500;
+
+/** Open pull requests hold these markers, so every later release must read them. */
+const TICKED_ITEM = /^\s*[-*] \[[xX]\] .*<!-- sdkshift:follow-up:v1 (\w+) -->\s*$/gm;
+
+/** The fingerprints of the follow-ups that are ticked in a body that we wrote. */
+export function tickedFingerprints(body: string): Set<string> {
+  return new Set(Array.from(body.matchAll(TICKED_ITEM), (match) => match[1] ?? ''));
+}
+
+/** One Markdown section for each urgency. A message that repeats is given once, above its places. */
+export function checklist(followUps: readonly FollowUp[], options: ChecklistOptions): string[] {
+  return groupBy(groupFollowUps(followUps), ({ urgency }) => urgency).map((groups) =>
+    [`### ${HEADINGS[groups[0].urgency]}`, '', ...groups.flatMap((group) => groupLines(group, options))].join('\n'),
+  );
+}
+
+function groupLines(group: FollowUpGroup, options: ChecklistOptions): string[] {
+  const advice = `${message(shortened(group.message, MESSAGE_LENGTH))} <sub>${code(group.rule)}</sub>`;
+  if (group.places.length === 1) return group.places.map((place) => item(place, `: ${advice}`, options));
+  return [
+    `- **${group.places.length} places**: ${advice}`,
+    ...group.places.map((place) => `  ${item(place, '', options)}`),
+  ];
+}
+
+function item(followUp: FollowUp, advice: string, options: ChecklistOptions): string {
+  const { file, line, fingerprint } = followUp;
+  const fixed = options.fixed?.has(fingerprint);
+  const box = fixed || options.ticked?.has(fingerprint) ? '[x]' : '[ ]';
+  const place = link(code(`${file}:${line}`), options.link(file, line));
+  return `- ${box} ${place}${fixed ? ' (fixed)' : ''}${advice} <!-- sdkshift:follow-up:v1 ${fingerprint} -->`;
+}
