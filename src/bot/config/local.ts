@@ -1,0 +1,18 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { UserError } from '../../user-error.js';
+import { type Config, configPaths, defaultConfig, resolveConfig } from './config.js';
+
+/** The folder's own config. Organisation defaults and `_extends` live on GitHub, and are not fetched. */
+export async function readLocalConfig(dir: string): Promise<Config> {
+  const path = configPaths.find((candidate) => existsSync(join(dir, candidate)));
+  if (!path) return defaultConfig;
+
+  const file = realpathSync(join(dir, path));
+  if (!file.startsWith(realpathSync(dir) + sep)) {
+    throw new UserError(`${path} is a link that leads out of the folder. Replace it with the file itself.`);
+  }
+  // The parser takes longer to load than a scan takes to run, and most folders have no config.
+  const { parseConfig } = await import('./parse.js');
+  return resolveConfig(parseConfig(readFileSync(file, 'utf8'), path));
+}

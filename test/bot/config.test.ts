@@ -1,0 +1,89 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Ajv } from 'ajv';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { defaultConfig, migrateOptions, resolveConfig } from '../../src/bot/config/config.js';
+import { readLocalConfig } from '../../src/bot/config/local.js';
+import { parseConfig } from '../../src/bot/config/parse.js';
+import { configJsonSchema } from '../../src/bot/config/schema.js';
+
+vi.mock('../../transforms/index.js', () => ({
+  migrations: [{ id: 'mcp-v2' }, { id: 'a2a-v1' }, { id: 'mcp-2026', optIn: true }],
+}));
+
+const parse = (text) => parseConfig(text, 'sdkshift.yml');
+
+describe('parsing', () => {
+  it.each(['', '# nothing yet\n', '---\n', '\uFEFF', 'labels:\n  # - deps\n'])('reads %j as no settings', (text) => {
+    expect(resolveConfig(parse(text))).toEqual(defaultConfig);
+  });
+
+  it('reads a file with a BOM and CRLF like a clean one', () => {
+    expect(parse('\uFEFFlabels:\r\n  - deps\r\ndraft: true\r\n')).toEqual({ labels: ['deps'], draft: true });
+  });
+
+  it.each([
+    ['draft: true\nlables: [a]', 'sdkshift.yml:2: lables is not a setting; they are'],
+    ['\uFEFF# c\r\n\r\ndraft: yes\r\n', 'sdkshift.yml:3: draft must be auto, true or false'],
+    ['migrations:\n  mcp-v2: true\n  mcp-v3: true', ':3: migrations.mcp-v3 is not a migration; they are mcp-v2,'],
+    ['migrations: [mcp-v2]', ':1: migrations must map migration ids'],
+    ['reviewers:\n  - ann\n  - two words', ':3: reviewers.1 must be a login'],
+    ['verify:\n  env:\n    PORT: 80', ':3: verify.env.PORT must be text'],
+    ['verify:\n  cmd: x', ':2: verify.cmd is not a setting; they are command, env'],
+    ['verify: sometimes', ':1: verify must be true, false'],
+    ['- labels', ':1: must be a map of settings'],
+    ['draft: true\ndraft: false', ':2: bad YAML'],
+    ['labels:\n\t- a', ':2: bad YAML'],
+    ['draft: true\nignorePaths:\n  - **/old', ':3: bad YAML: a value that starts with * needs quotes'],
+    [`# ${'x'.repeat(100_000)}`, 'longer than 100000'],
+  ])('names the key and line of fault %#', (text, message) => {
+    expect(() => parse(text)).toThrow(message);
+  });
+
+  it('reports every fault at once', () => {
+    expect(() => parse('draft: 1\nlabels: deps')).toThrow(/:1: draft .*\n.*:2: labels must be a list/);
+  });
+
+  it('has a JSON Schema that agrees with the parser', () => {
+    const valid = new Ajv({ strict: false }).compile(configJsonSchema());
+    expect(valid({ migrations: { 'mcp-2026': true }, draft: 'auto', verify: { command: 'node .' } })).toBe(true);
+    expect(valid({ migrations: { 'mcp-v3': true } })).toBe(false);
+    expect(valid({ lables: [] })).toBe(false);
+  });
+});
+
+it("lays a repository's settings over the organisation's", () => {
+  const organisation = parse('labels: [deps]\nverify: false\nmigrations: { mcp-2026: true }');
+  const repository = parse('labels: [sdk]\na2aLegacyCompat: false\nmigrations: { a2a-v1: false }');
+  const config = resolveConfig(organisation, repository);
+  expect(config.labels).toEqual(['sdk']);
+  expect(migrateOptions(config)).toMatchObject({
+    only: ['mcp-v2', 'mcp-2026'],
+    verify: false,
+    settings: { a2aLegacyCompat: false },
+  });
+});
+
+describe('in a folder', () => {
+  function folder() {
+    const dir = mkdtempSync(join(tmpdir(), 'config-'));
+    onTestFinished(() => rmSync(dir, { recursive: true }));
+    mkdirSync(join(dir, '.github'));
+    return dir;
+  }
+
+  it('needs no file, and takes .yaml for .yml', async () => {
+    const dir = folder();
+    expect(await readLocalConfig(dir)).toEqual(defaultConfig);
+    writeFileSync(join(dir, '.github/sdkshift.yaml'), 'lockfile: false');
+    expect((await readLocalConfig(dir)).lockfile).toBe(false);
+  });
+
+  it('follows no link out of it', async () => {
+    const [dir, outside] = [folder(), folder()];
+    writeFileSync(join(outside, 'other.yml'), 'lockfile: false');
+    symlinkSync(join(outside, 'other.yml'), join(dir, '.github/sdkshift.yml'));
+    await expect(readLocalConfig(dir)).rejects.toThrow('leads out of the folder');
+  });
+});
