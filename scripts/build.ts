@@ -1,5 +1,6 @@
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { configJsonSchema } from '../src/bot/config/schema.js';
 
 await rm('dist', { recursive: true, force: true });
 
@@ -15,3 +16,5 @@ await build({
   target: 'node20',
   logLevel: 'warning',
 });
+
+await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(), null, 2)}\n`);
