@@ -1,0 +1,148 @@
+/** Offsets into the original text. Babel's nodes fit as they are. */
+export interface Span {
+  readonly start?: number | null;
+  readonly end?: number | null;
+}
+
+/** New text. A span stands for that part of the original, with every edit inside it applied. */
+export type Code = string | Span | readonly Code[];
+
+export interface Rendered {
+  readonly text: string;
+  /** The line, from 1, on which an offset of the original ends up. */
+  lineOf(offset: number): number;
+  /** Whether the character at an offset of the original is still there. */
+  keeps(offset: number): boolean;
+}
+
+interface Edit {
+  readonly start: number;
+  readonly end: number;
+  readonly parts: readonly (string | Span)[];
+  /** It keeps its whole span, so other edits of that span go inside it. */
+  readonly wraps: boolean;
+}
+
+interface Placement {
+  readonly start: number;
+  readonly end: number;
+  readonly at: number;
+}
+
+/** Two edits that cannot both hold. Applying either alone could be a wrong rewrite. */
+export class EditConflict extends Error {
+  constructor(readonly offset: number) {
+    super(`Two edits overlap at offset ${offset}`);
+  }
+}
+
+export const startOf = (span: Span): number => span.start ?? 0;
+export const endOf = (span: Span): number => span.end ?? 0;
+export const between = (left: Span, right: Span): Span => ({ start: endOf(left), end: startOf(right) });
+export const contains = (outer: Span, inner: Span): boolean =>
+  startOf(outer) <= startOf(inner) && endOf(inner) <= endOf(outer);
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+/** Builds `Code` from a template: code`z.object(${shape})`. */
+export function code(strings: TemplateStringsArray, ...parts: Code[]): Code {
+  return strings.flatMap((text, index) => [text, parts[index] ?? '']);
+}
+
+export function join(parts: readonly Code[], separator: string): Code {
+  return parts.flatMap((part, index) => (index === 0 ? [part] : [separator, part]));
+}
+
+function flatten(value: Code): (string | Span)[] {
+  return typeof value !== 'string' && Symbol.iterator in value ? value.flatMap(flatten) : [value];
+}
+
+/** Range edits over one text. They nest, so their order does not matter, and every other byte stays. */
+export class Edits {
+  readonly #edits: Edit[] = [];
+
+  constructor(readonly original: string) {}
+
+  get size(): number {
+    return this.#edits.length;
+  }
+
+  /** A line break in new text is written `\n` and takes the file's line end. */
+  replace(span: Span, replacement: Code): void {
+    const [start, end, parts] = [startOf(span), endOf(span), flatten(replacement)];
+    const wraps = parts.some((part) => typeof part !== 'string' && contains(part, span));
+    const twin = (edit: Edit): boolean => edit.start === start && edit.end === end && sameParts(edit.parts, parts);
+    if (!this.#edits.some(twin)) this.#edits.push({ start, end, parts, wraps });
+  }
+
+  /** For a place between nodes. To attach text to a node that may move, `replace` the node with itself and the text. */
+  insert(offset: number, text: Code): void {
+    this.replace({ start: offset, end: offset }, text);
+  }
+
+  render(): Rendered {
+    const { original } = this;
+    const eol = lineEndOf(original);
+    const pending = new Set(this.#edits.toSorted(outermostFirst));
+    const ordered = [...pending];
+    const copies: Placement[] = [];
+    const replacements: Placement[] = [];
+    let text = '';
+
+    const copy = (start: number, end: number): void => {
+      copies.push({ start, end, at: text.length });
+      text += original.slice(start, end);
+    };
+    const apply = (edit: Edit): void => {
+      replacements.push({ start: edit.start, end: edit.end, at: text.length });
+      pending.delete(edit);
+      for (const part of edit.parts) {
+        if (typeof part === 'string') text += part.replace(/\r?\n/g, eol);
+        else write(startOf(part), endOf(part), false);
+      }
+      pending.add(edit);
+    };
+    const write = (start: number, end: number, whole: boolean): void => {
+      let cursor = start;
+      let last: Edit | undefined;
+      for (const edit of ordered) {
+        if (edit.start < start || edit.end > end || !pending.has(edit)) continue;
+        if (!whole && edit.start === edit.end && (edit.start === start || edit.end === end)) continue;
+        if (edit.start < cursor) {
+          const rival = last && !last.wraps && last.start === edit.start && last.end === edit.end;
+          if (rival || edit.end > cursor) throw new EditConflict(edit.start);
+          continue;
+        }
+        copy(cursor, edit.start);
+        apply(edit);
+        [cursor, last] = [edit.end, edit];
+      }
+      copy(cursor, end);
+    };
+    write(0, original.length, true);
+
+    const holding = (offset: number) => (place: Placement) => place.start <= offset && offset < place.end;
+    return {
+      text,
+      keeps: (offset) => copies.some(holding(offset)),
+      lineOf(offset) {
+        const kept = copies.find(holding(offset));
+        return lineAt(text, kept ? kept.at + offset - kept.start : (replacements.findLast(holding(offset))?.at ?? 0));
+      },
+    };
+  }
+}
+
+function outermostFirst(a: Edit, b: Edit): number {
+  const inserts = (edit: Edit): number => Number(edit.start === edit.end);
+  return a.start - b.start || inserts(b) - inserts(a) || b.end - a.end || Number(b.wraps) - Number(a.wraps);
+}
+
+function sameParts(a: Edit['parts'], b: Edit['parts']): boolean {
+  const key = (part: string | Span): string => (typeof part === 'string' ? part : `\0${part.start}:${part.end}`);
+  return a.map(key).join('') === b.map(key).join('');
+}
+
+function lineEndOf(text: string): string {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return count(/\r\n/g) * 2 > count(/\n/g) ? '\r\n' : '\n';
+}
