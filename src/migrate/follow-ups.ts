@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import type { Finding, RuleInfo, Tree } from '../../transforms/kit/migration.js';
+import { byUrgency, groupBy } from '../report/follow-ups.js';
+import type { FollowUp } from '../report/report.js';
+
+export interface FollowUpContext {
+  /** The files that the findings' lines refer to. */
+  readonly tree: Tree;
+  readonly rules: readonly RuleInfo[];
+  readonly ignoreRules: readonly string[];
+  ignored(path: string): boolean;
+}
+
+/**
+ * Drops repeats and what the user has silenced, by config or by a `sdkshift-ignore RULE` comment, and gives the rest
+ * their fingerprints. Most pressing first.
+ */
+export function toFollowUps(findings: readonly Finding[], context: FollowUpContext): FollowUp[] {
+  const security = new Set(context.rules.filter((rule) => rule.security).map(({ id }) => id));
+  const wanted = findings.filter(({ rule, file }) => !context.ignoreRules.includes(rule) && !context.ignored(file));
+  const distinct = groupBy(wanted, ({ rule, file, line, message }) => JSON.stringify([rule, file, line, message]));
+
+  const byFile = groupBy(distinct.map(([first]) => first), ({ file }) => file);
+  return byUrgency(
+    byFile.flatMap((ofFile) => {
+      const lines = (context.tree.read(ofFile[0].file) ?? '').split('\n');
+      const fingerprint = fingerprinter(lines);
+      return ofFile
+        .toSorted((a, b) => a.line - b.line)
+        .map((finding) => ({ ...finding, fingerprint: fingerprint(finding), security: security.has(finding.rule) }))
+        .filter((followUp) => !isSilenced(followUp, lines));
+    }),
+  );
+}
+
+/**
+ * A fingerprint rests on the rule, the file and the words of the line, so moving or indenting the line keeps it.
+ * Open pull requests hold fingerprints: a change here loses their ticks.
+ */
+function fingerprinter(lines: readonly string[]): (finding: Finding) => string {
+  const seen = new Map<string, number>();
+  return ({ rule, file, line }) => {
+    const key = JSON.stringify([rule, file, (lines[line - 1] ?? '').replace(/[\s'";,]/g, '')]);
+    const earlier = seen.get(key) ?? 0;
+    seen.set(key, earlier + 1);
+    return createHash('sha256').update(`${key}${earlier}`).digest('hex').slice(0, 16);
+  };
+}
+
+/** The comment stands at the end of the line, or alone on the line above. */
+function isSilenced({ rule, line }: Finding, lines: readonly string[]): boolean {
+  const comments = [
+    /(?:\/\/|\/\*|#)\s*sdkshift-ignore\s(.*)/.exec(lines[line - 1] ?? ''),
+    /^\s*(?:\/\/|\{?\/\*|#)\s*sdkshift-ignore\s(.*)/.exec(lines[line - 2] ?? ''),
+  ];
+  return comments.some((comment) => comment?.[1]?.split(/[\s,*:]+/).includes(rule));
+}

@@ -1,0 +1,20 @@
+const MB = 1024 * 1024;
+
+/** Set well above what real repositories bring. `docs/cli.md` states them. */
+export const LIMITS = {
+  /** Files in a folder, not counting ignored ones. */
+  files: 200_000,
+  /** Folders within folders. */
+  depth: 100,
+  /** A larger source file is not parsed or edited. */
+  editableBytes: 2 * MB,
+  /** A larger file is not read at all. Lockfiles come nearest. */
+  readableBytes: 100 * MB,
+  /** For one job in a child process. */
+  jobMinutes: 20,
+  jobMemoryMb: 2048,
+} as const;
+
+export function megabytes(bytes: number): string {
+  return `${Math.ceil(bytes / MB)} MB`;
+}

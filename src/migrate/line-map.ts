@@ -1,0 +1,16 @@
+import { diffLines } from 'diff';
+
+/** Where each line of `before` is in `after`. A rewritten line maps to its replacement, a removed one to the next. */
+export function lineMap(before: string, after: string): (line: number) => number {
+  const mapped: number[] = [];
+  let next = 1;
+  const parts = diffLines(before, after);
+  for (const [index, { added, removed, count }] of parts.entries()) {
+    const following = parts[index + 1];
+    const span = removed ? (following?.added ? following.count : 1) : count;
+    if (!added) for (let offset = 0; offset < count; offset++) mapped.push(next + Math.min(offset, span - 1));
+    if (!removed) next += count;
+  }
+  const last = Math.max(1, next - 1);
+  return (line) => Math.min(mapped[line - 1] ?? last, last);
+}

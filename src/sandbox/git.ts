@@ -1,0 +1,52 @@
+import { spawnSync } from 'node:child_process';
+
+/** What git printed, split at NUL. `failure` is absent when the folder is simply not under git, or git is missing. */
+export type GitAnswer =
+  | { readonly ok: true; readonly records: readonly string[] }
+  | { readonly ok: false; readonly failure?: string };
+
+const INHERITED = ['PATH', 'HOME', 'XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL', 'USERPROFILE', 'SystemRoot'];
+
+/** Tracked files under `dir`, and untracked ones that are not ignored. */
+export function gitFiles(dir: string): GitAnswer {
+  return git(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--exclude=node_modules/']);
+}
+
+/** Changed, staged and untracked paths under `dir`, from the root of its repository. */
+export function gitChanges(dir: string): GitAnswer {
+  const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all', '--untracked-files=normal'];
+  const answer = git(dir, [...status, '--', '.'], withoutOwnFilters(dir));
+  return answer.ok ? { ok: true, records: answer.records.map((record) => record.slice('XY '.length)) } : answer;
+}
+
+/** `git status` pipes files through filter programs. The user's own (Git LFS) stay on; the repository's do not run. */
+function withoutOwnFilters(dir: string): [string, string][] {
+  const answer = git(dir, ['config', '-z', '--show-scope', '--name-only', '--get-regexp', '^filter\\.']);
+  if (!answer.ok) return [];
+  const scopeOf = (index: number): string => answer.records[index - 1] ?? '';
+  return answer.records
+    .filter((_, index) => index % 2 === 1 && !['system', 'global'].includes(scopeOf(index)))
+    .map((key) => key.slice(0, key.lastIndexOf('.')))
+    .flatMap((filter) => ['clean', 'process', 'required'].map((key): [string, string] => [`${filter}.${key}`, '']));
+}
+
+/** Asks git a question without letting the repository's config start a program, take a lock or reach a remote. */
+function git(dir: string, args: readonly string[], overrides: readonly [string, string][] = []): GitAnswer {
+  const config: [string, string][] = [['core.fsmonitor', ''], ['core.hooksPath', '/dev/null'], ...overrides];
+  const env = Object.fromEntries([
+    ...INHERITED.map((name) => [name, process.env[name]]),
+    ...config.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${index}`, key],
+      [`GIT_CONFIG_VALUE_${index}`, value],
+    ]),
+  ]);
+  const done = spawnSync('git', ['-C', dir, ...args], {
+    env: { ...env, GIT_CONFIG_COUNT: String(config.length), GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' },
+    encoding: 'utf8',
+    maxBuffer: 256 * 1024 * 1024,
+    timeout: 60_000,
+  });
+  if (done.status === 0) return { ok: true, records: done.stdout.split('\0').slice(0, -1) };
+  if (done.error) return 'code' in done.error && done.error.code === 'ENOENT' ? { ok: false } : { ok: false, failure: done.error.message };
+  return done.stderr.includes('not a git repository') ? { ok: false } : { ok: false, failure: done.stderr.trim().split('\n')[0] };
+}
