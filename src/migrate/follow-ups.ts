@@ -20,7 +20,10 @@ export function toFollowUps(findings: readonly Finding[], context: FollowUpConte
   const wanted = findings.filter(({ rule, file }) => !context.ignoreRules.includes(rule) && !context.ignored(file));
   const distinct = groupBy(wanted, ({ rule, file, line, message }) => JSON.stringify([rule, file, line, message]));
 
-  const byFile = groupBy(distinct.map(([first]) => first), ({ file }) => file);
+  const byFile = groupBy(
+    distinct.map(([first]) => first),
+    ({ file }) => file,
+  );
   return byUrgency(
     byFile.flatMap((ofFile) => {
       const lines = (context.tree.read(ofFile[0].file) ?? '').split('\n');

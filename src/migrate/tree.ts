@@ -89,5 +89,7 @@ function readBytes(dir: string, path: string): Buffer {
     throw new UserError(`Cannot read ${path} (${messageOf(error)}). Make it readable, or have git ignore it.`);
   }
   const limit = megabytes(LIMITS.readableBytes);
-  throw new UserError(`${path} is larger than ${limit}, the limit. Add it to the ignored paths in .github/sdkshift.yml.`);
+  throw new UserError(
+    `${path} is larger than ${limit}, the limit. Add it to the ignored paths in .github/sdkshift.yml.`,
+  );
 }

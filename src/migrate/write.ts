@@ -79,7 +79,8 @@ function swapIn({ target, draft, backup }: Staged, undo: (() => void)[]): void {
 
 function refuseSymlinkedFolders(dir: string, path: string): void {
   for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
-    if (lstatSync(join(dir, folder), { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error(`${folder} is a symlink`);
+    if (lstatSync(join(dir, folder), { throwIfNoEntry: false })?.isSymbolicLink())
+      throw new Error(`${folder} is a symlink`);
   }
 }
 

@@ -3,10 +3,11 @@ import { printable } from './plain-text.js';
 /** Shows any string as it is, on one line: it can form no markup, mention, issue reference or link. */
 export function text(value: string): string {
   // GitHub finds mentions and links after it has undone backslash escapes, so only a code span stops them.
-  return oneLine(value)
-    .split(/( +)/)
-    .map((word, index) => (ACTIVE_WORD.test(word) ? code(word) : escapeWord(word, index === 0)))
-    .join('');
+  const words = oneLine(value).split(' ');
+  const first = words.findIndex((word) => word !== '');
+  return words
+    .map((word, index) => (ACTIVE_WORD.test(word) ? code(word) : escapeWord(word, index === first)))
+    .join(' ');
 }
 
 /** Shows any string as a code span, on one line. In a table, pass the result through `cell`. */

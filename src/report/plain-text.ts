@@ -1,3 +1,7 @@
+import type picocolors from 'picocolors';
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
 /** Replaces control and text-direction characters, with which a repository could drive a terminal or hide text. */
 export function printable(value: string): string {
   return value.replace(/(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');

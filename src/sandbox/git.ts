@@ -2,8 +2,7 @@ import { spawnSync } from 'node:child_process';
 
 /** What git printed, split at NUL. `failure` is absent when the folder is simply not under git, or git is missing. */
 export type GitAnswer =
-  | { readonly ok: true; readonly records: readonly string[] }
-  | { readonly ok: false; readonly failure?: string };
+  { readonly ok: true; readonly records: readonly string[] } | { readonly ok: false; readonly failure?: string };
 
 const INHERITED = ['PATH', 'HOME', 'XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL', 'USERPROFILE', 'SystemRoot'];
 
@@ -41,12 +40,23 @@ function git(dir: string, args: readonly string[], overrides: readonly [string, 
     ]),
   ]);
   const done = spawnSync('git', ['-C', dir, ...args], {
-    env: { ...env, GIT_CONFIG_COUNT: String(config.length), GIT_OPTIONAL_LOCKS: '0', GIT_ALLOW_PROTOCOL: 'none', LC_ALL: 'C' },
+    env: {
+      ...env,
+      GIT_CONFIG_COUNT: String(config.length),
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_ALLOW_PROTOCOL: 'none',
+      LC_ALL: 'C',
+    },
     encoding: 'utf8',
     maxBuffer: 256 * 1024 * 1024,
     timeout: 60_000,
   });
   if (done.status === 0) return { ok: true, records: done.stdout.split('\0').slice(0, -1) };
-  if (done.error) return 'code' in done.error && done.error.code === 'ENOENT' ? { ok: false } : { ok: false, failure: done.error.message };
-  return done.stderr.includes('not a git repository') ? { ok: false } : { ok: false, failure: done.stderr.trim().split('\n')[0] };
+  if (done.error)
+    return 'code' in done.error && done.error.code === 'ENOENT'
+      ? { ok: false }
+      : { ok: false, failure: done.error.message };
+  return done.stderr.includes('not a git repository')
+    ? { ok: false }
+    : { ok: false, failure: done.stderr.trim().split('\n')[0] };
 }

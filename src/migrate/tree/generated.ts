@@ -29,11 +29,16 @@ export function isMinified(path: string, text: string): boolean {
  * Whether a build wrote the file, which takes finding the source that it was built from. JavaScript that was compiled
  * once and is now all there is, as in a published package, is the source.
  */
-export function isBuildOutput(path: string, paths: ReadonlySet<string>, hasSourceFolder: (root: string) => boolean): boolean {
+export function isBuildOutput(
+  path: string,
+  paths: ReadonlySet<string>,
+  hasSourceFolder: (root: string) => boolean,
+): boolean {
   if (FRAMEWORK_OUTPUT.test(path)) return true;
   if (!COMPILED.test(path)) return false;
   const stem = path.replace(COMPILED, '');
-  const exists = (base: string, extensions: readonly string[]): boolean => extensions.some((extension) => paths.has(base + extension));
+  const exists = (base: string, extensions: readonly string[]): boolean =>
+    extensions.some((extension) => paths.has(base + extension));
   // Beside a TypeScript file of the same name, `.mjs` and `.cjs` are as often a hand-written launcher as its output.
   if (/\.(?:js|d\.ts)$/.test(path) && exists(stem, ['.ts', '.tsx'])) return true;
 

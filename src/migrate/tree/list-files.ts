@@ -22,11 +22,14 @@ function regularFiles(dir: string, listed: readonly string[]): string[] {
 
   const realFolders = new Map([['.', true]]);
   const isRealFolder = (folder: string): boolean => {
-    const real = realFolders.get(folder) ?? (isRealFolder(posix.dirname(folder)) && is('isDirectory', join(dir, folder)));
+    const real =
+      realFolders.get(folder) ?? (isRealFolder(posix.dirname(folder)) && is('isDirectory', join(dir, folder)));
     realFolders.set(folder, real);
     return real;
   };
-  return paths.filter((path) => !path.split('/').includes('..') && isRealFolder(posix.dirname(path)) && is('isFile', join(dir, path)));
+  return paths.filter(
+    (path) => !path.split('/').includes('..') && isRealFolder(posix.dirname(path)) && is('isFile', join(dir, path)),
+  );
 }
 
 function is(kind: 'isFile' | 'isDirectory', path: string): boolean {
@@ -76,5 +79,7 @@ function checkCount(count: number): void {
 function checkDepth(path: string): void {
   if (path.length <= LIMITS.depth || path.split('/').length - 1 <= LIMITS.depth) return;
   const top = path.slice(0, path.indexOf('/'));
-  throw new UserError(`${top}/ is nested more than ${LIMITS.depth} folders deep, the limit. Flatten it or have git ignore it.`);
+  throw new UserError(
+    `${top}/ is nested more than ${LIMITS.depth} folders deep, the limit. Flatten it or have git ignore it.`,
+  );
 }

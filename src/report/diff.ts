@@ -1,0 +1,43 @@
+import { createTwoFilesPatch, OMIT_HEADERS } from 'diff';
+import { type Colors, printable } from './plain-text.js';
+
+interface ChangedFile {
+  readonly path: string;
+  readonly before?: string;
+  readonly after: string;
+}
+
+/** A patch that `git apply` takes. */
+export function unifiedDiff(changes: readonly ChangedFile[]): string {
+  return changes
+    .map(({ path, before, after }) => {
+      const hunks = createTwoFilesPatch('', '', before ?? '', after, '', '', {
+        context: 3,
+        headerOptions: OMIT_HEADERS,
+      });
+      return `--- ${before === undefined ? '/dev/null' : quoted(`a/${path}`)}\n+++ ${quoted(`b/${path}`)}\n${hunks}`;
+    })
+    .join('');
+}
+
+/** The same for the eye: coloured, and with nothing in it that could drive the terminal. */
+export function colouredDiff(changes: readonly ChangedFile[], colors: Colors): string {
+  const paint = (line: string, index: number): string => {
+    if (index < 2) return colors.bold(line);
+    if (line.startsWith('@@')) return colors.cyan(line);
+    if (line.startsWith('+')) return colors.green(line);
+    return line.startsWith('-') ? colors.red(line) : line;
+  };
+  return changes
+    .map((change) =>
+      printable(unifiedDiff([change]).replaceAll('\r\n', '\n'))
+        .split('\n')
+        .map(paint)
+        .join('\n'),
+    )
+    .join('');
+}
+
+function quoted(name: string): string {
+  return /[\p{Cc}"\\]/u.test(name) ? JSON.stringify(name) : name;
+}

@@ -1,0 +1,144 @@
+import { describe, expect, test } from 'vitest';
+import { BODY_LIMIT, pullRequestBody, tickedFingerprints } from '../../src/report/pull-request.js';
+import type { Report, Verification } from '../../src/report/report.js';
+import { verdictOf } from '../../src/report/verdict.js';
+import { followUp, migration, report } from './reports.js';
+
+const link = (file: string, line: number) => `https://example.com/${file}#L${line}`;
+
+const mixed = report({
+  followUps: [
+    followUp({ rule: 'demo/note', severity: 'info', message: 'Logs are shorter.', fingerprint: 'f5' }),
+    followUp({ line: 9, fingerprint: 'f2' }),
+    followUp(),
+    followUp({ rule: 'demo/issuer', security: true, message: 'Save the issuer.', fingerprint: 'f3' }),
+    followUp({
+      rule: 'demo/socket',
+      severity: 'blocker',
+      file: 'src/z.ts',
+      message: 'Sockets are gone.',
+      fingerprint: 'f4',
+    }),
+  ],
+});
+
+test('the body gives the verdict, the changes, the proof and then the follow-ups by urgency', () => {
+  expect(pullRequestBody(mixed, { link, notices: ['A notice.'], footer: '<!-- state -->' })).toMatchInlineSnapshot(`
+    "⛔ **Do not merge yet.** 1 blocker to resolve first.
+
+    A notice.
+
+    Migrates the demo SDK to v2, in 2 files.
+
+    | Package | From | To |
+    | --- | --- | --- |
+    | \`@demo/sdk\` | \`^1.0.0 \\|\\| ^0.9.0\` | removed |
+    | \`@demo/server\` | – | \`^2.0.0\` |
+
+    | What changed | Places |
+    | --- | --- |
+    | Imports move to the \`server\` package <sub>\`demo/imports\`</sub> | 3 |
+
+    | Check | Result | Detail |
+    | --- | --- | --- |
+    | Lockfile | ✅ passed | package-lock.json was refreshed |
+    | Types | ✅ passed | No new error |
+    | Wire | ➖ skipped | No server entry was found |
+
+    ### Resolve before merging
+
+    - [ ] [\`src/z.ts:4\`](https://example.com/src/z.ts#L4): Sockets are gone. <sub>\`demo/socket\`</sub> <!-- sdkshift:follow-up:v1 f4 -->
+
+    ### Security
+
+    - [ ] [\`src/a.ts:4\`](https://example.com/src/a.ts#L4): Save the issuer. <sub>\`demo/issuer\`</sub> <!-- sdkshift:follow-up:v1 f3 -->
+
+    ### Check: behaviour may differ
+
+    - **2 places**: Pass \`timeout\` in seconds. <sub>\`demo/timeout\`</sub>
+      - [ ] [\`src/a.ts:4\`](https://example.com/src/a.ts#L4) <!-- sdkshift:follow-up:v1 f1 -->
+      - [ ] [\`src/a.ts:9\`](https://example.com/src/a.ts#L9) <!-- sdkshift:follow-up:v1 f2 -->
+
+    ### Good to know
+
+    - [ ] [\`src/a.ts:4\`](https://example.com/src/a.ts#L4): Logs are shorter. <sub>\`demo/note\`</sub> <!-- sdkshift:follow-up:v1 f5 -->
+
+    <sub>For the reason behind a rule, with code before and after: \`sdkshift explain demo/socket\`</sub>
+
+    <!-- state -->"
+  `);
+});
+
+describe('the verdict', () => {
+  const only = (...verification: Omit<Verification, 'detail'>[]) => ({
+    verification: verification.map((row) => ({ ...row, detail: '' })),
+  });
+  test.each<[string, Partial<Report>, string]>([
+    ['a full type check', {}, 'ready'],
+    ['the wire check alone', only({ check: 'wire', status: 'passed' }), 'ready'],
+    ['a check to look at', { followUps: [followUp()] }, 'ready'],
+    ['resolved imports alone', only({ check: 'types', status: 'passed', partial: true }), 'review'],
+    [
+      'a lockfile alone',
+      only({ check: 'lockfile', status: 'passed' }, { check: 'types', status: 'skipped' }),
+      'review',
+    ],
+    ['a security follow-up', { followUps: [followUp({ security: true })] }, 'review'],
+    ['a blocker', { followUps: [followUp({ severity: 'blocker' })] }, 'needs-work'],
+    ['one failed check', only({ check: 'types', status: 'passed' }, { check: 'wire', status: 'failed' }), 'needs-work'],
+    ['no changed file', { migrations: [{ ...migration, changedFiles: [] }] }, 'blocked'],
+  ])('with %s', (_, fields, state) => {
+    expect(verdictOf(report(fields)).state).toBe(state);
+    expect(pullRequestBody(report(fields), { link }).includes('Ready to merge')).toBe(state === 'ready');
+  });
+});
+
+describe('ticks', () => {
+  test('are read back from a body that GitHub saved, and kept in the next', () => {
+    const edited = pullRequestBody(mixed, { link })
+      .replace(/\[ \](?=.*(f2|f4) -->)/g, '[x]')
+      .replaceAll('\n', '\r\n');
+    const ticked = tickedFingerprints(edited);
+    expect([...ticked].sort()).toEqual(['f2', 'f4']);
+    const next = pullRequestBody(mixed, { link, ticked });
+    expect(tickedFingerprints(next)).toEqual(ticked);
+    expect(next).toContain('Do not merge yet');
+  });
+
+  test('are set on what is fixed, which no longer holds the pull request back', () => {
+    const body = pullRequestBody(mixed, { link, fixed: new Set(['f4']) });
+    expect(body).toMatch(/- \[x\] .*src\/z\.ts.* \(fixed\)/);
+    expect(body).not.toContain('Do not merge yet');
+  });
+});
+
+test('a body that is too long loses its least pressing follow-ups, whole, and says how many', () => {
+  const many = Array.from({ length: 3000 }, (_, index) =>
+    followUp({
+      line: index + 1,
+      message: `Fault ${index}.`,
+      severity: index < 2900 ? 'info' : 'blocker',
+      fingerprint: `f${index}`,
+    }),
+  );
+  const body = pullRequestBody(report({ followUps: many }), { link, footer: '<!-- state -->' });
+  const shown = body.match(/^- \[ \] .* -->$/gm)?.length ?? 0;
+  expect(body.length).toBeLessThanOrEqual(BODY_LIMIT);
+  expect(body.length).toBeGreaterThan(BODY_LIMIT - 500);
+  expect(body).toContain('Fault 2999.');
+  expect(body).toContain(`**${(3000 - shown).toLocaleString('en-US')} more follow-ups** did not fit`);
+  expect(body.endsWith('<!-- state -->')).toBe(true);
+});
+
+test('hundreds of manifests and one huge message still fit', () => {
+  const dependencies = Array.from({ length: 900 }, (_, index) => ({
+    manifest: `p${index}/package.json`,
+    name: 'sdk',
+    from: `1.${index}.0`,
+  }));
+  const followUps = [followUp({ message: 'long '.repeat(50_000) })];
+  const body = pullRequestBody(report({ migrations: [{ ...migration, dependencies }], followUps }), { link });
+  expect(body.length).toBeLessThan(10_000);
+  expect(body).toContain('and 870 more');
+  expect(body).toContain('long long');
+});
