@@ -1,0 +1,130 @@
+import { declarationOf } from '../scope.js';
+import { fileOf } from '../source-file.js';
+import {
+  annotationOf,
+  type Call,
+  calleeName,
+  type FunctionNode,
+  is,
+  isFunction,
+  isNamed,
+  type Node,
+  parametersOf,
+  receiverOf,
+  returnsOf,
+  stringOf,
+  unwrap,
+} from '../syntax.js';
+import type { Flow } from './flow.js';
+import { moduleValue, wholeExport } from './modules.js';
+import { instancesOf, typeValues } from './types.js';
+import { UNKNOWN, type Value } from './values.js';
+
+/** Calls that give back their first argument, or a copy of it. */
+const PASS_THROUGH =
+  /^(Promise\.(resolve|all)|Object\.(freeze|seal)|Array\.from|structuredClone|(vi|jest)\.mocked|__import(Star|Default)|__toESM)$/;
+const SAME_ITEMS = /^(filter|slice|sort|toSorted|reverse|toReversed|values|concat|flat)$/;
+const ONE_ITEM = /^(get|find|findLast|at|pop|shift)$/;
+
+/** The module that a call loads: `require('x')`, or a test runner's way to the real module. */
+export function requiredBy(call: Call): string | undefined {
+  const loads = isNamed(call.callee, 'require') || /^(requireActual|importActual)$/.test(calleeName(call) ?? '');
+  return loads ? stringOf(call.arguments[0]) : undefined;
+}
+
+export function resultOf(flow: Flow, call: Call): readonly Value[] {
+  const specifier = requiredBy(call);
+  if (specifier !== undefined) return moduleValue(flow, fileOf(call), specifier);
+  const built = builtInResult(flow, call) ?? methodResult(flow, call);
+  if (built) return built;
+  const callees = flow.sources(call.callee);
+  return is(call, 'NewExpression') ? instancesOf(flow, callees, call) : resultsOf(flow, callees, call);
+}
+
+function builtInResult(flow: Flow, call: Call): readonly Value[] | undefined {
+  const receiver = receiverOf(call);
+  if (receiver && !is(receiver, 'Identifier')) return undefined;
+  const name = receiver ? `${receiver.name}.${calleeName(call)}` : (calleeName(call) ?? '');
+  const first = (): readonly Value[] => (call.arguments[0] ? flow.sources(call.arguments[0]) : []);
+  if (PASS_THROUGH.test(name)) return first();
+  switch (name) {
+    case 'Object.assign':
+      return call.arguments.flatMap((argument) => flow.sources(argument));
+    case 'Object.values':
+      return [flow.values.collection(call, () => flow.elements(first()))];
+    case 'Object.entries':
+      return [flow.values.collection(call, () => [pair(flow, call, flow.elements(first()))])];
+    case 'Map':
+    case 'WeakMap':
+    case 'Set': {
+      const type = call.typeParameters?.params.at(-1);
+      const given = (): Value[] => (name === 'Set' ? flow.elements(first()) : flow.member(flow.elements(first()), '1'));
+      return [flow.values.collection(call, () => [...(type ? typeValues(flow, type) : []), ...given()])];
+    }
+    default:
+      return undefined;
+  }
+}
+
+function pair(flow: Flow, origin: Node, second: readonly Value[]): Value {
+  return { kind: 'collection', slots: [[flow.values.described(origin)], second], items: () => second };
+}
+
+export const isCollection = (value: Value): boolean =>
+  value.kind === 'collection' || (value.kind === 'written' && is(value.node, 'ArrayExpression'));
+
+/** The methods of functions, promises and collections that values pass through. */
+function methodResult(flow: Flow, call: Call): readonly Value[] | undefined {
+  const [receiver, name = '', [first]] = [receiverOf(call), calleeName(call), call.arguments];
+  if (!receiver) return undefined;
+  const mapped = (): Value[] => (first ? resultsOf(flow, flow.sources(first), call) : []);
+  if ((name === 'bind' && call.arguments.length === 1) || name === 'finally') return flow.sources(receiver);
+  if (name === 'then') return mapped();
+  if (!SAME_ITEMS.test(name) && !ONE_ITEM.test(name) && !/^(map|flatMap|entries)$/.test(name)) return undefined;
+
+  const owners = flow.sources(receiver);
+  if (name === 'map') return [flow.values.collection(call, mapped)];
+  if (!owners.some(isCollection)) return undefined;
+  if (name === 'flatMap') return [flow.values.collection(call, () => flow.elements(mapped()))];
+  if (name === 'entries') return [flow.values.collection(call, () => [pair(flow, call, flow.elements(owners))])];
+  if (name === 'concat') return [...owners, ...call.arguments.flatMap((argument) => flow.sources(argument))];
+  return ONE_ITEM.test(name) ? flow.elements(owners) : owners;
+}
+
+/** What calling each value returns. */
+export function resultsOf(flow: Flow, callees: readonly Value[], site: Node): Value[] {
+  return callees.flatMap((callee) => {
+    if (callee.kind === 'external') return flow.values.step(callee, '()', site);
+    if (callee.kind === 'module')
+      return resultsOf(
+        flow,
+        wholeExport(flow, callee.file).filter(({ kind }) => kind !== 'module'),
+        site,
+      );
+    if (callee.kind === 'written' && isFunction(callee.node)) return returnedAt(flow, callee.node, site);
+    const signature =
+      callee.kind === 'described' && is(callee.node, 'TSFunctionType', 'TSMethodSignature')
+        ? annotationOf(callee.node)
+        : undefined;
+    return signature ? typeValues(flow, signature) : UNKNOWN;
+  });
+}
+
+/** A function that only hands back a parameter, as `defineTool(tool)` does, returns this call's argument and no other's. */
+function returnedAt(flow: Flow, fn: FunctionNode, site: Node): readonly Value[] {
+  const [only, second] = returnsOf(fn).map(unwrap);
+  const declaration = is(only, 'Identifier') && !second ? declarationOf(only) : undefined;
+  const argument =
+    declaration && 'arguments' in site ? site.arguments[parametersOf(fn).indexOf(declaration)] : undefined;
+  return argument ? flow.sources(argument) : returnedBy(flow, fn);
+}
+
+export function returnedBy(flow: Flow, fn: FunctionNode): readonly Value[] {
+  return flow.memo.ask(fn, 'returns', () => {
+    const declared = is(fn.returnType, 'TSTypeAnnotation') ? typeValues(flow, fn.returnType.typeAnnotation) : [];
+    return [
+      ...declared.filter(({ kind }) => kind !== 'unknown'),
+      ...returnsOf(fn).flatMap((node) => flow.sources(node)),
+    ];
+  });
+}

@@ -1,0 +1,114 @@
+import { referencesTo, type Space } from '../scope.js';
+import { fileOf } from '../source-file.js';
+import {
+  annotationOf,
+  closest,
+  type FunctionNode,
+  is,
+  isFunction,
+  keyOf,
+  type Node,
+  nameOf,
+  parametersOf,
+  parentOf,
+} from '../syntax.js';
+import type { Flow } from './flow.js';
+import { exportOf, moduleValue } from './modules.js';
+import { typeValues } from './types.js';
+import { UNKNOWN, type Value } from './values.js';
+
+/** All that a declared name is given: by its declaration, its annotation and later assignments. */
+export function declaredValues(flow: Flow, id: Node, space: Space = 'value'): readonly Value[] {
+  const parent = parentOf(id);
+  if (!parent || !is(id, 'Identifier')) return UNKNOWN;
+  const module = (): readonly Value[] =>
+    moduleValue(flow, fileOf(id), closest(id, 'ImportDeclaration')?.source.value ?? '');
+  const named = (name: string): Value[] =>
+    module().flatMap((from) =>
+      from.kind === 'module' ? exportOf(flow, from.file, name, space) : flow.member([from], name),
+    );
+
+  if (is(parent, 'ImportNamespaceSpecifier')) return module();
+  if (is(parent, 'ImportDefaultSpecifier')) return named('default');
+  if (is(parent, 'ImportSpecifier')) return named(nameOf(parent.imported) ?? '');
+  if (is(parent, 'TSImportEqualsDeclaration')) {
+    const from = parent.moduleReference;
+    return is(from, 'TSExternalModuleReference')
+      ? moduleValue(flow, fileOf(id), from.expression.value)
+      : flow.sources(from);
+  }
+  if ('id' in parent && parent.id === id && !is(parent, 'VariableDeclarator')) return [flow.values.written(parent)];
+
+  const constant = is(parent, 'VariableDeclarator') && closest(id, 'VariableDeclaration')?.kind === 'const';
+  const assigned = constant ? [] : referencesTo(id).filter(isAssigned);
+  return [id, ...assigned].flatMap((target) => patternValues(flow, target));
+}
+
+function isAssigned(name: Node): boolean {
+  const parent = parentOf(name);
+  if (is(parent, 'ObjectProperty')) return is(parentOf(parent), 'ObjectPattern') && parent.value === name;
+  return (
+    is(parent, 'ArrayPattern') || (is(parent, 'AssignmentExpression', 'AssignmentPattern') && parent.left === name)
+  );
+}
+
+/** What arrives at a name or a pattern that is declared, assigned to, or a parameter. */
+export function patternValues(flow: Flow, target: Node): readonly Value[] {
+  const annotation = annotationOf(target);
+  const arriving = arrivingAt(flow, target);
+  if (!annotation) return arriving;
+  const declared = typeValues(flow, annotation);
+  // A type says what an untraceable value is; a traced value says what `any` is.
+  const known = [...declared, ...arriving].filter(({ kind }) => kind !== 'unknown');
+  const settled = [declared, arriving].some(
+    (found) => found.length > 0 && found.every(({ kind }) => kind !== 'unknown'),
+  );
+  return settled ? known : [...known, ...UNKNOWN];
+}
+
+function arrivingAt(flow: Flow, target: Node): readonly Value[] {
+  const parent = parentOf(target);
+  if (isFunction(parent)) return parameterValues(flow, parent, parametersOf(parent).indexOf(target));
+  switch (parent?.type) {
+    case 'VariableDeclarator': {
+      const declaration = parentOf(parent);
+      const loop = declaration && parentOf(declaration);
+      if (is(loop, 'ForOfStatement') && loop.left === declaration) return flow.elements(flow.sources(loop.right));
+      if (is(loop, 'ForInStatement') && loop.left === declaration) return [flow.values.described(loop)];
+      return parent.init ? flow.sources(parent.init) : [];
+    }
+    case 'AssignmentExpression':
+      return flow.sources(parent.right);
+    case 'AssignmentPattern':
+      return [...patternValues(flow, parent), ...flow.sources(parent.right)];
+    case 'TSParameterProperty':
+      return arrivingAt(flow, parent);
+    case 'ObjectProperty': {
+      const [pattern, key] = [parentOf(parent), keyOf(parent)];
+      const owners = pattern ? flow.sources(pattern) : [];
+      return key === undefined ? flow.elements(owners) : flow.member(owners, key);
+    }
+    case 'ArrayPattern':
+      return flow.member(flow.sources(parent), String((parent.elements as (Node | null)[]).indexOf(target)));
+    case 'RestElement':
+      return restValues(flow, parent);
+    default:
+      return UNKNOWN;
+  }
+}
+
+function restValues(flow: Flow, rest: Node): readonly Value[] {
+  const holder = parentOf(rest);
+  if (!isFunction(holder)) return holder ? flow.sources(holder) : UNKNOWN;
+  const first = parametersOf(holder).indexOf(rest);
+  const slots = [0, 1, 2, 3, 4].map((offset) => parameterValues(flow, holder, first + offset));
+  return [{ kind: 'collection', slots, items: () => slots.flat() }];
+}
+
+/** What every caller passes at one position. A function that nothing is seen to call could be given anything. */
+export function parameterValues(flow: Flow, fn: FunctionNode, index: number): readonly Value[] {
+  return flow.memo.ask(fn, `(${index})`, () => {
+    const callers = flow.facts.callersOf(fn);
+    return callers.length === 0 ? UNKNOWN : callers.flatMap((caller) => caller.passes(index));
+  });
+}

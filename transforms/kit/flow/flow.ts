@@ -1,0 +1,79 @@
+import type { Project } from '../project.js';
+import type { SourceFile } from '../source-file.js';
+import { type FunctionNode, is, isFunction, type Node, type NodeOf, stringOf } from '../syntax.js';
+import { evaluate } from './expressions.js';
+import { Facts } from './facts.js';
+import { basesOf, elementsOf, memberOf } from './members.js';
+import { Memo } from './memo.js';
+import { type External, type Library, type Value, Values } from './values.js';
+
+/**
+ * Answers "what can this expression hold?" by walking back through variables, properties, calls, parameters,
+ * annotations and imports. It needs no `node_modules` and no checker, so it works on plain JavaScript too.
+ * All calls of a function share its parameters, so an answer may hold more than one run of the program would.
+ */
+export class Flow {
+  readonly values: Values;
+  readonly memo = new Memo();
+  #facts: Facts | undefined;
+
+  constructor(
+    readonly project: Project,
+    readonly libraries: readonly Library[],
+    private readonly callers: () => readonly SourceFile[],
+  ) {
+    this.values = new Values(libraries);
+  }
+
+  /** Who calls what and who stores what, gathered on first use. */
+  get facts(): Facts {
+    if (!this.#facts) {
+      this.#facts = new Facts(this);
+      this.#facts.gather(this.callers());
+    }
+    return this.#facts;
+  }
+
+  /** Takes an expression, a declared name, a pattern or a type's name. */
+  sources(node: Node): readonly Value[] {
+    // Gathering clears the memo, so it must not start in the middle of a question.
+    void this.facts;
+    return this.memo.ask(node, '', () => evaluate(this, node));
+  }
+
+  member(owners: readonly Value[], key: string): Value[] {
+    return owners.flatMap((owner) => this.memo.ask(owner, `.${key}`, () => memberOf(this, owner, key)));
+  }
+
+  elements(owners: readonly Value[]): Value[] {
+    return owners.flatMap((owner) => this.memo.ask(owner, '[]', () => elementsOf(this, owner)));
+  }
+
+  /** The values of one library that a node may hold. An instance of a subclass counts as one of its base. */
+  externals(node: Node, library: string): External[] {
+    return this.sources(node)
+      .flatMap((value) => (value.kind === 'instance' ? basesOf(this, value.node) : value))
+      .filter((value) => value.kind === 'external')
+      .filter((value) => value.library === library);
+  }
+
+  /** The nodes of these types, written in the repository, that a node may hold. */
+  written<Type extends Node['type']>(node: Node, ...types: Type[]): NodeOf<Type>[] {
+    return this.sources(node).flatMap((value) =>
+      value.kind === 'written' && is(value.node, ...types) ? [value.node] : [],
+    );
+  }
+
+  functions(node: Node): FunctionNode[] {
+    return this.sources(node).flatMap((value) =>
+      value.kind === 'written' && isFunction(value.node) ? [value.node] : [],
+    );
+  }
+
+  /** The one string that a node always holds. */
+  string(node: Node): string | undefined {
+    const known = this.sources(node).filter((value) => value.kind !== 'described');
+    const strings = new Set(known.map((value) => (value.kind === 'written' ? stringOf(value.node) : undefined)));
+    return strings.size === 1 ? [...strings][0] : undefined;
+  }
+}

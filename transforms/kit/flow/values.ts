@@ -1,0 +1,136 @@
+import type * as t from '@babel/types';
+import type { SourceFile } from '../source-file.js';
+import type { Call, Node } from '../syntax.js';
+import type { Flow } from './flow.js';
+
+/** One thing that an expression may hold. Promises are seen through. */
+export type Value = External | Written | Instance | Described | Collection | Module | Unknown;
+
+/**
+ * A value from outside the repository, named by how it is reached from a module's exports: `#` makes an instance and
+ * `()` calls, so `new McpServer().server.connect` is `McpServer#.server.connect`. A type annotation counts as `#`.
+ */
+export interface External {
+  readonly kind: 'external';
+  /** A `Library`'s name; for any other import, its specifier; `global` for what is not imported. */
+  readonly library: string;
+  readonly specifier: string;
+  readonly path: string;
+  /** The last call, `new` or annotation on the way, which tells two instances apart. */
+  readonly origin?: Node;
+}
+
+/** A literal, function, class, enum, interface or type alias written in the repository. */
+export interface Written {
+  readonly kind: 'written';
+  readonly node: Node;
+}
+
+export interface Instance {
+  readonly kind: 'instance';
+  readonly node: t.Class;
+}
+
+/** Known only by a type of the repository's own, or by the type of its operator. */
+export interface Described {
+  readonly kind: 'described';
+  readonly node: Node;
+}
+
+/** An array, map or record. `items` is lazy because types may be recursive; a tuple gives `slots`. */
+export interface Collection {
+  readonly kind: 'collection';
+  readonly items: () => readonly Value[];
+  readonly slots?: readonly (readonly Value[])[];
+}
+
+export interface Module {
+  readonly kind: 'module';
+  readonly file: SourceFile;
+}
+
+export interface Unknown {
+  readonly kind: 'unknown';
+}
+
+export const UNKNOWN: readonly Value[] = [{ kind: 'unknown' }];
+
+/** A function of the repository, given to a library. */
+export interface Handoff {
+  /** What is called with it, or the property that it is assigned to. */
+  readonly target: External;
+  readonly call?: Call;
+  readonly argument?: number;
+  /** Its key, when the argument is an object that holds it. */
+  readonly key?: string;
+}
+
+/** What the flow needs to know about an SDK. */
+export interface Library {
+  readonly name: string;
+  readonly specifiers: RegExp;
+  /** Gives one name to a value that has several: `McpServer#.server` is a `Server#`. */
+  canonical?(path: string): string;
+  /** The methods and properties that take callbacks. Functions and constructors are always looked at. */
+  readonly takesCallbacks?: RegExp;
+  /** The path of the value that the library passes as a callback's parameter. */
+  parameter?(handoff: Handoff, index: number, flow: Flow): string | undefined;
+}
+
+/** Hands out one object for equal values, so that sets and maps can hold them. */
+export class Values {
+  readonly #made = new Map<object | undefined, Map<string, Value>>();
+
+  constructor(private readonly libraries: readonly Library[]) {}
+
+  libraryOf(value: External): Library | undefined {
+    return this.libraries.find(({ name }) => name === value.library);
+  }
+
+  imported(specifier: string): Value {
+    const library = this.libraries.find(({ specifiers }) => specifiers.test(specifier))?.name ?? specifier;
+    return this.external({ kind: 'external', library, specifier, path: '' });
+  }
+
+  /** One step further from an external value: `.name`, `#`, `()` or `[]`. */
+  step(from: External, step: string, origin: Node | undefined = from.origin): Value {
+    // CommonJS interop makes a module's default export the module itself.
+    if (from.path === '' && step === '.default') return from;
+    const path = from.path === '' ? step.replace(/^\./, '') : from.path + step;
+    // The middle of a long chain says nothing more, and dropping it keeps the number of paths finite.
+    const short = path.length > 100 ? `${path.slice(0, 30)}…${path.slice(-30)}` : path;
+    return this.external({ ...from, origin, path: this.libraryOf(from)?.canonical?.(short) ?? short });
+  }
+
+  external(value: External): Value {
+    return this.#one(value.origin, `${value.specifier} ${value.path}`, value);
+  }
+
+  written(node: Node): Value {
+    return this.#one(node, 'written', { kind: 'written', node });
+  }
+
+  instance(node: t.Class): Value {
+    return this.#one(node, 'instance', { kind: 'instance', node });
+  }
+
+  described(node: Node): Value {
+    return this.#one(node, 'described', { kind: 'described', node });
+  }
+
+  module(file: SourceFile): Value {
+    return this.#one(file, 'module', { kind: 'module', file });
+  }
+
+  /** The collection that an expression or a type makes. */
+  collection(origin: Node, items: Collection['items']): Value {
+    return this.#one(origin, 'collection', { kind: 'collection', items });
+  }
+
+  #one(owner: object | undefined, key: string, value: Value): Value {
+    const made = this.#made.get(owner) ?? new Map<string, Value>();
+    this.#made.set(owner, made);
+    if (!made.has(key)) made.set(key, value);
+    return made.get(key) ?? value;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Tree } from './migration.js';
+import { isScript } from './parse.js';
+import type { Resolver } from './resolve.js';
+import { append } from './syntax.js';
+
+const SPECIFIER = /\b(?:from|import|require|mock|requireActual|importActual)\s*(?:\(\s*)?['"`]([^'"`\s]+)['"`]/g;
+
+/** What a text appears to import. It may name too much (comments, strings), never too little. */
+export const specifiersIn = (text: string): string[] =>
+  [...text.matchAll(SPECIFIER)].flatMap((match) => match[1] ?? []);
+
+/** Who imports whom, read without parsing, so that only the files that can matter are parsed. */
+export class ModuleGraph {
+  readonly #imports = new Map<string, string[]>();
+  readonly #importers = new Map<string, string[]>();
+
+  constructor(tree: Tree, resolver: Resolver) {
+    for (const path of tree.paths.filter(isScript)) {
+      for (const specifier of specifiersIn(tree.read(path) ?? '')) {
+        const target = resolver.resolve(path, specifier);
+        if (!target) continue;
+        append(this.#imports, path, target);
+        append(this.#importers, target, path);
+      }
+    }
+  }
+
+  /** These files and all that import them, however indirectly. */
+  withImporters(paths: Iterable<string>): Set<string> {
+    return closure(paths, this.#importers);
+  }
+
+  /** These files and all that they import, however indirectly. */
+  withImports(paths: Iterable<string>): Set<string> {
+    return closure(paths, this.#imports);
+  }
+}
+
+function closure(paths: Iterable<string>, edges: ReadonlyMap<string, string[]>): Set<string> {
+  const reached = new Set(paths);
+  for (const path of reached) for (const next of edges.get(path) ?? []) reached.add(next);
+  return reached;
+}

@@ -1,0 +1,133 @@
+import { posix } from 'node:path';
+import { Flow } from './flow/flow.js';
+import type { Library } from './flow/values.js';
+import type {
+  Dependency,
+  DependencyChange,
+  Finding,
+  MigrationInput,
+  Package,
+  Settings,
+  Severity,
+  Tree,
+} from './migration.js';
+import { ModuleGraph } from './module-graph.js';
+import { Oracle } from './oracle.js';
+import { isScript } from './parse.js';
+import { Resolver } from './resolve.js';
+import { SourceFile } from './source-file.js';
+
+export interface ProjectOptions {
+  /** A file whose text matches names the SDK. */
+  readonly mentions: RegExp;
+  /** A file that is linked to those by imports is given to the rules if its text matches. */
+  readonly words: RegExp;
+  readonly libraries: readonly Library[];
+  /** The package of ours whose declarations the type checker reads for a package that users import. */
+  readonly declarations: Readonly<Record<string, string>>;
+}
+
+export interface ParseFault {
+  readonly line: number;
+  readonly reason: string;
+}
+
+/** A repository as one migration sees it: the files that can reach the SDK, and what the rules have decided. */
+export class Project {
+  readonly tree: Tree;
+  readonly packages: readonly Package[];
+  readonly settings: Settings;
+  readonly resolver: Resolver;
+  readonly graph: ModuleGraph;
+  /** The files that rules look at, in path order. */
+  readonly files: readonly SourceFile[];
+  /** Files that rules should have looked at and that do not parse. */
+  readonly unparsed = new Map<string, ParseFault>();
+  /** Files that stay on the old SDK. Rules pass over them. */
+  readonly held = new Set<string>();
+  readonly added = new Map<string, string>();
+  readonly dependencyChanges: DependencyChange[] = [];
+  readonly findings: Finding[] = [];
+  readonly flow: Flow;
+  readonly oracle: Oracle;
+  /** The id of the rule that is running. */
+  rule = '';
+  readonly #parsed = new Map<string, SourceFile | ParseFault>();
+  readonly #byManifest: ReadonlyMap<string, Package>;
+
+  constructor(input: MigrationInput, options: ProjectOptions) {
+    const { tree, packages } = input;
+    this.tree = tree;
+    this.packages = packages;
+    this.settings = input.settings;
+    this.#byManifest = new Map(packages.map((member) => [member.manifest, member]));
+    this.resolver = new Resolver(tree, packages);
+    this.graph = new ModuleGraph(tree, this.resolver);
+
+    const says = (pattern: RegExp) => (path: string) => !tree.locked(path) && pattern.test(tree.read(path) ?? '');
+    const seeds = tree.paths.filter(isScript).filter(says(options.mentions));
+    // Values leave a file through its exports, and enter the files it imports as arguments.
+    const linked = this.graph.withImports(this.graph.withImporters(seeds));
+    const targets = [...new Set([...seeds, ...[...linked].filter(says(options.words))])].sort();
+    this.files = targets.flatMap((path) => this.file(path) ?? []);
+    for (const path of targets) {
+      const result = this.#parsed.get(path);
+      if (result && 'reason' in result) this.unparsed.set(path, result);
+    }
+
+    const callers = (): SourceFile[] =>
+      [...this.graph.withImporters(targets)]
+        .filter((path) => linked.has(path))
+        .flatMap((path) => this.file(path) ?? []);
+    this.flow = new Flow(this, options.libraries, callers);
+    this.oracle = new Oracle(this, targets, options.declarations);
+  }
+
+  /** Parses any script of the repository on first use. Undefined when it does not parse or must be left alone. */
+  file(path: string): SourceFile | undefined {
+    const result = this.#parsed.get(path) ?? this.#parse(path);
+    this.#parsed.set(path, result);
+    return result instanceof SourceFile ? result : undefined;
+  }
+
+  /** Every file parsed so far: `files`, and those that values were followed into. */
+  get parsed(): SourceFile[] {
+    return [...this.#parsed.values()].filter((result) => result instanceof SourceFile);
+  }
+
+  /** The packages whose folders hold a path, the closest first. Node looks for a dependency in this order. */
+  packagesAbove(path: string): Package[] {
+    const found: Package[] = [];
+    for (let dir = posix.dirname(path); ; dir = posix.dirname(dir)) {
+      const member = this.#byManifest.get(posix.join(dir, 'package.json'));
+      if (member) found.push(member);
+      if (dir === '.') return found;
+    }
+  }
+
+  /** The declaration that gives a file a package. */
+  dependencyOf(path: string, name: string): Dependency | undefined {
+    return this.packagesAbove(path)
+      .flatMap((member) => member.dependencies)
+      .find((dependency) => dependency.name === name);
+  }
+
+  /** A follow-up in a file that no rule edits, such as a manifest or a Dockerfile. */
+  followUpAt(file: string, line: number, severity: Severity, message: string): void {
+    this.findings.push({ rule: this.rule, severity, file, line, message });
+  }
+
+  #parse(path: string): SourceFile | ParseFault {
+    const locked = this.tree.locked(path);
+    if (locked) return { line: 1, reason: locked };
+    try {
+      return new SourceFile(this, path, this.tree.read(path) ?? '');
+    } catch (error) {
+      // Nesting deep enough to exhaust the parser's stack is a RangeError.
+      if (error instanceof RangeError) return { line: 1, reason: 'It is nested too deeply' };
+      if (!(error instanceof SyntaxError)) throw error;
+      const [, reason = error.message, line = 1] = /^(.*?)\.? \((\d+):\d+\)$/s.exec(error.message) ?? [];
+      return { line: Number(line), reason };
+    }
+  }
+}
