@@ -1,0 +1,79 @@
+// What a test does to one repository, and sees of it. Nothing here shows in the request log or sends a webhook.
+import { readCommit, readLeaves, readObject } from './git/objects.js';
+import { deleteRef, git, listRefs, readRef, resolveCommit, writeRef } from './git/store.js';
+import { found } from './http.js';
+import { followBranches, mergePull, type NewPull, openPull, setState } from './pull-life.js';
+import { addComment } from './routes/comments.js';
+import { addRepo, commitFiles, type Files, PERSON } from './seed.js';
+import { accountOf, fullName, isPull, now, type Repo, type State } from './state.js';
+
+export interface Push {
+  files: Files;
+  /** The default branch, unless given. A new one starts from the default branch. */
+  branch?: string;
+  /** The parent, when it is not the branch's tip: a force push. */
+  from?: string;
+  message?: string;
+  by?: string;
+}
+
+export type LocalRepository = ReturnType<typeof localRepository>;
+
+export function localRepository(state: State, repo: Repo) {
+  const person = (login = PERSON) => accountOf(state, login);
+  const issue = (number: number) => found(repo.issues[number - 1]);
+  const pull = (number: number) => found(repo.issues.filter(isPull).find((each) => each.number === number));
+  const tip = (ref = 'HEAD') => found(resolveCommit(repo.dir, ref));
+
+  return {
+    /** Its settings and records, to read or change: `archived`, `installed`, `checkRuns`, … */
+    data: repo,
+    issue,
+    pull,
+    pulls: () => repo.issues.filter(isPull),
+    issues: () => repo.issues.filter((each) => !each.pull),
+    branches: () => listRefs(repo.dir).flatMap((ref) => /^refs\/heads\/(.*)/.exec(ref)?.[1] ?? []),
+    head: (ref = 'HEAD') => resolveCommit(repo.dir, ref),
+    commit: (ref?: string) => readCommit(repo.dir, tip(ref)),
+    /** Runs git in the bare repository. */
+    git: (...args: string[]) => git(repo.dir, ...args),
+
+    files(ref?: string): Record<string, string> {
+      const leaves = [...readLeaves(repo.dir, readCommit(repo.dir, tip(ref)).tree)];
+      return Object.fromEntries(
+        leaves.map(([path, { sha }]) => [path, readObject(repo.dir, 'blob', sha)?.toString() ?? '']),
+      );
+    },
+    push({ files, branch = repo.defaultBranch, from, message = 'Change files', by }: Push): string {
+      const ref = `refs/heads/${branch}`;
+      const parent = from ? tip(from) : (readRef(repo.dir, ref) ?? resolveCommit(repo.dir, 'HEAD'));
+      const sha = commitFiles(repo, parent, files, message, person(by));
+      writeRef(repo.dir, ref, sha);
+      followBranches(state, repo, person(by));
+      return sha;
+    },
+    deleteBranch(branch: string): void {
+      deleteRef(repo.dir, `refs/heads/${branch}`);
+      followBranches(state, repo, person());
+    },
+    /** Returns the fork's full name. The app is not installed on it. */
+    fork(owner: string): string {
+      const name = `${person(owner).login}/${repo.name}`;
+      const fork = addRepo(state, name, { fork: true, installed: false, defaultBranch: repo.defaultBranch }, repo);
+      writeRef(fork.dir, `refs/heads/${repo.defaultBranch}`, tip());
+      return fullName(fork);
+    },
+    remove(): void {
+      state.repos = state.repos.filter((other) => other !== repo);
+    },
+    openPull: ({ by, ...input }: Partial<NewPull> & { head: string; by?: string }) =>
+      openPull(state, repo, person(by), { title: 'Change files', base: repo.defaultBranch, ...input }),
+    comment: (number: number, body: string, by?: string) => addComment(state, issue(number), person(by), body),
+    editBody(number: number, change: (body: string) => string): void {
+      Object.assign(issue(number), { body: change(issue(number).body ?? ''), updated_at: now() });
+    },
+    close: (number: number, by?: string) => setState(state, repo, issue(number), 'closed', person(by)),
+    reopen: (number: number, by?: string) => setState(state, repo, issue(number), 'open', person(by)),
+    merge: (number: number, method?: string) => mergePull(state, repo, pull(number), person(), method),
+  };
+}

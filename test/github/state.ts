@@ -1,0 +1,183 @@
+// Everything the local GitHub knows, apart from git. Tests may change it directly.
+import type { KeyObject } from 'node:crypto';
+
+export type Permissions = Record<string, 'read' | 'write'>;
+export type Role = 'admin' | 'maintain' | 'write' | 'triage' | 'read' | 'none';
+
+export interface Account {
+  id: number;
+  login: string;
+  type: 'User' | 'Organization' | 'Bot';
+}
+
+export interface Installation {
+  id: number;
+  account: Account;
+  permissions: Permissions;
+  suspended: boolean;
+}
+
+export type Caller =
+  | { kind: 'app'; account: Account }
+  | { kind: 'user'; account: Account }
+  | {
+      kind: 'installation';
+      account: Account;
+      installation: Installation;
+      permissions: Permissions;
+      repoIds?: number[];
+      expires: number;
+    };
+
+export interface RepoSettings {
+  private: boolean;
+  archived: boolean;
+  disabled: boolean;
+  fork: boolean;
+  /** Whether the owner's installation covers it. */
+  installed: boolean;
+  hasIssues: boolean;
+  /** Whether the owner's plan has draft pull requests. */
+  drafts: boolean;
+  topics: string[];
+  defaultBranch: string;
+  collaborators: Record<string, Role>;
+  /** Branch rules, each with the names that it covers. */
+  rules: { noCreation?: RegExp; noForcePush?: RegExp };
+  /** Entries after which a recursive tree is truncated. */
+  treeLimit: number;
+}
+
+export interface Repo extends RepoSettings {
+  id: number;
+  owner: Account;
+  name: string;
+  /** The bare repository. */
+  dir: string;
+  pushedAt: string;
+  /** Pull requests too, as on GitHub. */
+  issues: Issue[];
+  labels: Set<string>;
+  checkRuns: CheckRun[];
+  verified: Set<string>;
+}
+
+export interface Authored {
+  id: number;
+  user: Account;
+  created_at: string;
+  updated_at: string;
+}
+
+export interface Issue extends Authored {
+  number: number;
+  title: string;
+  body: string | null;
+  state: 'open' | 'closed';
+  state_reason: string | null;
+  closed_at: string | null;
+  closed_by: Account | null;
+  labels: string[];
+  comments: Comment[];
+  events: { id: number; event: string; actor: Account; created_at: string }[];
+  pull?: Pull;
+}
+
+export interface Comment extends Authored {
+  body: string;
+  reactions: (Authored & { content: string })[];
+}
+
+export interface Pull {
+  head: { repo: Repo; ref: string; sha: string };
+  base: { ref: string; sha: string };
+  draft: boolean;
+  merge?: { sha: string; at: string; by: Account };
+  reviewers: Account[];
+  teams: string[];
+  reviews: Review[];
+  comments: ReviewComment[];
+}
+
+export type PullIssue = Issue & { pull: Pull };
+
+export interface Review extends Authored {
+  body: string;
+  state: string;
+  commit_id: string;
+}
+
+export interface Placement {
+  path: string;
+  body: string;
+  line?: number;
+  side?: string;
+  start_line?: number;
+  start_side?: string;
+}
+
+export interface ReviewComment extends Authored, Placement {
+  pull_request_review_id: number;
+  original_commit_id: string;
+}
+
+export interface Annotation {
+  path: string;
+  start_line: number;
+  end_line: number;
+  annotation_level: string;
+  message: string;
+  title?: string;
+}
+
+export interface CheckRun {
+  id: number;
+  name: string;
+  head_sha: string;
+  external_id: string;
+  status: string;
+  conclusion: string | null;
+  output: { title?: string; summary?: string; text?: string };
+  annotations: Annotation[];
+  app: { id: number; slug: string };
+}
+
+export interface ServedRequest {
+  method: string;
+  /** Decoded, without the query. */
+  path: string;
+  status: number;
+}
+
+export interface State {
+  url: string;
+  root: string;
+  lastId: number;
+  app: { id: number; slug: string; publicKey: KeyObject; permissions: Permissions; events: string[] };
+  accounts: Map<string, Account>;
+  installations: Installation[];
+  repos: Repo[];
+  tokens: Map<string, Caller>;
+  requests: ServedRequest[];
+  /** The repository of each clone, fetch and ls-remote. */
+  clones: string[];
+}
+
+export const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
+export const fullName = (repo: Repo): string => `${repo.owner.login}/${repo.name}`;
+export const isPull = (issue: Issue): issue is PullIssue => issue.pull !== undefined;
+
+export function authored(state: State, user: Account): Authored {
+  return { id: ++state.lastId, user, created_at: now(), updated_at: now() };
+}
+
+/** Finds the account, or makes it. */
+export function accountOf(state: State, login: string, type: Account['type'] = 'User'): Account {
+  const account = state.accounts.get(login.toLowerCase()) ?? {
+    id: ++state.lastId,
+    login,
+    type: login.endsWith('[bot]') ? 'Bot' : type,
+  };
+  state.accounts.set(login.toLowerCase(), account);
+  return account;
+}
