@@ -47,8 +47,7 @@ export async function startLocalGitHub(seed: Seed) {
     requests: state.requests,
     clones: state.clones,
     /** The requests that tried to change a repository. */
-    writes: () =>
-      state.requests.filter(({ method, path }) => method !== 'GET' && !/^\/(app|installation)\//.test(path)),
+    writes: () => state.requests.filter(({ method, path }) => method !== 'GET' && path.startsWith('/repos')),
     repo: (name: string) => localRepository(state, findRepo(state, name)),
     addRepo: (name: string, repo: RepoSeed) => localRepository(state, addRepo(state, name, repo)),
     webhooks: webhooks(state),

@@ -8,6 +8,10 @@ export interface Migration {
   readonly ecosystem: Ecosystem;
   /** A package is outdated when it depends on `name` at a version within `versions`, an npm range. */
   readonly detects: { readonly name: string; readonly versions: string };
+  /** The packages that take its place, when the new SDK has other names. A package that has one of them has moved. */
+  readonly replacedBy?: readonly string[];
+  /** Packages that cannot leave these versions without this migration. */
+  readonly companions?: readonly Migration['detects'][];
   /** Where it leads, in a few words: "v2". */
   readonly target: string;
   /** Runs only when asked for. */

@@ -9,9 +9,10 @@ const MUTATION =
 /** GraphQL answers 200 even when it fails. */
 const failed = (message: string): Reply => ok({ data: null, errors: [{ message }] });
 
-/** Only what REST cannot do: turning a pull request into a draft and back. */
+/** Only what REST cannot do: naming a bot's own login, and turning a pull request into a draft and back. */
 export function graphql(state: State, caller: Caller, body: string): Reply {
   const { query, variables } = JSON.parse(body);
+  if (/^\{ viewer \{ login \} \}$/.test(query)) return ok({ data: { viewer: { login: caller.account.login } } });
   const [, mutation, variable = ''] = MUTATION.exec(query) ?? [];
   if (!mutation) return failed('The local GitHub knows only the draft mutations, with a variable for pullRequestId.');
 
