@@ -1,0 +1,96 @@
+import satisfies from 'semver/functions/satisfies.js';
+import minVersion from 'semver/ranges/min-version.js';
+import validRange from 'semver/ranges/valid.js';
+import type { Dependency, Package, Tree } from '../../../transforms/kit/migration.js';
+import type { Manifest, PackageSystem } from '../ecosystem.js';
+import { stringsAt } from '../json.js';
+import { ancestors, dirOf, fileIn, relativeTo } from '../paths.js';
+import { catalogFinder } from './catalogs.js';
+import { type Locked, type Lockfile, lockfileNames, parseLockfile } from './locked.js';
+
+export const sections: readonly string[] = [
+  'dependencies',
+  'devDependencies',
+  'peerDependencies',
+  'optionalDependencies',
+];
+
+export const npm: PackageSystem = {
+  manifest: 'package.json',
+  companions: [...lockfileNames, 'pnpm-workspace.yaml', '.yarnrc.yml'],
+  read,
+  isWithin: ({ version }, versions) =>
+    // A prerelease counts as the release it leads to: 1.0.0-alpha already has the API of 1.
+    version === undefined ? undefined : satisfies(version.replace(/-.*/, ''), versions),
+  load: () => import('./write.js'),
+};
+
+function read(tree: Tree, manifests: readonly Manifest[]): Package[] {
+  const findCatalog = catalogFinder(tree);
+  const lockfilesIn = lockfileCache(tree);
+
+  function lookUp(dir: string, name: string, ranges: readonly string[]): Locked | undefined {
+    const root = ancestors(dir).find((at) => lockfilesIn(at).length > 0);
+    if (root === undefined) return undefined;
+    return lockfilesIn(root)
+      .flatMap((lockfile) => ranges.map((range) => lockfile.find(relativeTo(root, dir), name, range)))
+      .find(Boolean);
+  }
+
+  return manifests.map(({ path, json }) => {
+    const dir = dirOf(path);
+    return {
+      ecosystem: 'npm',
+      manifest: path,
+      dir,
+      ...(typeof json.name === 'string' && { name: json.name }),
+      private: json.private === true,
+      dependencies: sections.flatMap((section) =>
+        Object.entries(stringsAt(json, section)).map(([name, written]) => {
+          const range = findCatalog(dir, written)?.ranges[name] ?? written;
+          return dependency(name, section, range, () => lookUp(dir, name, [range, written]));
+        }),
+      ),
+    };
+  });
+}
+
+export function lockfileCache(tree: Tree): (dir: string) => Lockfile[] {
+  const cache = new Map<string, Lockfile[]>();
+  return (dir) => {
+    const lockfiles =
+      cache.get(dir) ??
+      lockfileNames.flatMap((name) => {
+        const text = tree.read(fileIn(dir, name));
+        return (text === undefined ? undefined : parseLockfile(name, text)) ?? [];
+      });
+    cache.set(dir, lockfiles);
+    return lockfiles;
+  };
+}
+
+function dependency(name: string, section: string, range: string, lookUp: () => Locked | undefined): Dependency {
+  const [, aliasOf, aliasRange = '*'] = /^npm:(@?[^@\d^~<>=*][^@]*)(?:@(.*))?$/.exec(range) ?? [];
+  const versions = validRange(aliasOf ? aliasRange : range.replace(/^npm:/, ''));
+
+  // A lockfile that the manifest has moved past says nothing about what would be installed.
+  function current(): Locked | undefined {
+    const entry = lookUp();
+    const stale = versions && entry?.version && !satisfies(entry.version, versions, { includePrerelease: true });
+    return stale ? undefined : entry;
+  }
+
+  // Getters, so that a repository without the SDK never has its lockfile parsed.
+  return {
+    name,
+    section,
+    range,
+    ...(aliasOf && { aliasOf }),
+    get version(): string | undefined {
+      return current()?.version ?? (versions && versions !== '*' ? minVersion(versions)?.version : undefined);
+    },
+    get peers(): Locked['peers'] | undefined {
+      return current()?.peers;
+    },
+  };
+}
