@@ -1,4 +1,5 @@
 import type { Migration } from './kit/migration.js';
+import { mcpV2 } from './mcp-v2/index.js';
 
 /** In the order in which they run: a later one sees what the earlier ones wrote. */
-export const migrations: readonly Migration[] = [];
+export const migrations: readonly Migration[] = [mcpV2];

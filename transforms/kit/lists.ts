@@ -1,6 +1,6 @@
 import { type Code, endOf, join, type Span, startOf } from './edits.js';
 import { fileOf, type SourceFile } from './source-file.js';
-import { childrenOf, is, isCall, isFunction, type Node, parentOf } from './syntax.js';
+import { childrenOf, is, isCall, isFunction, type Member, type Node, parentOf } from './syntax.js';
 
 // Edits to arguments, properties, elements and statements that keep the layout and every comment.
 
@@ -20,6 +20,20 @@ export function afterComma(file: SourceFile, item: Span): number | undefined {
   const gap = /(?:\s|\/\*[\s\S]*?\*\/|\/\/.*)*,/y;
   gap.lastIndex = endOf(item);
   return gap.test(file.text) ? gap.lastIndex : undefined;
+}
+
+/** The offset past an item's comma and the comment that follows it on its line. */
+export function lineEndAfter(file: SourceFile, item: Span): number {
+  const comment = /([ \t]*(\/\/.*|\/\*.*?\*\/))?/y;
+  comment.lastIndex = afterComma(file, item) ?? endOf(item);
+  comment.test(file.text);
+  return comment.lastIndex;
+}
+
+/** Renames what `a.b` or `a['b']` reads. */
+export function renameMember(member: Member, name: string): void {
+  const file = fileOf(member);
+  file.replace(member.property, member.computed ? file.quote(name) : name);
 }
 
 /** Removes a span and, where nothing else stands on them, its lines. Comments inside it stay. */
@@ -66,12 +80,9 @@ export function appendItems(list: Node, ...added: Code[]): void {
     file.insert(endOf(list) - 1, [pad, join(added, ', '), pad]);
   } else if (startsLine(file, last)) {
     const comma = afterComma(file, last);
-    const lineEnd = /[ \t]*(\/\/.*|\/\*.*?\*\/)?/y;
-    lineEnd.lastIndex = comma ?? endOf(last);
-    lineEnd.test(file.text);
     const separator = `\n${file.indentAt(last)}`;
     if (comma === undefined) file.insert(endOf(last), ',');
-    file.insert(lineEnd.lastIndex, [separator, join(added, `,${separator}`), comma === undefined ? '' : ',']);
+    file.insert(lineEndAfter(file, last), [separator, join(added, `,${separator}`), comma === undefined ? '' : ',']);
   } else {
     file.insert(endOf(last), [', ', join(added, ', ')]);
   }

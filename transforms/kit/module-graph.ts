@@ -11,18 +11,24 @@ export const specifiersIn = (text: string): string[] =>
 
 /** Who imports whom, read without parsing, so that only the files that can matter are parsed. */
 export class ModuleGraph {
+  readonly #specifiers = new Map<string, string[]>();
   readonly #imports = new Map<string, string[]>();
   readonly #importers = new Map<string, string[]>();
 
   constructor(tree: Tree, resolver: Resolver) {
     for (const path of tree.paths.filter(isScript)) {
-      for (const specifier of specifiersIn(tree.read(path) ?? '')) {
+      this.#specifiers.set(path, specifiersIn(tree.read(path) ?? ''));
+      for (const specifier of this.specifiersOf(path)) {
         const target = resolver.resolve(path, specifier);
         if (!target) continue;
         append(this.#imports, path, target);
         append(this.#importers, target, path);
       }
     }
+  }
+
+  specifiersOf(path: string): readonly string[] {
+    return this.#specifiers.get(path) ?? [];
   }
 
   /** These files and all that import them, however indirectly. */

@@ -39,6 +39,8 @@ export class Project {
   readonly settings: Settings;
   readonly resolver: Resolver;
   readonly graph: ModuleGraph;
+  /** The scripts that name the SDK, whether or not they can be edited. */
+  readonly mentioning: ReadonlySet<string>;
   /** The files that rules look at, in path order. */
   readonly files: readonly SourceFile[];
   /** Files that rules should have looked at and that do not parse. */
@@ -52,7 +54,11 @@ export class Project {
   readonly oracle: Oracle;
   /** The id of the rule that is running. */
   rule = '';
+  /** Whether the running rule also looks at values of the new SDK. */
+  readsNewSdk = false;
   readonly #parsed = new Map<string, SourceFile | ParseFault>();
+  /** The files that name the SDK, and all that import them. */
+  readonly #exposed: ReadonlySet<string>;
   readonly #byManifest: ReadonlyMap<string, Package>;
 
   constructor(input: MigrationInput, options: ProjectOptions) {
@@ -64,11 +70,15 @@ export class Project {
     this.resolver = new Resolver(tree, packages);
     this.graph = new ModuleGraph(tree, this.resolver);
 
-    const says = (pattern: RegExp) => (path: string) => !tree.locked(path) && pattern.test(tree.read(path) ?? '');
-    const seeds = tree.paths.filter(isScript).filter(says(options.mentions));
+    const says = (pattern: RegExp) => (path: string) => pattern.test(tree.read(path) ?? '');
+    this.mentioning = new Set(tree.paths.filter(isScript).filter(says(options.mentions)));
+    const seeds = [...this.mentioning].filter((path) => !tree.locked(path));
     // Values leave a file through its exports, and enter the files it imports as arguments.
-    const linked = this.graph.withImports(this.graph.withImporters(seeds));
-    const targets = [...new Set([...seeds, ...[...linked].filter(says(options.words))])].sort();
+    this.#exposed = this.graph.withImporters(seeds);
+    const linked = this.graph.withImports(this.#exposed);
+    const targets = [
+      ...new Set([...seeds, ...[...linked].filter(says(options.words)).filter((path) => !tree.locked(path))]),
+    ].sort();
     this.files = targets.flatMap((path) => this.file(path) ?? []);
     for (const path of targets) {
       const result = this.#parsed.get(path);
@@ -110,6 +120,16 @@ export class Project {
     return this.packagesAbove(path)
       .flatMap((member) => member.dependencies)
       .find((dependency) => dependency.name === name);
+  }
+
+  /** Keeps a file on the old SDK, with every file that it could pass an SDK object to or get one from. */
+  hold(path: string): void {
+    if (this.held.has(path)) return;
+    const linked = [...this.graph.withImports(this.graph.withImporters([path]))];
+    const fresh = linked.filter((other) => !this.held.has(other) && this.#exposed.has(other));
+    for (const other of linked.filter((candidate) => !this.#exposed.has(candidate))) this.held.add(other);
+    this.held.add(path);
+    for (const other of fresh) this.hold(other);
   }
 
   /** A follow-up in a file that no rule edits, such as a manifest or a Dockerfile. */

@@ -8,6 +8,8 @@ import type { SourceFile } from './source-file.js';
 export interface Rule extends RuleInfo {
   /** Only the first of its follow-ups in a repository is reported. */
   readonly once?: boolean;
+  /** It is also right about code that has already moved, where it mends old idioms. Other rules see only the old SDK. */
+  readonly readsNewSdk?: boolean;
   /** Called for each file that can reach the SDK. It may edit and report in any parsed file. */
   run?(file: SourceFile): void;
   /** Called once, before `run`. */
@@ -19,6 +21,7 @@ export const defineRule = (rule: Rule): Rule => rule;
 export function runRules(project: Project, rules: readonly Rule[]): void {
   for (const rule of rules) {
     project.rule = rule.id;
+    project.readsNewSdk = rule.readsNewSdk === true;
     rule.runOnProject?.(project);
     for (const file of project.files) if (!project.held.has(file.path)) rule.run?.(file);
   }
@@ -108,7 +111,10 @@ export function tidyFindings(findings: readonly Finding[], rules: readonly Rule[
 
 /** Runs rules for their follow-ups alone, with the lines of the files as they are. */
 export function reviewWith(project: Project, rules: readonly Rule[]): Finding[] {
-  runRules(project, rules);
+  runRules(
+    project,
+    rules.map((rule) => ({ ...rule, readsNewSdk: true })),
+  );
   const noted = project.parsed.flatMap((file) =>
     file.notes.map(({ offset, ...note }) => ({ ...note, file: file.path, line: lineAt(file.text, offset) })),
   );

@@ -1,7 +1,7 @@
 import type * as t from '@babel/types';
 import j from 'jscodeshift';
 import { type Code, contains, Edits, endOf, type Span, startOf } from './edits.js';
-import type { Severity } from './migration.js';
+import type { RuleInfo, Severity } from './migration.js';
 import { isTypeScript, parseScript } from './parse.js';
 import type { Project } from './project.js';
 import { type Style, styleOf } from './style.js';
@@ -24,15 +24,27 @@ export function fileOf(node: Node): SourceFile {
   return file;
 }
 
-/** Computes something about a file when it is first asked for. */
-export function perFile<Result>(compute: (file: SourceFile) => Result): (file: SourceFile) => Result {
-  const results = new WeakMap<SourceFile, { value: Result }>();
-  return (file) => {
-    const result = results.get(file) ?? { value: compute(file) };
-    results.set(file, result);
+function lazily<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, { value: Result }>();
+  return (key) => {
+    const result = results.get(key) ?? { value: compute(key) };
+    results.set(key, result);
     return result.value;
   };
 }
+
+/** Reports in the node's own file, wherever a value was followed to. */
+export function followUp(node: Node, severity: Severity, message: string): void {
+  fileOf(node).followUp(node, severity, message);
+}
+
+/** Computes something about a file when it is first asked for. */
+export const perFile = <Result>(compute: (file: SourceFile) => Result): ((file: SourceFile) => Result) =>
+  lazily(compute);
+
+/** Computes something about a project when it is first asked for. */
+export const perProject = <Result>(compute: (project: Project) => Result): ((project: Project) => Result) =>
+  lazily(compute);
 
 /** A parsed script, and the edits and follow-ups that rules have made in it. The tree itself never changes. */
 export class SourceFile {
@@ -117,9 +129,9 @@ export class SourceFile {
     this.rewritten.set(rule, statements.add(statementAt(this.program, span)));
   }
 
-  /** Reports under the running rule's id. The message says what breaks and what to write instead. */
-  followUp(span: Span, severity: Severity, message: string): void {
-    this.notes.push({ rule: this.project.rule, severity, offset: startOf(span), message });
+  /** Reports under the running rule's id, unless another is given. The message says what breaks and what to write instead. */
+  followUp(span: Span, severity: Severity, message: string, rule?: RuleInfo): void {
+    this.notes.push({ rule: rule?.id ?? this.project.rule, severity, offset: startOf(span), message });
   }
 }
 

@@ -26,6 +26,9 @@ export function styleOf(file: SourceFile): Style {
   const braces = texts(file.find('ObjectExpression', 'ObjectPattern', 'ImportDeclaration')).flatMap(
     (text) => /\{[\s\S]*\w[\s\S]*\}/.exec(text)?.[0] ?? [],
   );
+  const blocks = file
+    .find('ObjectExpression')
+    .filter((node) => node.properties[0] && node.properties[0].loc?.start.line !== node.loc?.start.line);
   return {
     quote: mostly(file.find('StringLiteral'), (node) => file.textOf(node).startsWith("'")) ? "'" : '"',
     semicolon: mostly(statements, (text) => text.endsWith(';')) ? ';' : '',
@@ -36,10 +39,7 @@ export function styleOf(file: SourceFile): Style {
     )
       ? ' '
       : '',
-    trailingComma: mostly(
-      braces.filter((text) => /^\{\r?\n/.test(text)),
-      (text) => /,\s*\}$/.test(text.slice(-40)),
-    ),
+    trailingComma: mostly(blocks, (node) => node.extra?.trailingComma !== undefined),
     width: widthOf(file),
   };
 }

@@ -2,7 +2,6 @@ import { declarationOf, spaceOf } from '../scope.js';
 import { fileOf } from '../source-file.js';
 import {
   ancestorsOf,
-  annotationOf,
   CLASSES,
   closest,
   is,
@@ -30,10 +29,7 @@ export function evaluate(flow: Flow, node: Node): readonly Value[] {
       const declaration = declarationOf(node);
       if (declaration === node) return declaredValues(flow, node);
       if (is(declaration, 'TSTypeParameter')) return [values.written(declaration)];
-      if (declaration)
-        return is(parentOf(declaration), 'ImportSpecifier')
-          ? declaredValues(flow, declaration, spaceOf(node))
-          : all(declaration);
+      if (declaration) return spaceOf(node) === 'type' ? declaredValues(flow, declaration, 'type') : all(declaration);
       if (node.name === 'undefined') return [];
       return flow.member([values.imported('global')], node.name);
     }
@@ -93,8 +89,7 @@ export function evaluate(flow: Flow, node: Node): readonly Value[] {
     default: {
       const literal = /Literal$|^(Object|Array)Expression$|^JSX/.test(node.type) || isFunction(node) || isClass(node);
       if (literal) return [values.written(node)];
-      const annotation = annotationOf(node);
-      return annotation ? typeValues(flow, annotation) : UNKNOWN;
+      return is(node, 'TSTypeAnnotation') ? typeValues(flow, node.typeAnnotation) : UNKNOWN;
     }
   }
 }

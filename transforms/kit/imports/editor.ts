@@ -97,7 +97,7 @@ export class ImportEditor {
       host: ImportStatement | undefined,
       shape: Pick<Group, 'form' | 'keyword'>,
       comments = {},
-    ): Group => {
+    ): void => {
       const scope = host ? parentOf(host.node) : file.program;
       const key = `${scope?.start} ${shape.form} ${shape.keyword} ${placed.specifier}`;
       const group = groups.get(key) ?? { ...shape, specifier: placed.specifier, items: [] };
@@ -105,7 +105,6 @@ export class ImportEditor {
       groups.set(key, group);
       if (!group.items.some(({ alias }) => alias === placed.alias))
         group.items.push({ ...placed, imported: placed.name, ...comments });
-      return group;
     };
 
     const arriving = [...this.#moved.values(), ...this.#added.values()].flatMap((placed) =>
@@ -131,13 +130,9 @@ export class ImportEditor {
       const has = (keyword: string): boolean =>
         groups.has(`${file.program.start} import ${keyword} ${placed.specifier}`);
       const keyword = placed.typeOnly && (has('import type') || !has('import')) ? 'import type' : 'import';
-      const group = place(
-        placed,
-        undefined,
-        commonJs ? { form: 'require', keyword: 'const' } : { form: 'import', keyword },
-      );
-      sortIfSorted(group.items);
+      place(placed, undefined, commonJs ? { form: 'require', keyword: 'const' } : { form: 'import', keyword });
     }
+    if (keepsNamesSorted(statements)) for (const { items } of groups.values()) items.sort(byName);
 
     for (const statement of changed) this.#write(statement, hosted.get(statement) ?? [], orphans.get(statement) ?? []);
     this.#writeNew(hosted.get(undefined) ?? []);
@@ -233,11 +228,11 @@ function headerEnd(file: SourceFile): number {
   return outside.at(-1) ?? (file.text.startsWith('\uFEFF') ? 1 : 0);
 }
 
-/** Moves the newest item into place when the others are in order. */
-function sortIfSorted(items: Item[]): void {
-  const order = (a: Item, b: Item): number => a.imported.localeCompare(b.imported, 'en');
-  const others = items.slice(0, -1);
-  if (others.toSorted(order).every((item, index) => item === others[index])) items.sort(order);
+const byName = (a: Pick<Item, 'imported'>, b: Pick<Item, 'imported'>): number =>
+  a.imported.localeCompare(b.imported, 'en');
+
+function keepsNamesSorted(statements: readonly ImportStatement[]): boolean {
+  return statements.every(({ entries }) => entries.toSorted(byName).every((entry, index) => entry === entries[index]));
 }
 
 /** Changes the text between a specifier's quotes. */

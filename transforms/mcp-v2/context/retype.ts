@@ -1,0 +1,66 @@
+import { code } from '../../kit/edits.js';
+import { typeValues } from '../../kit/flow/types.js';
+import { importsOf } from '../../kit/imports/editor.js';
+import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
+import { is, keyOf, type Node, stringOf } from '../../kit/syntax.js';
+import { CONTEXT } from '../library.js';
+import { homeOf } from '../routing.js';
+import { pathsOf } from '../sdk.js';
+import { V1 } from '../targets.js';
+import { MOVED } from './fields.js';
+
+/** Replaces a type of the repository's own that spells out part of v1's context. */
+export function retypeContext(type: Node): void {
+  const members = is(type, 'TSInterfaceDeclaration') ? type.body.body : is(type, 'TSTypeLiteral') ? type.members : [];
+  const keys = members.map((member) => keyOf(member) ?? 'sessionId');
+  if (!keys.some((key) => MOVED.has(key))) return;
+  const file = fileOf(type);
+  const home = homeOf(file, V1, 'RequestHandlerExtra');
+  const extended = is(type, 'TSInterfaceDeclaration') && (type.extends?.length || type.typeParameters);
+  if (
+    !home ||
+    extended ||
+    file.commentsIn(type).length > 0 ||
+    keys.some((key) => !MOVED.has(key) && key !== 'sessionId')
+  ) {
+    return followUp(
+      type,
+      'blocker',
+      "This type describes v1's flat handler context. Base it on `ServerContext` or `ClientContext`, whose fields are under `mcpReq` and `http`.",
+    );
+  }
+  const name = importsOf(file).name(home.specifier, home.name, 'type');
+  file.replace(
+    type,
+    is(type, 'TSInterfaceDeclaration') ? `type ${type.id.name} = ${name}${file.style.semicolon}` : name,
+  );
+}
+
+function isContextType(type: Node): boolean {
+  return typeValues(fileOf(type).project.flow, type).some(
+    (value) => value.kind === 'external' && value.path === CONTEXT,
+  );
+}
+
+/** v2's context types take no type arguments, and an indexed access follows the field. */
+export function rewriteContextTypes(file: SourceFile): void {
+  for (const type of file.find('TSTypeReference', 'TSExpressionWithTypeArguments', 'TSImportType')) {
+    const name = is(type, 'TSTypeReference')
+      ? type.typeName
+      : is(type, 'TSImportType')
+        ? type.qualifier
+        : type.expression;
+    if (!type.typeParameters || !name) continue;
+    const named = is(type, 'TSImportType')
+      ? file.textOf(name) === 'RequestHandlerExtra'
+      : pathsOf(name).includes('RequestHandlerExtra');
+    if (named) file.replace(type.typeParameters, '');
+  }
+  for (const index of file.find('TSIndexedAccessType')) {
+    const key = is(index.indexType, 'TSLiteralType') ? (stringOf(index.indexType.literal) ?? '') : '';
+    const [group, name] = MOVED.get(key) ?? [];
+    if (!group || !name || !isContextType(index.objectType)) continue;
+    const outer = code`${index.objectType}[${file.quote(group)}]`;
+    file.replace(index, [group === 'http' ? code`NonNullable<${outer}>` : outer, `[${file.quote(name)}]`]);
+  }
+}

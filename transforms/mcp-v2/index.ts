@@ -1,0 +1,11 @@
+import type { Migration } from '../kit/migration.js';
+import { V1 } from './targets.js';
+
+export const mcpV2: Migration = {
+  id: 'mcp-v2',
+  title: 'the MCP SDK to v2',
+  ecosystem: 'npm',
+  detects: { name: V1, versions: '<2' },
+  target: 'v2',
+  load: async () => (await import('./transform.js')).transform,
+};

@@ -1,0 +1,109 @@
+import { lineAt, startOf } from '../kit/edits.js';
+import { moduleUsesOf } from '../kit/imports/statements.js';
+import type { Finding } from '../kit/migration.js';
+import { isScript } from '../kit/parse.js';
+import type { Project } from '../kit/project.js';
+import { defineRule } from '../kit/rule.js';
+import { SourceFile } from '../kit/source-file.js';
+import { V1_SPECIFIER } from './routing.js';
+import { V1 } from './targets.js';
+
+// What still names v1 once every rule has run. Nothing may do so in silence.
+
+export const unmigrated = defineRule({
+  id: 'mcp-v2/unmigrated',
+  title: 'Code that still uses v1',
+  why: 'No rule could move this use, or the file cannot be edited: it is a component, generated, minified or not UTF-8. v1 stays installed while any source imports it.',
+  before: "<script>\n  import { Client } from '@modelcontextprotocol/sdk/client/index.js';\n</script>",
+  after: "<script>\n  import { Client } from '@modelcontextprotocol/client';\n</script>",
+});
+
+export const staleReference = defineRule({
+  id: 'mcp-v2/stale-reference',
+  title: 'The old package name outside imports',
+  why: 'Bundler externals, test mappers, scripts and patches name the package as text. The v2 packages have other names, and their `dist` folders are flat and hashed, so no deep path carries over.',
+  before: "external: ['@modelcontextprotocol/sdk']",
+  after: "external: ['@modelcontextprotocol/server']",
+});
+
+const COMPONENT = /\.(vue|svelte|astro)$/i;
+const CONFIG = /(\.(jsonc?|json5|ya?ml|toml|sh|ps1|patch|nix)|(^|\/)(Dockerfile[\w.-]*|Makefile|\.\w+rc))$/;
+const LOCKFILE = /(lock|shrinkwrap)[\w.-]*$/i;
+const MENTION = /@modelcontextprotocol(\\*\/|\+)sdk(?![\w-])/g;
+const DECLARATION = /^\s*"@modelcontextprotocol\/sdk"\s*:|^\s*['"]@modelcontextprotocol\/sdk['"]\s*:\s*['"]?[\d^~]/;
+
+export interface Leftovers {
+  readonly findings: Finding[];
+  readonly stillOnV1: string[];
+}
+
+export function leftovers(
+  project: Project,
+  changed: ReadonlyMap<string, string>,
+  known: readonly Finding[],
+): Leftovers {
+  const findings: Finding[] = [];
+  const stillOnV1 = known
+    .filter(({ rule }) => rule === 'mcp-v2/v1-boundary')
+    .map(({ file }) => file)
+    .filter((file) => file.endsWith('package.json'));
+  const stale: Finding[] = [];
+  for (const file of project.tree.paths) {
+    const source = isScript(file) || COMPONENT.test(file);
+    if (!source && (!CONFIG.test(file) || LOCKFILE.test(file))) continue;
+    if (isScript(file) && !project.mentioning.has(file)) continue;
+    const text = changed.get(file) ?? project.tree.read(file) ?? '';
+    const mentions = [...text.matchAll(MENTION)].map(({ index }) => index);
+    if (mentions.length === 0) continue;
+
+    const locked = project.tree.locked(file);
+    const parsed = isScript(file) && project.file(file) ? new SourceFile(project, file, text) : undefined;
+    const imports = parsed ? importOffsets(parsed) : source ? mentions.slice(0, 1) : [];
+    // A build is made again from its source, so it does not keep v1 installed.
+    const built = locked === 'generated' || locked === 'minified';
+    if (imports.length > 0 && !built) stillOnV1.push(file);
+    const explained =
+      project.held.has(file) ||
+      known.some((found) => found.file === file && found.severity === 'blocker' && EXPLAINS.test(found.rule));
+    for (const offset of explained ? [] : imports) {
+      const message = built
+        ? `This ${locked} file holds v1 and was not edited. Build it again after the migration.`
+        : `This still imports v1${locked ? `, and the file was not edited (${locked})` : ''}. Move it to the v2 packages, then remove \`${V1}\`.`;
+      findings.push({
+        rule: unmigrated.id,
+        severity: built ? 'check' : 'blocker',
+        file,
+        line: lineAt(text, offset),
+        message,
+      });
+    }
+
+    const lines = text.split('\n');
+    const inComment = (offset: number): boolean =>
+      parsed?.comments.some(({ start = 0, end = 0 }) => start <= offset && offset < end) ?? false;
+    const line = mentions
+      .filter((offset) => !inComment(offset))
+      .map((offset) => lineAt(text, offset))
+      .find((at) => !(isManifest(file) && DECLARATION.test(lines[at - 1] ?? '') && !lines[at - 1]?.includes('/dist')));
+    if (line && imports.length === 0) {
+      const message = `This names \`${V1}\`, which is no longer installed. Name the v2 packages that the code now imports; paths under \`dist\` do not carry over.`;
+      stale.push({ rule: staleReference.id, severity: 'check', file, line, message });
+    }
+  }
+  const keeps = (file: string): boolean =>
+    stillOnV1.some((path) => project.packagesAbove(path)[0] === project.packagesAbove(file)[0]);
+  return { findings: [...findings, ...stale.filter(({ file }) => !keeps(file))], stillOnV1 };
+}
+
+/** The rules whose blockers already say why an import stayed. */
+const EXPLAINS = /\/(removed-export|namespace-import|unreadable-file|module-mock)$/;
+
+const isManifest = (path: string): boolean => /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
+
+function importOffsets(file: SourceFile): number[] {
+  const uses = moduleUsesOf(file).filter(({ specifier }) => V1_SPECIFIER.test(specifier));
+  const typed = file.comments.filter(
+    ({ value }) => /(import\(|@import[^@]*from\s*)['"]@modelcontextprotocol\/sdk/.test(value) && !file.typed,
+  );
+  return [...uses.map(({ source }) => source), ...typed].map(startOf);
+}

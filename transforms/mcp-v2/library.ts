@@ -1,0 +1,65 @@
+import type { Flow } from '../kit/flow/flow.js';
+import type { Handoff, Library } from '../kit/flow/values.js';
+import { is, type Node, unwrap } from '../kit/syntax.js';
+import { argumentRoles } from './registration.js';
+
+export const MCP = 'mcp';
+export const CONTEXT = 'RequestHandlerExtra#';
+/** A callback's first parameter, where it cannot be told whether the tool has a schema. */
+export const ARGUMENTS_OR_CONTEXT = 'ArgumentsOrContext#';
+
+const SAME_AS: readonly (readonly [RegExp, string])[] = [
+  [/^(Server|Client|Base)Context#$/, CONTEXT],
+  [/^McpServer#\.server$/, 'Server#'],
+  [/^(McpServer|Server|Client)\.prototype$/, '$1#'],
+  [/^(McpServer#\.(tool|registerTool)|registerAppTool)\(\)$/, 'RegisteredTool#'],
+  [/^McpServer#\.(prompt|registerPrompt)\(\)$/, 'RegisteredPrompt#'],
+  [/^InMemoryTransport\.createLinkedPair\(\)\[\]$/, 'InMemoryTransport#'],
+  [/^RequestHandlerExtra#\.requestInfo$/, 'RequestInfo#'],
+];
+
+/** Both majors and ext-apps, so that rules about lasting hazards also read code that has moved. */
+export const mcpLibrary: Library = {
+  name: MCP,
+  specifiers: /^@modelcontextprotocol\/(sdk|client|server|server-legacy|core|node|express|hono|fastify|ext-apps)(\/|$)/,
+  canonical: (path) => SAME_AS.reduce((current, [pattern, name]) => current.replace(pattern, name), path),
+  takesCallbacks:
+    /^(tool|prompt|resource|register(Tool|Prompt|Resource)|update|set(Request|Notification)Handler|fallbackRequestHandler|on[a-z]+)$/,
+  parameter,
+};
+
+function parameter(handoff: Handoff, index: number, flow: Flow): string | undefined {
+  const { target, call, argument, key } = handoff;
+  const contextAt = (position: number): string => (index === position ? CONTEXT : 'Arguments#');
+  if (!call) return /^(App|AppBridge)#\.on|#\.fallbackRequestHandler$/.test(target.path) ? contextAt(1) : undefined;
+  if (target.path === 'ResourceTemplate') return key === 'list' ? contextAt(0) : undefined;
+  if (/^Registered\w+#\.update$/.test(target.path)) return key === 'callback' ? contextAt(1) : undefined;
+  if (key !== undefined || argument !== call.arguments.length - 1) return undefined;
+
+  const [, method = ''] = /^(?:(?:McpServer|Server|Client|Protocol)#\.)?(\w+)$/.exec(target.path) ?? [];
+  if (method === 'setRequestHandler' || method === 'registerAppResource') return contextAt(1);
+  if (method === 'resource' || method === 'registerResource') {
+    const uri = call.arguments[1];
+    const templated = uri && flow.externals(uri, MCP).some(({ path }) => path === 'ResourceTemplate#');
+    return index === 2 ? CONTEXT : templated ? 'Arguments#' : contextAt(1);
+  }
+  if (!/^(tool|prompt|register(App)?Tool|registerPrompt)$/.test(method)) return undefined;
+  if (index > 0) return contextAt(1);
+  const config = call.arguments.at(-2);
+  const hasSchema = method.startsWith('register')
+    ? config && configHasSchema(flow, config)
+    : argumentRoles(call)?.includes('shape');
+  return hasSchema === undefined ? ARGUMENTS_OR_CONTEXT : hasSchema ? 'Arguments#' : CONTEXT;
+}
+
+/** Undefined where some of the configs that reach the call may lack a schema. */
+function configHasSchema(flow: Flow, config: Node): boolean | undefined {
+  const configs = flow.sources(config).filter(({ kind }) => kind !== 'described');
+  const schemas = configs.map((value) => [
+    ...flow.member([value], 'inputSchema'),
+    ...flow.member([value], 'argsSchema'),
+  ]);
+  if (schemas.length > 0 && schemas.every((found) => found.length === 0)) return false;
+  const inline = is(unwrap(config), 'ObjectExpression') || configs.length === 1;
+  return inline && schemas.flat().every(({ kind }) => kind !== 'unknown' && kind !== 'described') ? true : undefined;
+}

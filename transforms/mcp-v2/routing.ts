@@ -1,0 +1,98 @@
+import lt from 'semver/functions/lt.js';
+import { type Home, importsOf } from '../kit/imports/editor.js';
+import type { Package } from '../kit/migration.js';
+import { ownerOf } from '../kit/packages.js';
+import type { Space } from '../kit/scope.js';
+import { perFile, perProject, type SourceFile } from '../kit/source-file.js';
+import { append } from '../kit/syntax.js';
+import table from './tables/routes.json' with { type: 'json' };
+import { SCOPE, V1 } from './targets.js';
+
+export type Side = 'client' | 'server';
+
+export const V1_SPECIFIER = /^@modelcontextprotocol\/sdk(\/|$)/;
+
+const ROUTES = new Map(
+  Object.entries(table).map(([module, names]) => [module, new Map<string, string | null>(Object.entries(names))]),
+);
+const SHORT_PATHS = new Map([
+  ['validation/ajv', 'validation/ajv-provider'],
+  ['validation/cfworker', 'validation/cfworker-provider'],
+]);
+
+/** The v1 module that a specifier names, such as `server/mcp`. */
+export function moduleOf(specifier: string): string {
+  const path = specifier.replace(V1_SPECIFIER, '').replace(/^dist\/((esm|cjs)\/)?|(\.d)?\.[jt]s$/g, '');
+  return ROUTES.has(`${path}/index`) ? `${path}/index` : (SHORT_PATHS.get(path) ?? path);
+}
+
+export const v1ExportsOf = (specifier: string): string[] => [...(ROUTES.get(moduleOf(specifier))?.keys() ?? [])];
+
+/** Undefined where v2 has nothing in a name's place. */
+export function homeOf(file: SourceFile, specifier: string, name: string): Home | undefined {
+  if (name === 'RequestHandlerExtra')
+    return { specifier: SCOPE + sideOf(file), name: contextTypeOf(file), typeOnly: true };
+  const module = moduleOf(specifier);
+  const own = ROUTES.get(module)?.get(resultOnlyName(file, name) ?? name);
+  // Early releases exported some names from other modules than the last one does.
+  const route =
+    own !== undefined || module.startsWith('examples')
+      ? own
+      : [...ROUTES.values()].map((names) => names.get(name)).find(Boolean);
+  if (!route) return undefined;
+  const [home = '', renamed = resultOnlyName(file, name) ?? name] = route.replace(/^type /, '').split(' ');
+  // `Protocol` has private members, so the client's and the server's are different types.
+  const side = name === 'Protocol' ? packageSideOf(file) : sideOf(file);
+  return { specifier: SCOPE + home.replace('either', side), name: renamed, typeOnly: route.startsWith('type ') };
+}
+
+/** Up to 1.24 these meant results alone; later, and in v2, they include errors. */
+function resultOnlyName(file: SourceFile, name: string): string | undefined {
+  const version = /^JSONRPCResponse(Schema)?$/.test(name)
+    ? file.project.dependencyOf(file.path, V1)?.version
+    : undefined;
+  return version && lt(version, '1.25.0') ? name.replace('Response', 'ResultResponse') : undefined;
+}
+
+const contextTypeOf = (file: SourceFile): string => {
+  const handles = (side: string): boolean => new RegExp(`RequestHandlerExtra<\\s*${side}Request`).test(file.text);
+  return sideOf(file) === 'server' ? (handles('Client') ? 'BaseContext' : 'ServerContext') : 'ClientContext';
+};
+
+/** Clients import the OAuth errors and `AuthInfo` from under `server/` too, so those say nothing of the side. */
+function sideAmong(specifiers: readonly string[]): Side | undefined {
+  const uses = (pattern: RegExp): boolean => specifiers.some((specifier) => pattern.test(specifier));
+  if (
+    uses(
+      /^@modelcontextprotocol\/(sdk\/(dist\/\w+\/)?|ext-apps\/)?(server(?!\/auth\/(errors|types)|\/zod-)|node|express)/,
+    )
+  )
+    return 'server';
+  return uses(/^@modelcontextprotocol\/((sdk\/(dist\/\w+\/)?)?client|ext-apps)/) ? 'client' : undefined;
+}
+
+const specifiersByPackage = perProject((project) => {
+  const specifiers = new Map<Package | undefined, string[]>();
+  for (const { path } of project.files) {
+    for (const specifier of project.graph.specifiersOf(path)) append(specifiers, ownerOf(project, path), specifier);
+  }
+  return specifiers;
+});
+
+function packageSideOf({ project, path }: SourceFile): Side {
+  const specifiers = specifiersByPackage(project);
+  return (
+    sideAmong(specifiers.get(ownerOf(project, path)) ?? []) ?? sideAmong([...specifiers.values()].flat()) ?? 'server'
+  );
+}
+
+/** The package for names that `client` and `server` both export: the one that the file, else its package, already uses. */
+export const sideOf = perFile((file): Side => {
+  if (/RequestHandlerExtra<\s*ServerRequest/.test(file.text)) return 'server';
+  return sideAmong(file.project.graph.specifiersOf(file.path)) ?? packageSideOf(file);
+});
+
+/** The local name of something that `client` and `server` both export, imported if need be. */
+export function sharedName(file: SourceFile, name: string, space: Space = 'value'): string {
+  return importsOf(file).name(SCOPE + sideOf(file), name, space);
+}

@@ -1,0 +1,35 @@
+import { removeItems } from '../../kit/lists.js';
+import { defineRule } from '../../kit/rule.js';
+import { is, isUndefined, type Node, receiverOf } from '../../kit/syntax.js';
+import { callsTo, exportNameOf, isMixed } from '../sdk.js';
+
+const isDefault = (schema: Node): boolean =>
+  isUndefined(schema) || /^(Compatibility)?CallToolResultSchema$/.test(exportNameOf(schema) ?? '');
+
+export const callToolSchema = defineRule({
+  id: 'mcp-v2/call-tool-schema',
+  title: '`callTool()` loses its schema argument',
+  why: "v2's `callTool()` takes `(params, options)`. A result schema would be read as the options, and the real options would be ignored.",
+  before: 'await client.callTool(params, CallToolResultSchema, { timeout: 500 });',
+  after: 'await client.callTool(params, { timeout: 500 });',
+  run(file) {
+    for (const call of callsTo(file, ['Client'], 'callTool')) {
+      const [params, schema] = call.arguments;
+      if (is(params, 'SpreadElement') || is(schema, 'SpreadElement')) {
+        file.followUp(
+          call,
+          'blocker',
+          '`callTool()` now takes `(params, options)`. Make sure that the spread arguments hold no result schema.',
+        );
+      } else if (schema && isDefault(schema) && !isMixed(receiverOf(call) ?? call)) {
+        removeItems(schema);
+      } else if (schema) {
+        file.followUp(
+          schema,
+          'blocker',
+          '`callTool()` no longer takes a schema, and would read this as its options. Remove it and parse the result yourself.',
+        );
+      }
+    }
+  },
+});

@@ -1,0 +1,42 @@
+import type { MigrationInput, Transform } from '../kit/migration.js';
+import { Project } from '../kit/project.js';
+import { applyEdits, reviewWith, runRules, tidyFindings } from '../kit/rule.js';
+import { dependencyChanges } from './dependencies.js';
+import { leftovers, staleReference, unmigrated } from './leftovers.js';
+import { mcpLibrary } from './library.js';
+import { lastingRules, rules, unreadable } from './rules/index.js';
+import { V1 } from './targets.js';
+import { WORDS } from './words.js';
+
+function open(input: MigrationInput): Project {
+  return new Project(input, {
+    mentions: /@modelcontextprotocol\W+(sdk|client|server|node|express|ext-apps)(?![\w-])/,
+    words: WORDS,
+    libraries: [mcpLibrary],
+    declarations: { [V1]: 'mcp-sdk-v1', zod: 'zod' },
+  });
+}
+
+const everyRule = [...new Set([...rules, ...lastingRules, unmigrated, staleReference])];
+
+export const transform: Transform = {
+  rules: everyRule,
+
+  async migrate(input) {
+    const project = open(input);
+    runRules(project, rules);
+    const { files, rewrites, findings } = applyEdits(project, unreadable);
+    const found = [...findings, ...project.findings];
+    const left = leftovers(project, files, found);
+    return {
+      files,
+      rewrites,
+      dependencies: dependencyChanges(project, files, left.stillOnV1),
+      findings: tidyFindings([...found, ...left.findings], everyRule),
+    };
+  },
+
+  async review(input) {
+    return reviewWith(open(input), lastingRules);
+  },
+};

@@ -1,0 +1,17 @@
+/**
+ * A file that does not name the SDK is given to the rules only if it holds one of these. A rule that looks for a
+ * member or a module in such files adds its word here.
+ */
+const PATTERNS: readonly RegExp[] = [
+  // Registration and requests
+  /\b(tool|prompt|resource)\s*[(<]|\.(tool|prompt|resource)\b/,
+  /register(App)?(Tool|Prompt|Resource)|set(Request|Notification)Handler|callTool|ResultSchema/,
+  // The handler context
+  /\b(signal|_meta|requestId|sendRequest|sendNotification|authInfo|requestInfo|close(Standalone)?SSEStream)\b/,
+  // What v2 removed
+  /\b(experimental|task(Id|Store|Manager|RequestedTtl))\b/,
+  // Names that may arrive through a barrel
+  /McpError|ErrorCode|StreamableHTTPError|RequestHandlerExtra|SSEServerTransport|completable/,
+];
+
+export const WORDS = new RegExp(PATTERNS.map(({ source }) => source).join('|'));
