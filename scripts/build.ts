@@ -6,7 +6,7 @@ await rm('dist', { recursive: true, force: true });
 
 // Splitting keeps each `import()` a separate file, so a command loads only what it runs.
 await build({
-  entryPoints: { cli: 'src/cli.ts' },
+  entryPoints: { cli: 'src/cli.ts', 'migrate-worker': 'src/migrate/worker.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,

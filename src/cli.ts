@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import manifest from '#package.json' with { type: 'json' };
+import { registerExplain } from './commands/explain/command.js';
 import { reportFailure } from './commands/failure.js';
 import { examples } from './commands/help.js';
+import { registerMigrate } from './commands/migrate/command.js';
+import { registerScan } from './commands/scan/command.js';
 
 const program = new Command('sdkshift')
   .description(manifest.description)
@@ -18,6 +21,10 @@ const program = new Command('sdkshift')
       ['sdkshift run --repo acme/tools', 'Open a pull request on GitHub'],
     ),
   );
+
+registerMigrate(program);
+registerScan(program);
+registerExplain(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -26,3 +26,6 @@ export interface Plan {
   readonly report: Report;
   readonly changes: readonly FileChange[];
 }
+
+/** Told what is going on, in a few words, as each stage begins. */
+export type OnProgress = (text: string) => void;

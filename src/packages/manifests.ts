@@ -8,16 +8,15 @@ import type {
   Tree,
 } from '../../transforms/kit/migration.js';
 import { UserError } from '../user-error.js';
+import { composer } from './composer/read.js';
 import type { Manifest, PackageSystem } from './ecosystem.js';
 import { isObject, withoutBom } from './json.js';
 import { npm } from './npm/read.js';
 
-const systems: Partial<Record<Ecosystem, PackageSystem>> = { npm };
+const systems: Record<Ecosystem, PackageSystem> = { npm, composer };
 
 export function systemOf(ecosystem: Ecosystem): PackageSystem {
-  const system = systems[ecosystem];
-  if (!system) throw new Error(`No package system is registered for ${ecosystem}.`);
-  return system;
+  return systems[ecosystem];
 }
 
 export function isManifest(path: string, ecosystem: Ecosystem): boolean {

@@ -16,8 +16,16 @@ export interface Migration {
   readonly target: string;
   /** Runs only when asked for. */
   readonly optIn?: boolean;
+  /** For `scan`: which protocol revisions each server speaks. It runs on every scan, so it loads rules only when needed. */
+  protocols?(tree: Tree, packages: readonly Package[]): Promise<ServerProtocols[]>;
   /** Rules and parsers load here, so that detection stays quick. */
   load(): Promise<Transform>;
+}
+
+export interface ServerProtocols {
+  readonly manifest: string;
+  /** In a few words: "2025-11-25 and earlier". */
+  readonly speaks: string;
 }
 
 export interface Transform {

@@ -1,0 +1,32 @@
+import { migrateOptions } from '../../bot/config/config.js';
+import { readLocalConfig } from '../../bot/config/local.js';
+import { detect, detectProtocols, unreadableError } from '../../migrate/detect.js';
+import { readTree } from '../../migrate/tree.js';
+import { resolveFolder } from '../folder.js';
+import { printJson, stdoutColors } from '../output.js';
+import type { ScanFlags } from './command.js';
+import { type ScanResult, scanView } from './view.js';
+
+export async function scanFolder(folder: string, flags: ScanFlags): Promise<void> {
+  const dir = resolveFolder(folder);
+  const { only, ignorePaths } = migrateOptions(await readLocalConfig(dir));
+  const tree = readTree(dir, ignorePaths);
+  const detection = await detect(tree, { ignored: tree.ignored });
+
+  const wanted = detection.outdated.filter(({ migration, optIn }) =>
+    migration && only ? only.includes(migration) : !optIn,
+  );
+  const result: ScanResult = {
+    outdated: wanted,
+    optional: detection.outdated.filter((found) => found.optIn && !wanted.includes(found)),
+    protocols: await detectProtocols(tree, { ignored: tree.ignored }),
+    unreadable: detection.unreadable,
+  };
+  const [unreadable] = result.unreadable;
+  // "Nothing is outdated" would be a guess.
+  if (unreadable && result.outdated.length === 0) throw unreadableError(unreadable);
+
+  if (flags.json) printJson(result);
+  else process.stdout.write(scanView(result, folder, stdoutColors()));
+  if (flags.check && result.outdated.length > 0) process.exitCode = 1;
+}
