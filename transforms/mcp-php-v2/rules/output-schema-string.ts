@@ -1,0 +1,43 @@
+import type { PhpNode } from '../../kit/php/parse.js';
+import type { PhpProject } from '../../kit/php/project.js';
+import { definePhpRule } from '../../kit/php/rule.js';
+import { field, is, isNull, returnsOf, unwrap, valueFor } from '../../kit/php/syntax.js';
+import { callbacksOf } from '../callbacks.js';
+import { MCP_SERVER } from '../sdk.js';
+
+const CHANGE =
+  'A string that a tool with an `outputSchema` returns is now JSON-encoded, so its text gains quotes, and is also sent as `structuredContent`.';
+
+export const outputSchemaString = definePhpRule({
+  id: 'mcp-php-v2/output-schema-string',
+  title: 'A string returned under an `outputSchema` is JSON-encoded',
+  why: CHANGE,
+  before: "$server->tool('count', 'Counts', fn () => json_encode(['n' => 1]), outputSchema: $schema);",
+  after: "$server->tool('count', 'Counts', fn () => ['n' => 1], outputSchema: $schema);",
+  run(project, context) {
+    for (const registration of project.calls(MCP_SERVER, 'tool')) {
+      const schema = valueFor(registration, 'outputSchema', 5);
+      if (!schema || isNull(schema)) continue;
+      const callbacks = callbacksOf(project, registration);
+      if (callbacks.length > 0 && !callbacks.some((callback) => mayReturnString(project, callback))) continue;
+      context.followUp(
+        field(registration, 'name') ?? registration,
+        'check',
+        `${CHANGE} If this tool can return one, return an array that fits the schema, or a \`CallToolResult\`.`,
+      );
+    }
+  },
+});
+
+function mayReturnString(project: PhpProject, fn: PhpNode, callers: readonly PhpNode[] = []): boolean {
+  const declared = field(fn, 'return_type');
+  if (declared) return /\b(?:string|mixed)\b/i.test(declared.text);
+  return returnsOf(fn)
+    .map(unwrap)
+    .some((value) => {
+      if (!value || is(value, 'array_creation_expression', 'object_creation_expression', 'null', 'throw_expression'))
+        return false;
+      const callees = project.calleesOf(value).filter((callee) => !callers.includes(callee));
+      return callees.length === 0 || callees.some((callee) => mayReturnString(project, callee, [...callers, fn]));
+    });
+}
