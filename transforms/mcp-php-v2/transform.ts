@@ -29,13 +29,15 @@ async function migrate(input: MigrationInput): Promise<MigrationOutput> {
   );
   const project = await projectOf(input, isOld);
   const { files, rewrites, findings } = await rewritePhp(project, input.tree, rules, unreadableFile.id);
+  // A branch such as `dev-main` may be locked at either major. No rewrite is safe there, but its next update brings v2.
+  const unsure = await projectOf(input, ({ version }) => version === undefined);
   return {
     files,
     rewrites,
     dependencies: requirements
       .filter(isOld)
       .map(({ manifest, section, name }) => ({ manifest, section, name, range: TARGET_RANGE })),
-    findings: [...findings, ...unparsed(project)],
+    findings: [...findings, ...unparsed(project), ...reviewPhp(unsure, input.tree, lastingRules)],
   };
 }
 

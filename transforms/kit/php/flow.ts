@@ -1,5 +1,6 @@
 import type { Declarations } from './classes.js';
 import { documentedClasses } from './doc-types.js';
+import { type Memo, recursiveMemo } from './memo.js';
 import { classesInType, classNamed, declaredName, enclosingClass, resolveName, shortName } from './names.js';
 import type { PhpNode } from './parse.js';
 import {
@@ -46,13 +47,8 @@ interface Step {
 }
 
 const OPAQUE: Step = { from: [], open: true };
-/** A long chain of calls on calls is given up on, as it would overflow the stack. */
-const DEPTH_LIMIT = 300;
 
 export function createFlow(declarations: Declarations, library: Library): Flow {
-  const knownClasses = new Map<PhpNode, string[]>();
-  const asking = new Set<PhpNode>();
-
   function trace(start: PhpNode | undefined): { visited: PhpNode[]; origins: PhpNode[] } {
     const visited = new Set(start ? [start] : []);
     const origins: PhpNode[] = [];
@@ -166,16 +162,17 @@ export function createFlow(declarations: Declarations, library: Library): Flow {
     });
   }
 
+  const settledClasses: Memo<PhpNode, string> = recursiveMemo((node) => {
+    // Working up from the start of a chain of calls keeps the recursion shallow, however long the chain is.
+    const chain: PhpNode[] = [];
+    for (let link = field(node, 'object'); link && !settledClasses.has(link); link = field(link, 'object'))
+      chain.push(link);
+    for (const link of chain.reverse()) settledClasses.get(link);
+    return [...new Set(trace(node).visited.flatMap(statedClasses))];
+  });
+
   function classesOf(node: PhpNode | undefined): string[] {
-    if (!node || asking.has(node) || asking.size > DEPTH_LIMIT) return [];
-    const known = knownClasses.get(node);
-    if (known) return known;
-    asking.add(node);
-    const classes = [...new Set(trace(node).visited.flatMap(statedClasses))];
-    asking.delete(node);
-    // Inside a cycle, such as `$server = $server->tool(…)`, an empty answer may only mean "not known yet".
-    if (classes.length > 0 || !is(node, 'variable_name') || asking.size === 0) knownClasses.set(node, classes);
-    return classes;
+    return node ? settledClasses.get(is(node, 'variable_name') ? (occurrencesOf(node)[0] ?? node) : node) : [];
   }
 
   function receiverOf(member: PhpNode): string[] {

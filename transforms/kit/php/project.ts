@@ -23,7 +23,7 @@ const PHP_FILE = /\.(?:php\d?|phtml|inc|module)$/i;
 const SCRIPT = /(?:^|\/)(?:bin\/[^./]+|artisan)$/;
 
 export function isPhp(tree: Tree, path: string): boolean {
-  return PHP_FILE.test(path) || (SCRIPT.test(path) && /^(?:#!.*\s+)?<\?php/.test(tree.read(path) ?? ''));
+  return PHP_FILE.test(path) || (SCRIPT.test(path) && /^\uFEFF?(?:#!.*\s+)?<\?php/.test(tree.read(path) ?? ''));
 }
 
 /**

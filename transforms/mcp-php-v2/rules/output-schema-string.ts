@@ -29,15 +29,24 @@ export const outputSchemaString = definePhpRule({
   },
 });
 
-function mayReturnString(project: PhpProject, fn: PhpNode, callers: readonly PhpNode[] = []): boolean {
+function mayReturnString(project: PhpProject, fn: PhpNode): boolean {
+  return declaresString(fn) ?? returnsOf(fn).some((value) => mayBeString(project, unwrap(value)));
+}
+
+function mayBeString(project: PhpProject, value: PhpNode | undefined): boolean {
+  if (!value || is(value, 'array_creation_expression', 'object_creation_expression', 'null', 'throw_expression'))
+    return false;
+  if (is(value, 'conditional_expression')) {
+    return [field(value, 'body') ?? field(value, 'condition'), field(value, 'alternative')].some((branch) =>
+      mayBeString(project, unwrap(branch)),
+    );
+  }
+  const callees = project.calleesOf(value);
+  return callees.length === 0 || callees.some((callee) => declaresString(callee) ?? true);
+}
+
+/** Undefined when the function declares no return type. */
+function declaresString(fn: PhpNode): boolean | undefined {
   const declared = field(fn, 'return_type');
-  if (declared) return /\b(?:string|mixed)\b/i.test(declared.text);
-  return returnsOf(fn)
-    .map(unwrap)
-    .some((value) => {
-      if (!value || is(value, 'array_creation_expression', 'object_creation_expression', 'null', 'throw_expression'))
-        return false;
-      const callees = project.calleesOf(value).filter((callee) => !callers.includes(callee));
-      return callees.length === 0 || callees.some((callee) => mayReturnString(project, callee, [...callers, fn]));
-    });
+  return declared && /\b(?:string|mixed)\b/i.test(declared.text);
 }
