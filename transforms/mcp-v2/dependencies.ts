@@ -1,7 +1,7 @@
 import type { DependencyChange, Package } from '../kit/migration.js';
 import { declares, importersByPackage, isTestFile, ownerOf } from '../kit/packages.js';
 import type { Project } from '../kit/project.js';
-import { CAME_WITH_V1, PEERS, TARGETS, V1 } from './targets.js';
+import { CAME_WITH_V1, PEERS, TARGETS, V1 } from '../mcp/targets.js';
 
 const DEV = 'devDependencies';
 

@@ -1,5 +1,5 @@
 import type { Migration } from '../kit/migration.js';
-import { V1 } from './targets.js';
+import { V1 } from '../mcp/targets.js';
 
 export const mcpV2: Migration = {
   id: 'mcp-v2',

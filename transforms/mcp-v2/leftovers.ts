@@ -5,8 +5,8 @@ import { isScript } from '../kit/parse.js';
 import type { Project } from '../kit/project.js';
 import { defineRule } from '../kit/rule.js';
 import { SourceFile } from '../kit/source-file.js';
+import { V1 } from '../mcp/targets.js';
 import { V1_SPECIFIER } from './routing.js';
-import { V1 } from './targets.js';
 
 // What still names v1 once every rule has run. Nothing may do so in silence.
 

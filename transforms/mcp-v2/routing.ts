@@ -5,8 +5,8 @@ import { ownerOf } from '../kit/packages.js';
 import type { Space } from '../kit/scope.js';
 import { perFile, perProject, type SourceFile } from '../kit/source-file.js';
 import { append } from '../kit/syntax.js';
+import { SCOPE, V1 } from '../mcp/targets.js';
 import table from './tables/routes.json' with { type: 'json' };
-import { SCOPE, V1 } from './targets.js';
 
 export type Side = 'client' | 'server';
 

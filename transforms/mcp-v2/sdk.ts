@@ -3,8 +3,8 @@ import type { External } from '../kit/flow/values.js';
 import { isTestFile } from '../kit/packages.js';
 import { fileOf, type SourceFile } from '../kit/source-file.js';
 import { type Call, callOf, is, keyOf, MEMBERS, type Member, type Node, parentOf } from '../kit/syntax.js';
-import { MCP } from './library.js';
-import { EXT_APPS, V1 } from './targets.js';
+import { MCP } from '../mcp/library.js';
+import { EXT_APPS, V1 } from '../mcp/targets.js';
 
 // The questions that rules ask about SDK values. All follow bindings: an alias is a hit, a look-alike is not.
 

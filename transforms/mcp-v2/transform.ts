@@ -1,11 +1,11 @@
 import type { MigrationInput, Transform } from '../kit/migration.js';
 import { Project } from '../kit/project.js';
 import { applyEdits, reviewWith, runRules, tidyFindings } from '../kit/rule.js';
+import { mcpLibrary } from '../mcp/library.js';
+import { V1 } from '../mcp/targets.js';
 import { dependencyChanges } from './dependencies.js';
 import { leftovers, staleReference, unmigrated } from './leftovers.js';
-import { mcpLibrary } from './library.js';
 import { lastingRules, rules, unreadable } from './rules/index.js';
-import { V1 } from './targets.js';
 import { WORDS } from './words.js';
 
 function open(input: MigrationInput): Project {

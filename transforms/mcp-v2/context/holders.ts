@@ -15,7 +15,7 @@ import {
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
-import { ARGUMENTS_OR_CONTEXT, CONTEXT, MCP } from '../library.js';
+import { ARGUMENTS_OR_CONTEXT, CONTEXT, MCP } from '../../mcp/library.js';
 import { holds, pathsOf } from '../sdk.js';
 import { MOVED } from './fields.js';
 

@@ -3,10 +3,10 @@ import { typeValues } from '../../kit/flow/types.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
 import { is, keyOf, type Node, stringOf } from '../../kit/syntax.js';
-import { CONTEXT } from '../library.js';
+import { CONTEXT } from '../../mcp/library.js';
+import { V1 } from '../../mcp/targets.js';
 import { homeOf } from '../routing.js';
 import { pathsOf } from '../sdk.js';
-import { V1 } from '../targets.js';
 import { MOVED } from './fields.js';
 
 /** Replaces a type of the repository's own that spells out part of v1's context. */

@@ -1,6 +1,6 @@
 import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
-import { argumentRoles } from '../registration.js';
+import { argumentRoles } from '../../mcp/registration.js';
 import { callsTo } from '../sdk.js';
 
 export const rawShapes = defineRule({

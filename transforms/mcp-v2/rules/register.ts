@@ -3,7 +3,7 @@ import { indentLines, lineEndAfter, renameMember, startsLine } from '../../kit/l
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
 import { type Call, callOf, is, isNamed, keyOf, type Node } from '../../kit/syntax.js';
-import { argumentRoles } from '../registration.js';
+import { argumentRoles } from '../../mcp/registration.js';
 import { detachedUses, isMixed, membersOf } from '../sdk.js';
 
 const METHODS = { tool: 'registerTool', prompt: 'registerPrompt', resource: 'registerResource' };
