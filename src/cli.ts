@@ -5,7 +5,9 @@ import { registerExplain } from './commands/explain/command.js';
 import { reportFailure } from './commands/failure.js';
 import { examples } from './commands/help.js';
 import { registerMigrate } from './commands/migrate/command.js';
+import { registerRun } from './commands/run/command.js';
 import { registerScan } from './commands/scan/command.js';
+import { registerServe } from './commands/serve/command.js';
 
 const program = new Command('sdkshift')
   .description(manifest.description)
@@ -24,6 +26,8 @@ const program = new Command('sdkshift')
 
 registerMigrate(program);
 registerScan(program);
+registerRun(program);
+registerServe(program);
 registerExplain(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.

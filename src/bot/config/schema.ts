@@ -17,7 +17,7 @@ const verifySettings = z.strictObject({
 export const configSchema = z
   .strictObject(
     {
-      _extends: named(/^([\w-]+\/)?[\w.-]+(:[\w./-]+)?$/, 'must be `repo`, `owner/repo` or `repo:path`').describe(
+      _extends: named(/^([\w-]+\/)?[\w.-]+(:[\w./-]+\.ya?ml)?$/, 'must be `repo` or `repo:path.yml`').describe(
         "Another repository of the same owner, whose config lies beneath this one and above the organisation's.",
       ),
       enabled: flag.describe('Whether sdkshift does anything in this repository.'),
@@ -28,7 +28,7 @@ export const configSchema = z
           'must map migration ids to true or false, such as `mcp-2026: true`',
         )
         .describe('Switches single migrations on or off.'),
-      ignorePaths: list(line).describe('Globs of files that are never edited or reported.'),
+      ignorePaths: list(line).describe('Files that are never edited or reported, in .gitignore syntax.'),
       ignoreRules: list(named(/^[\w-]+\/[\w-]+$/, 'must be a rule id of the form `migration/rule`')).describe(
         'Rules whose follow-ups are left out.',
       ),

@@ -1,23 +1,30 @@
 import type { Command } from 'commander';
+import { UsageError } from '../../user-error.js';
 import { examples } from '../help.js';
+import { addOrgOptions, type OrgFlags } from '../run/command.js';
 
-export interface ScanFlags {
-  readonly json?: boolean;
+export interface ScanFlags extends OrgFlags {
   readonly check?: boolean;
 }
 
 export function registerScan(program: Command): void {
-  program
-    .command('scan')
+  addOrgOptions(program.command('scan'))
     .description('say what is outdated, and change nothing')
     .argument('[dir]', 'the project or repository (default: ".")')
     .option('--json', 'print the result as JSON')
     .option('--check', 'exit 1 if anything is outdated')
     .addHelpText(
       'after',
-      examples(['sdkshift scan', 'This folder'], ['sdkshift scan --check', 'Fail a CI job while an old SDK is in use']),
+      examples(
+        ['sdkshift scan', 'This folder'],
+        ['sdkshift scan --check', 'Fail a CI job while an old SDK is in use'],
+        ['sdkshift scan --org acme', 'Every repository of acme, on GitHub'],
+      ),
     )
-    .action(async (dir: string | undefined, flags: ScanFlags) =>
-      (await import('./action.js')).scanFolder(dir ?? '.', flags),
-    );
+    .action(async (dir: string | undefined, flags: ScanFlags) => {
+      if (flags.org && dir) throw new UsageError('Give a folder or --org, not both.');
+      if (flags.org) return (await import('./org.js')).scanOwner(flags.org, flags);
+      if (flags.match || flags.topic) throw new UsageError('--match and --topic need --org.');
+      return (await import('./action.js')).scanFolder(dir ?? '.', flags);
+    });
 }

@@ -1,0 +1,107 @@
+// `serve` against the local GitHub: what a sweep costs at two sizes, and how fast webhooks are answered meanwhile.
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { columns } from '../src/report/plain-text.js';
+import { sdkshift, v1Server } from '../test/bot/support/binary.js';
+import { type LocalGitHub, startLocalGitHub } from '../test/github/index.js';
+
+const sizes = [100, 1000];
+const outdatedEvery = 20;
+/** Longer than any delay between one job and the next that it asks for. */
+const quietMs = 6000;
+
+interface Measured {
+  readonly figures: Record<string, string | number>;
+  readonly seconds: number;
+  readonly misses: string[];
+}
+
+async function measure(size: number): Promise<Measured> {
+  const names = Array.from({ length: size }, (_, index) => `acme/${index % outdatedEvery ? 'plain' : 'mcp'}-${index}`);
+  const plain = { 'package.json': '{ "dependencies": { "express": "^5.0.0" } }\n' };
+  const repos = Object.fromEntries(names.map((name) => [name, { files: name.includes('/mcp-') ? v1Server() : plain }]));
+  const github = await startLocalGitHub({ repos });
+  const pulls = (): number => names.reduce((sum, name) => sum + github.repo(name).pulls().length, 0);
+  const outdated = size / outdatedEvery;
+
+  const started = performance.now();
+  const { child, ended, port } = sdkshift(['serve'], { ...github.env, PORT: '0' });
+  try {
+    while (!port() && child.exitCode === null) await sleep(20);
+    const origin = `http://127.0.0.1:${port()}`;
+    // An event that `serve` checks and routes but queues no job for, so that the counts stay those of the sweep.
+    const webhook = github.webhooks.push('acme/mcp-0', undefined, { ref: 'refs/heads/feature' });
+    const latencies: number[] = [];
+    const callsSoFar = (): number => github.requests.length;
+    let [seen, lastCall] = [0, performance.now()];
+    while (github.writes().filter(({ path }) => path.endsWith('/pulls')).length < outdated) {
+      const sent = performance.now();
+      await github.deliver(origin, webhook);
+      latencies.push(performance.now() - sent);
+      await sleep(20);
+      if (callsSoFar() > seen) [seen, lastCall] = [callsSoFar(), performance.now()];
+      if (performance.now() - lastCall > 120_000) throw new Error('The sweep has stalled.');
+    }
+    const seconds = ((await untilQuiet(github)) - started) / 1000;
+
+    const calls = new Map<string, number>();
+    for (const { path } of github.requests) {
+      const name = /^\/repos\/acme\/(plain-\d+)/.exec(path)?.[1];
+      if (name) calls.set(name, (calls.get(name) ?? 0) + 1);
+    }
+    const [requests, writes, clones] = [callsSoFar(), github.writes().length, github.clones.length];
+    await github.deliver(origin, github.webhooks.installation('acme', 'new_permissions_accepted'));
+    await untilQuiet(github);
+    const second = github.requests.slice(requests).filter(({ path }) => /^\/repos\/acme\/(plain|mcp)-/.test(path));
+
+    const mostCalls = Math.max(...calls.values());
+    const needlessClones = github.clones.filter((clone) => clone.includes('plain-')).length;
+    const counted = second.filter(({ status }) => status !== 304).length;
+    const secondWork = github.writes().length - writes + github.clones.length - clones;
+    const megabytes = Math.round(
+      Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
+    );
+    const percentile = (share: number): number =>
+      Math.round(latencies.toSorted((a, b) => a - b)[Math.ceil(latencies.length * share) - 1] ?? Number.NaN);
+    const rows: [string, number, boolean][] = [
+      ['Pull requests', pulls(), pulls() === outdated],
+      ['Most calls for a repository with no SDK (at most 4)', mostCalls, mostCalls <= 4],
+      ['Clones of such repositories', needlessClones, needlessClones === 0],
+      ['First sweep, s', Math.round(seconds), true],
+      ['Peak memory of the main process, MB (under 512)', megabytes, megabytes < 512],
+      ['Second sweep: writes and clones', secondWork, secondWork === 0],
+      ['Second sweep: calls for a repository', second.length, true],
+      ['Second sweep: of those, not 304', counted, counted === 0],
+      ['Webhooks sent during the first sweep', latencies.length, true],
+      ['Webhook answer, median ms', percentile(0.5), true],
+      ['Webhook answer, p99 ms (within 100)', percentile(0.99), percentile(0.99) <= 100],
+    ];
+    return {
+      figures: Object.fromEntries(rows),
+      seconds,
+      misses: rows.filter(([, , met]) => !met).map(([name]) => name),
+    };
+  } finally {
+    child.kill('SIGTERM');
+    await ended;
+    await github.stop();
+  }
+}
+
+/** Resolves to the time of the last request. */
+async function untilQuiet({ requests }: LocalGitHub): Promise<number> {
+  let [seen, at] = [requests.length, performance.now()];
+  while (performance.now() - at < quietMs) {
+    await sleep(100);
+    if (requests.length > seen) [seen, at] = [requests.length, performance.now()];
+  }
+  return at;
+}
+
+const results: Measured[] = [];
+for (const size of sizes) results.push(await measure(size));
+const [small, large] = results as [Measured, Measured];
+const table = Object.keys(small.figures).map((name) => [name, ...results.map(({ figures }) => String(figures[name]))]);
+console.log(columns([['Repositories, one in 20 outdated', ...sizes.map(String)], ...table]).join('\n'));
+console.log(`Ten times the repositories take ${(large.seconds / small.seconds).toFixed(1)} times as long.`);
+for (const miss of new Set(results.flatMap(({ misses }) => misses))) console.log(`Missed: ${miss}`);

@@ -1,0 +1,65 @@
+import { availableParallelism } from 'node:os';
+import { LRUCache } from 'lru-cache';
+import PQueue from 'p-queue';
+import type { Repository } from '../github/repositories.js';
+import { planIsolated } from '../migrate/isolated.js';
+import type { MigrateOptions, Plan } from '../migrate/options.js';
+import type { Result } from './life/decide.js';
+import type { Outcome } from './outcome.js';
+import type { Survey } from './survey.js';
+
+export interface Log {
+  debug(fields: object, message: string): void;
+  info(fields: object, message: string): void;
+  warn(fields: object, message: string): void;
+  error(fields: object, message: string): void;
+}
+
+/** What one process shares between its jobs. All that it remembers only saves work: GitHub holds the truth. */
+export interface Bot {
+  /** The middle: a folder in, a plan out. */
+  readonly plan: (
+    dir: string,
+    options: MigrateOptions,
+    control: { readonly signal?: AbortSignal; readonly onProgress?: (text: string) => void },
+  ) => Promise<Plan>;
+  /** Work on clones waits here, so that a core is left for answering webhooks. */
+  readonly heavyWork: PQueue;
+  /** By repository id. `key` names the files that the survey was made from. */
+  readonly surveys: LRUCache<number, { readonly key: string; readonly survey: Survey }>;
+  /** By repository id and migration. */
+  readonly results: LRUCache<string, { readonly inputs: string; readonly result: Result }>;
+  /** Owners that have no shared config. Asking again would count against the rate limit, as a 404 has no ETag. */
+  readonly missingConfigs: LRUCache<string, true>;
+  /** By repository id: the last push, where it left nothing of interest to us. */
+  readonly settled: LRUCache<number, { readonly push: string; readonly outcome: Partial<Outcome> }>;
+}
+
+/** One reconcile of one repository. */
+export interface Visit {
+  readonly bot: Bot;
+  readonly repository: Repository;
+  /** `scan` only looks, `dry-run` also works out what it would write, and `write` writes it. */
+  readonly mode: 'scan' | 'dry-run' | 'write';
+  readonly log: Log;
+  /** The user asked for this very repository, so being a fork is no reason to skip it. */
+  readonly named?: boolean;
+  /** How many more pull requests and issues may be opened. The visits of one run share it. */
+  readonly allowance?: { remaining: number };
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (text: string) => void;
+  readonly onPlan?: (plan: Plan) => void;
+}
+
+const max = 50_000;
+
+export function createBot(plan: Bot['plan'] = planIsolated): Bot {
+  return {
+    plan,
+    heavyWork: new PQueue({ concurrency: Math.min(4, Math.max(1, availableParallelism() - 1)) }),
+    surveys: new LRUCache({ max }),
+    results: new LRUCache({ max }),
+    missingConfigs: new LRUCache({ max: 1000, ttl: 10 * 60_000 }),
+    settled: new LRUCache({ max }),
+  };
+}

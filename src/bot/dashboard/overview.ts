@@ -1,0 +1,87 @@
+import type { MigrationOutcome, Outcome, State } from '../outcome.js';
+
+export interface Section {
+  readonly state: State;
+  readonly title: string;
+  readonly outcomes: readonly Outcome[];
+}
+
+/** Where an organisation stands. The dashboard and the terminal both show this. */
+export interface Overview {
+  readonly total: number;
+  /** Repositories that have or had something to migrate. */
+  readonly concerned: number;
+  readonly merged: number;
+  /** Those that are not empty. */
+  readonly sections: readonly Section[];
+  /** The commonest first, by the number of repositories that they hold up. */
+  readonly blockers: readonly { readonly rule: string; readonly repositories: number }[];
+  readonly protocols: readonly { readonly title: string; readonly outcomes: readonly Outcome[] }[];
+}
+
+const titles = new Map<State, string>([
+  ['ready', 'Ready to merge'],
+  ['review', 'Ready for review'],
+  ['needs-work', 'Needs work'],
+  ['blocked', 'Blocked'],
+  ['merged', 'Merged'],
+  ['refused', 'Refused'],
+  ['failed', 'Failed'],
+  ['waiting', 'Waiting'],
+  ['unsupported', 'To migrate by hand'],
+  ['skipped', 'Skipped'],
+]);
+const maxBlockers = 10;
+const barWidth = 20;
+
+export function overviewOf(outcomes: readonly Outcome[]): Overview {
+  const inState = (state: State): Outcome[] => outcomes.filter((outcome) => outcome.state === state);
+  const counts = new Map<string, number>();
+  for (const { migrations } of outcomes) {
+    for (const rule of new Set(migrations.flatMap(({ blockers }) => Object.keys(blockers ?? {})))) {
+      counts.set(rule, (counts.get(rule) ?? 0) + 1);
+    }
+  }
+  return {
+    total: outcomes.length,
+    concerned: outcomes.length - inState('current').length - inState('skipped').length,
+    merged: inState('merged').length,
+    sections: [...titles].map(([state, title]) => ({ state, title, outcomes: inState(state) })).filter(isFilled),
+    blockers: Array.from(counts, ([rule, repositories]) => ({ rule, repositories }))
+      .sort((a, b) => b.repositories - a.repositories || a.rule.localeCompare(b.rule, 'en'))
+      .slice(0, maxBlockers),
+    protocols: protocolTitles
+      .map((title) => ({ title, outcomes: outcomes.filter((outcome) => protocolOf(outcome) === title) }))
+      .filter(isFilled),
+  };
+}
+
+const protocolTitles = [
+  '2025, on the v1 SDK',
+  'On v2, not moved to 2026-07-28 by sdkshift',
+  '2026-07-28 and 2025',
+] as const;
+
+function protocolOf({ outdated, migrations }: Outcome): (typeof protocolTitles)[number] | undefined {
+  if (outdated.some(({ migration }) => migration === 'mcp-v2')) return protocolTitles[0];
+  const adoption = migrations.find(({ id }) => id === 'mcp-2026');
+  return adoption && protocolTitles[adoption.state === 'merged' ? 2 : 1];
+}
+
+function isFilled({ outcomes }: { readonly outcomes: readonly Outcome[] }): boolean {
+  return outcomes.length > 0;
+}
+
+/** The migrations that are worth a mention beside a repository's name. */
+export function notable({ migrations }: Outcome): MigrationOutcome[] {
+  return migrations.filter(({ state, action }) => action || (state !== 'current' && state !== 'available'));
+}
+
+export function blockerCount({ blockers = {} }: MigrationOutcome): number {
+  return Object.values(blockers).reduce((sum, count) => sum + count, 0);
+}
+
+export function bar(part: number, whole: number): string {
+  const filled = part === 0 ? 0 : Math.max(1, Math.floor((part / whole) * barWidth));
+  return '█'.repeat(filled) + '░'.repeat(barWidth - filled);
+}

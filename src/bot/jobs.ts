@@ -1,0 +1,122 @@
+import type { Logger } from 'pino';
+import type { App } from '../github/app.js';
+import { RateLimited } from '../github/errors.js';
+import { getRepository, listRepositories, type Repository } from '../github/repositories.js';
+import { sweepScratch } from '../sandbox/scratch.js';
+import { messageOf, UserError } from '../user-error.js';
+import type { Bot, Visit } from './bot.js';
+import { ConfigError } from './config/error.js';
+import { readSharedConfig } from './config/remote.js';
+import { publishDashboard } from './dashboard/publish.js';
+import { isAccessLost } from './failure.js';
+import { visitAll } from './organisation.js';
+import { type Outcome, outcomeOf } from './outcome.js';
+import type { Handler, Job, Queue } from './queue/queue.js';
+import { reconcile, settledOutcome } from './reconcile.js';
+
+export interface Service {
+  readonly app: App;
+  readonly bot: Bot;
+  readonly queue: Queue;
+  readonly log: Logger;
+  /** Told how each repository job ended. */
+  readonly onOutcome?: (outcome: Outcome) => void;
+}
+
+type JobOf<Kind> = Extract<Job, { kind: Kind }>;
+type Context = Pick<Visit, 'bot' | 'log' | 'signal'>;
+
+/** Long enough for GitHub's lists to show our writes, and for a burst of changes to share one dashboard edit. */
+const soon = { delayMs: 2000, background: true };
+
+export function jobHandler({ app, bot, queue, log: rootLog, onOutcome }: Service): Handler {
+  /** The last outcome of each repository that is of interest. GitHub cannot show a failure, so the dashboard asks here. */
+  const outcomes = new Map<number, Outcome>();
+
+  async function record(job: JobOf<'repository'>, outcome: Outcome): Promise<void> {
+    const { id, installation, owner } = job;
+    const before = JSON.stringify(outcomes.get(id));
+    if (outcome.state === 'current' && outcome.migrations.length === 0) outcomes.delete(id);
+    else outcomes.set(id, outcome);
+    onOutcome?.(outcome);
+    if (JSON.stringify(outcomes.get(id)) !== before) await queue.add({ kind: 'dashboard', installation, owner }, soon);
+  }
+
+  async function visitRepository(job: JobOf<'repository'>, context: Context): Promise<void> {
+    // GitHub redirects an old name, unless a new repository has taken it.
+    const repository = await getRepository(app.access(job.installation), job.owner, job.name);
+    if (repository?.id !== job.id) return context.log.info({}, 'The repository is gone or out of reach');
+
+    const outcome = await reconcile({ ...context, repository, mode: 'write' }).catch(async (error: unknown) => {
+      if (!(error instanceof RateLimited))
+        await record(job, outcomeOf(repository, { state: 'failed', detail: messageOf(error) }));
+      throw error;
+    });
+    await record(job, outcome);
+    const { state, detail, migrations } = outcome;
+    const wrote = migrations.some(({ action }) => action);
+    context.log[state === 'failed' ? 'warn' : wrote ? 'info' : 'debug']({ state, detail, migrations }, 'Reconciled');
+    // We ignore the webhooks of our own writes, so nothing else would show how GitHub took them.
+    if (wrote && !job.confirming) await queue.add({ ...job, confirming: true }, soon);
+  }
+
+  async function sweepInstallation({ installation, owner }: JobOf<'installation'>, { log }: Context): Promise<void> {
+    const repositories = await listRepositories(app.access(installation), owner);
+    const due = repositories.filter((repository) => !settledOutcome(bot, repository));
+    for (const { id, name } of due) {
+      await queue.add({ kind: 'repository', installation, id, owner, name }, { background: true });
+    }
+    await queue.add({ kind: 'dashboard', installation, owner }, soon);
+    log.info({ repositories: repositories.length, queued: due.length }, 'Swept');
+  }
+
+  async function refreshDashboard({ installation, owner }: JobOf<'dashboard'>, context: Context): Promise<void> {
+    const access = app.access(installation);
+    const { dashboard } = await readSharedConfig(bot, access, owner);
+    if (!dashboard) return;
+    const repositories = await listRepositories(access, owner);
+    const seen = await visitAll(repositories, { ...context, mode: 'scan' });
+    const withFailure = ({ id }: Repository, outcome: Outcome): Outcome => {
+      const last = outcomes.get(id);
+      const { repository, url, visibility } = outcome;
+      return last?.state === 'failed' ? { ...last, repository, url, visibility } : outcome;
+    };
+    const all = repositories.flatMap((repository, index) =>
+      seen[index] ? [withFailure(repository, seen[index])] : [],
+    );
+    await publishDashboard(access, owner, dashboard, all);
+  }
+
+  async function run(job: Job, context: Context): Promise<void> {
+    if (job.kind === 'repository') return visitRepository(job, context);
+    if (job.kind === 'installation') return sweepInstallation(job, context);
+    if (job.kind === 'dashboard') return refreshDashboard(job, context);
+    await sweepScratch();
+    for (const { id, owner } of await app.installations()) {
+      await queue.add({ kind: 'installation', installation: id, owner }, { background: true });
+    }
+  }
+
+  return async (job, { id, signal }) => {
+    const installation = job.kind === 'sweep' ? undefined : job.installation;
+    const repository = job.kind === 'repository' ? `${job.owner}/${job.name}` : undefined;
+    const log = rootLog.child({ job: id, kind: job.kind, installation, repository });
+    try {
+      await run(job, { bot, log, signal });
+    } catch (error) {
+      const reason = messageOf(error);
+      if (error instanceof RateLimited) {
+        log.info({ reason }, 'Rate limited');
+        return { requeueAfterMs: error.waitMs };
+      }
+      if (error instanceof ConfigError || (job.kind !== 'sweep' && isAccessLost(error))) {
+        log.warn({ reason }, 'Job dropped');
+        return undefined;
+      }
+      const stack = error instanceof Error && !(error instanceof UserError) ? error.stack : undefined;
+      log.error({ reason, stack }, 'Job failed');
+      throw error;
+    }
+    return undefined;
+  };
+}

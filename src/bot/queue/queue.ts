@@ -1,0 +1,50 @@
+/** Plain data. A job says where to look and never what to do, so any two with one key are interchangeable. */
+export type Job =
+  | {
+      readonly kind: 'repository';
+      readonly installation: number;
+      readonly id: number;
+      readonly owner: string;
+      readonly name: string;
+      /** The look back after a job that wrote. It asks for no further one. */
+      readonly confirming?: boolean;
+    }
+  /** Queues an `installation` job for each installation. */
+  | { readonly kind: 'sweep' }
+  /** Queues a `repository` job for each of its repositories. */
+  | { readonly kind: 'installation'; readonly installation: number; readonly owner: string }
+  | { readonly kind: 'dashboard'; readonly installation: number; readonly owner: string };
+
+export function jobKey(job: Job): string {
+  if (job.kind === 'sweep') return job.kind;
+  return `${job.kind}:${job.kind === 'repository' ? job.id : job.installation}`;
+}
+
+export interface Attempt {
+  /** For logs. */
+  readonly id: string;
+  /** Aborted when a drain runs out of patience. */
+  readonly signal: AbortSignal;
+}
+
+/** Throwing earns a retry with backoff. `requeueAfterMs` asks for another go that does not count as a failure. */
+export type Handler = (job: Job, attempt: Attempt) => Promise<{ readonly requeueAfterMs: number } | undefined>;
+
+export interface AddOptions {
+  readonly delayMs?: number;
+  /** Goes after the jobs that a person is waiting for. */
+  readonly background?: boolean;
+}
+
+/** Of each key, at most one job runs and one waits. */
+export interface Queue {
+  /** Starts taking jobs. */
+  work(handler: Handler): Promise<void>;
+  add(job: Job, options?: AddOptions): Promise<void>;
+  /** Adds the job at each time that the cron expression names, in UTC. */
+  schedule(cron: string, job: Job): Promise<void>;
+  /** Forgets the waiting jobs of an installation, or of one of its repositories. */
+  drop(installation: number, repositoryId?: number): Promise<void>;
+  /** Takes no more jobs, and resolves when the running ones have ended. They are aborted after `graceMs`. */
+  drain(graceMs: number): Promise<void>;
+}

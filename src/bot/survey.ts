@@ -1,0 +1,54 @@
+import { migrations } from '../../transforms/index.js';
+import { type Listing, readBlob } from '../github/files.js';
+import { type Detection, detect, detectInManifests, isManifest } from '../migrate/detect.js';
+import { readTree } from '../migrate/tree.js';
+import type { Visit } from './bot.js';
+import { withCheckout } from './checkout.js';
+import { configPaths } from './config/config.js';
+import { digest } from './digest.js';
+
+/** What the manifests on the default branch say. */
+export interface Survey extends Detection {
+  /** The text of each manifest that names an SDK that we know, old or new. */
+  readonly sdkManifests: ReadonlyMap<string, string>;
+}
+
+/** Past this many, one clone is cheaper than a call for each. */
+const maxManifestsByApi = 30;
+
+/** The new packages share a scope or vendor with the old. */
+const sdkPrefixes = migrations.map(({ detects }) => detects.name.replace(/\/.*/, '/'));
+
+export function isSurveyed(path: string): boolean {
+  return isManifest(path) || configPaths.includes(path);
+}
+
+/** Asks the API, and clones only where that cannot tell. It reads no manifest twice. */
+export async function survey(visit: Visit, listing: Listing): Promise<Survey> {
+  const { bot, repository } = visit;
+  const manifests = listing.files.filter(({ path }) => isManifest(path));
+  const manifestsKey = digest(manifests);
+  const kept = bot.surveys.get(repository.id);
+  if (kept && (kept.key === listing.sha || (kept.key === manifestsKey && !listing.truncated))) return kept.survey;
+
+  const remember = (key: string, survey: Survey): Survey => {
+    bot.surveys.set(repository.id, { key, survey });
+    return survey;
+  };
+  if (!listing.truncated && manifests.length <= maxManifestsByApi) {
+    const texts = new Map<string, string>();
+    for (const { path, sha } of manifests) texts.set(path, await readBlob(repository, sha));
+    const detection = await detectInManifests(texts);
+    if (detection.outdated.every(({ certain }) => certain)) return remember(manifestsKey, surveyOf(detection, texts));
+  }
+  return withCheckout(visit, `refs/heads/${repository.defaultBranch}`, async (dir) => {
+    const tree = readTree(dir);
+    const texts = new Map(tree.paths.filter(isManifest).map((path) => [path, tree.read(path) ?? '']));
+    return remember(listing.sha, surveyOf(await detect(tree), texts));
+  });
+}
+
+function surveyOf(detection: Detection, texts: ReadonlyMap<string, string>): Survey {
+  const naming = [...texts].filter(([, text]) => sdkPrefixes.some((prefix) => text.includes(prefix)));
+  return { ...detection, sdkManifests: new Map(naming) };
+}

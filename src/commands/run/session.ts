@@ -1,0 +1,76 @@
+import picomatch from 'picomatch';
+import { createBot, type Log } from '../../bot/bot.js';
+import { bar } from '../../bot/dashboard/overview.js';
+import { patiently, type RunOptions, visitAll } from '../../bot/organisation.js';
+import type { Outcome } from '../../bot/outcome.js';
+import { type Access, signIn } from '../../github/access.js';
+import { listRepositories, type Repository } from '../../github/repositories.js';
+import { printable } from '../../report/plain-text.js';
+import { sweepScratch } from '../../sandbox/scratch.js';
+import { UserError } from '../../user-error.js';
+import { startProgress } from '../progress.js';
+import type { OrgFlags } from './command.js';
+
+export interface Session extends Pick<RunOptions, 'bot' | 'log' | 'signal' | 'onRateLimit'> {
+  /** Replaces the progress line. */
+  show(text: string): void;
+}
+
+/** What every command that talks to GitHub runs inside: progress, warnings, and a clean end on Ctrl-C. */
+export async function withRun<T>(work: (session: Session) => Promise<T>): Promise<T> {
+  let progress = startProgress();
+  const clear = (): void => {
+    progress.stop();
+    progress = startProgress();
+  };
+  const say = (line: string): void => {
+    clear();
+    process.stderr.write(`${printable(line)}\n`);
+  };
+  const warn: Log['warn'] = (fields, message) => say(`warning: ${[message, ...Object.values(fields)].join(': ')}`);
+  const quiet = (): void => {};
+
+  const abort = new AbortController();
+  const interrupt = (): void => abort.abort(new UserError('Interrupted. Run again to go on from here.'));
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  try {
+    await sweepScratch();
+    return await work({
+      bot: createBot(),
+      log: { debug: quiet, info: quiet, warn, error: warn },
+      signal: abort.signal,
+      onRateLimit: (waitMs) => say(`GitHub's rate limit is used up. Waiting ${Math.ceil(waitMs / 1000)} s.`),
+      show: (text) => (text ? progress.update(text) : clear()),
+    });
+  } catch (error) {
+    throw abort.signal.reason ?? error;
+  } finally {
+    progress.stop();
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  }
+}
+
+export async function visitOwner(
+  owner: string,
+  flags: OrgFlags,
+  session: Session,
+  settings: Pick<RunOptions, 'mode' | 'allowance'>,
+): Promise<{ readonly access: Access; readonly outcomes: Outcome[] }> {
+  session.show(`Listing the repositories of ${owner}`);
+  const access = await patiently(() => signIn(process.env, owner), session);
+  const repositories = (await patiently(() => listRepositories(access, owner), session)).filter(filterOf(flags));
+  const total = repositories.length;
+  const outcomes = await visitAll(repositories, {
+    ...session,
+    ...settings,
+    onProgress: (done, { name }, text) => session.show(`${bar(done, total)} ${done}/${total} ${name}: ${text}`),
+  });
+  return { access, outcomes };
+}
+
+function filterOf({ match = [], topic }: OrgFlags): (repository: Repository) => boolean {
+  const included = match.filter((glob) => !glob.startsWith('!'));
+  const ignore = match.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+  const matches = picomatch(included.length > 0 ? included : '*', { ignore, dot: true, nocase: true });
+  return ({ name, topics }) => matches(name) && (topic?.some((each) => topics.includes(each.toLowerCase())) ?? true);
+}

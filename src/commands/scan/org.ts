@@ -1,0 +1,13 @@
+import { overviewText } from '../../bot/dashboard/terminal.js';
+import { printJson } from '../output.js';
+import { visitOwner, withRun } from '../run/session.js';
+import type { ScanFlags } from './command.js';
+
+export async function scanOwner(owner: string, flags: ScanFlags): Promise<void> {
+  const { outcomes } = await withRun((session) => visitOwner(owner, flags, session, { mode: 'scan' }));
+  if (flags.json) printJson({ repositories: outcomes });
+  else process.stdout.write(`${overviewText(outcomes, false)}\n`);
+
+  const outdated = outcomes.some((outcome) => outcome.outdated.some(({ optIn }) => !optIn));
+  if (outcomes.some(({ state }) => state === 'failed') || (flags.check && outdated)) process.exitCode = 1;
+}

@@ -1,0 +1,52 @@
+import type { Octokit } from '@octokit/rest';
+import { UserError } from '../user-error.js';
+import { createApp } from './app.js';
+import { type Connection, createOctokit } from './client.js';
+import { readApiUrl, readAppCredentials, readToken } from './credentials.js';
+import { unless } from './errors.js';
+import { memoryPacer, type Pacer } from './pacer.js';
+import { remembered } from './remembered.js';
+import { createResponseCache } from './response-cache.js';
+
+/** A way in to some repositories: a token, or one installation of the app. */
+export interface Access {
+  readonly octokit: Octokit;
+  readonly installation?: number;
+  /** The name that our pull requests and issues appear under. Some tokens cannot learn theirs. */
+  login(): Promise<string | undefined>;
+  /** A token for git. The app's can only read that one repository. */
+  gitToken(repositoryId: number): Promise<string>;
+}
+
+export function connect(env: NodeJS.ProcessEnv, pacer: Pacer = memoryPacer()): Connection {
+  return { baseUrl: readApiUrl(env), pacer, cache: createResponseCache() };
+}
+
+/** Signs in for one command. The app's key wins, as a CI job often has a weaker token in its environment too. */
+export async function signIn(env: NodeJS.ProcessEnv, owner: string, name?: string): Promise<Access> {
+  const connection = connect(env);
+  const credentials = readAppCredentials(env);
+  if (credentials) {
+    const app = createApp(connection, credentials);
+    return app.access(await app.findInstallation(owner, name));
+  }
+  const token = readToken(env);
+  if (token) return tokenAccess(connection, token);
+  throw new UserError('No GitHub credentials. Set GITHUB_TOKEN, or APP_ID and PRIVATE_KEY to act as the app.');
+}
+
+export function tokenAccess(connection: Connection, token: string): Access {
+  const octokit = createOctokit(connection, {
+    account: 'token',
+    source: 'that GITHUB_TOKEN is whole and has not expired',
+    authorization: async () => `token ${token}`,
+  });
+  const login = remembered(async () => {
+    const user = await unless([403, 404], octokit.rest.users.getAuthenticated());
+    if (user) return user.data.login;
+    // An installation's token, such as that of Actions, is no user to the REST API.
+    const query = octokit.graphql<{ viewer: { login: string } }>('{ viewer { login } }');
+    return (await query.catch(() => undefined))?.viewer?.login.replace(/(\[bot\])?$/, '[bot]');
+  });
+  return { octokit, login, gitToken: async () => token };
+}

@@ -1,0 +1,87 @@
+import { UserError } from '../user-error.js';
+
+/** GitHub refused a request or could not be reached. It holds no header, so it is safe to log. */
+export class GitHubError extends UserError {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export class RateLimited extends UserError {
+  constructor(readonly waitMs: number) {
+    super(`GitHub's rate limit is used up. Try again in ${Math.ceil(waitMs / 1000)} s.`);
+  }
+}
+
+/** The installation is suspended or gone, or the repository is no longer part of it. */
+export class AccessLost extends UserError {}
+
+/** Someone pushed between our last look at a branch and our write to it. */
+export class BranchMoved extends UserError {}
+
+export function hasStatus(error: unknown, ...statuses: readonly number[]): error is GitHubError {
+  return error instanceof GitHubError && statuses.includes(error.status);
+}
+
+/** Whether looking again later may succeed with nobody mending anything. */
+export function isTransient(error: unknown): boolean {
+  return error instanceof BranchMoved || (error instanceof GitHubError && error.status >= 500);
+}
+
+/** Resolves to undefined where GitHub answers with one of `statuses`. */
+export async function unless<T>(statuses: readonly number[], request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (hasStatus(error, ...statuses)) return undefined;
+    throw error;
+  }
+}
+
+/** What Octokit throws. A network failure has status 500 and no response. */
+export interface RequestFailure extends Error {
+  readonly status: number;
+  readonly request: { readonly method: string; readonly url: string };
+  readonly response?: { readonly headers: Readonly<Record<string, string | number | undefined>> };
+}
+
+export function isRequestFailure(error: unknown): error is RequestFailure {
+  return error instanceof Error && error.name === 'HttpError';
+}
+
+/** How long GitHub wants us to wait, if the failure is a rate limit. */
+export function rateLimitWait({ status, message, response }: RequestFailure): number | undefined {
+  if (!response || (status !== 403 && status !== 429)) return undefined;
+  const {
+    'retry-after': retryAfter,
+    'x-ratelimit-remaining': remaining,
+    'x-ratelimit-reset': reset,
+  } = response.headers;
+  if (Number(retryAfter) > 0) return Number(retryAfter) * 1000;
+  if (remaining === '0' && reset) return Math.max(0, Number(reset) * 1000 - Date.now()) + 1000;
+  return status === 429 || /rate limit/i.test(message) ? 60_000 : undefined;
+}
+
+/** `credential` names the variables to check when GitHub does not know us. */
+export function explainFailure(
+  { status, message, request, response }: RequestFailure,
+  credential: string,
+): GitHubError {
+  const { origin, pathname } = new URL(request.url);
+  const said = message
+    .replace(/ - https?:\S+$/, '')
+    .replace(/\s+/g, ' ')
+    .slice(0, 400);
+  if (!response) {
+    return new GitHubError(`Cannot reach ${origin} (${said}). Check the network and GITHUB_API_URL.`, status);
+  }
+  if (status === 401) {
+    return new GitHubError(`GitHub refused the credentials (${said}). Check ${credential}.`, status);
+  }
+  const permission = status === 403 && response.headers['x-accepted-github-permissions'];
+  const cure = permission ? ` Grant the permission ${permission}.` : '';
+  return new GitHubError(`GitHub answered ${status} to ${request.method} ${pathname}: ${said}.${cure}`, status);
+}

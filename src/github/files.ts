@@ -1,0 +1,49 @@
+import type { RestEndpointMethodTypes } from '@octokit/rest';
+import type { Access } from './access.js';
+import { unless } from './errors.js';
+import { at, type Repository } from './repositories.js';
+
+export interface Listing {
+  /** Changes whenever any file does. */
+  readonly sha: string;
+  /** GitHub gave up part-way, so a file that is not listed may still exist. */
+  readonly truncated: boolean;
+  readonly files: readonly { readonly path: string; readonly sha: string }[];
+}
+
+type RawTree = RestEndpointMethodTypes['git']['getTree']['response']['data'];
+
+const regularFileModes = ['100644', '100755'];
+
+/**
+ * The regular files on the default branch that `wanted` picks; undefined for an empty repository.
+ * Only they are cached, so every call must pass the same `wanted`.
+ */
+export async function listFiles(
+  repository: Repository,
+  wanted: (path: string) => boolean,
+): Promise<Listing | undefined> {
+  const shrink = (data: RawTree): RawTree => ({
+    ...data,
+    tree: data.tree.filter(({ mode, path }) => regularFileModes.includes(mode) && wanted(path)),
+  });
+  const request = repository.access.octokit.rest.git.getTree({
+    ...at(repository),
+    tree_sha: repository.defaultBranch,
+    recursive: '1',
+    request: { shrink },
+  });
+  const data = (await unless([409], request))?.data;
+  return data && { sha: data.sha, truncated: data.truncated, files: data.tree.map(({ path, sha }) => ({ path, sha })) };
+}
+
+export async function readBlob(repository: Repository, sha: string): Promise<string> {
+  const { data } = await repository.access.octokit.rest.git.getBlob({ ...at(repository), file_sha: sha });
+  return Buffer.from(data.content, 'base64').toString();
+}
+
+/** A small file on the default branch; undefined when it or its repository is not there. */
+export async function readFile(access: Access, owner: string, name: string, path: string): Promise<string | undefined> {
+  const data = (await unless([404], access.octokit.rest.repos.getContent({ owner, repo: name, path })))?.data;
+  return data && 'content' in data ? Buffer.from(data.content, 'base64').toString() : undefined;
+}
