@@ -15,7 +15,21 @@ export interface PackageSystem {
 export interface PackageWriter {
   /** The new text of each file that the changes touch. */
   apply(tree: Tree, changes: readonly DependencyChange[]): Map<string, string>;
+  /** One result for each lockfile whose manifests differ between the trees. It writes only to scratch folders. */
+  refresh(before: Tree, after: Tree, onProgress?: (text: string) => void): Promise<LockfileResult[]>;
 }
+
+export type LockfileResult = {
+  readonly lockfile: string;
+  /** The changed manifest that a follow-up is put on. */
+  readonly manifest: string;
+  /** What a person runs in the lockfile's folder to do the same. */
+  readonly command: string;
+} & (
+  | { readonly status: 'passed'; readonly text: string }
+  /** `failed`: the manager rejects the new dependencies. `skipped`: we could not, or would not, ask it. */
+  | { readonly status: 'failed' | 'skipped'; readonly reason: string }
+);
 
 export interface Manifest {
   readonly path: string;

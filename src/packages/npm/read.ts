@@ -22,7 +22,10 @@ export const npm: PackageSystem = {
   isWithin: ({ version }, versions) =>
     // A prerelease counts as the release it leads to: 1.0.0-alpha already has the API of 1.
     version === undefined ? undefined : satisfies(version.replace(/-.*/, ''), versions),
-  load: () => import('./write.js'),
+  load: async () => ({
+    apply: (await import('./write.js')).apply,
+    refresh: async (...args) => (await import('./install/refresh.js')).refresh(...args),
+  }),
 };
 
 function read(tree: Tree, manifests: readonly Manifest[]): Package[] {

@@ -1,0 +1,115 @@
+import type { Tree } from '../../../../transforms/kit/migration.js';
+import { fileIn } from '../../paths.js';
+import { readSettings } from '../catalogs.js';
+import type { Project } from '../projects.js';
+
+/** How to run one package manager so that it runs nothing of the repository's. */
+export interface Manager {
+  readonly family: 'npm' | 'pnpm' | 'yarn' | 'berry' | 'bun';
+  readonly lockfile: string;
+  /** The release that we fetch, and its entry point. npm is the host's own. */
+  readonly release?: { readonly name: string; readonly version: string; readonly entry: string };
+  readonly lock: readonly string[];
+  /** Where `lock` can write a lockfile that a frozen install rejects: that install, without the downloads. */
+  readonly confirm?: readonly string[];
+  readonly install: readonly string[];
+  /** What a person would type. */
+  readonly command: string;
+}
+
+export function npm(lockfile = 'package-lock.json'): Manager {
+  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--no-bin-links', '--loglevel=error'];
+  return {
+    family: 'npm',
+    lockfile,
+    lock: ['install', ...flags, '--package-lock-only'],
+    confirm: ['ci', ...flags, '--dry-run', '--prefer-offline'],
+    install: ['install', ...flags, '--prefer-offline'],
+    command: 'npm install',
+  };
+}
+
+const PNPM_RELEASES: Readonly<Record<string, string>> = { 7: '7.33.7', 8: '8.15.9', 9: '9.15.9', 10: '10.34.10' };
+
+/** Later majors need Node 22, and write the same format as 10. */
+function pnpm(lockText: string, declaredMajor: string | undefined): Manager {
+  const format = /^lockfileVersion: ['"]?(\d+)/m.exec(lockText)?.[1];
+  // 9 and 10 share a format but hash patches differently.
+  const isNine =
+    declaredMajor === '9' || /^(?: {4}hash|packageExtensionsChecksum): [a-z0-9]{26,32}\s*$/m.test(lockText);
+  const major = format === '5' ? '7' : format === '6' ? '8' : isNine ? '9' : '10';
+  const install = [
+    'install',
+    '--no-frozen-lockfile',
+    '--ignore-scripts',
+    '--ignore-pnpmfile',
+    '--reporter=append-only',
+  ];
+  return {
+    family: 'pnpm',
+    lockfile: 'pnpm-lock.yaml',
+    release: { name: 'pnpm', version: PNPM_RELEASES[major] ?? '', entry: 'bin/pnpm.cjs' },
+    lock: [...install, '--lockfile-only'],
+    install: [...install, '--prefer-offline', '--config.confirm-modules-purge=false'],
+    command: 'pnpm install --no-frozen-lockfile',
+  };
+}
+
+/** By the lockfile's format, which each of these writes and a later release would raise. */
+const BERRY_RELEASES: Readonly<Record<string, string>> = { 5: '3.1.1', 6: '3.8.7', 8: '4.12.0', 9: '4.14.1' };
+
+function yarn(lockText: string, declaredMajor: string | undefined): Manager {
+  const format = /^__metadata:\s+version: (\d+)/m.exec(lockText)?.[1];
+  const common = { lockfile: 'yarn.lock', command: 'yarn install' };
+  if (format || (!lockText.trim() && Number(declaredMajor) > 1)) {
+    return {
+      ...common,
+      family: 'berry',
+      release: { name: '@yarnpkg/cli-dist', version: BERRY_RELEASES[format ?? ''] ?? '4.19.0', entry: 'bin/yarn.js' },
+      lock: ['install', '--mode=update-lockfile'],
+      install: ['install', '--mode=skip-build'],
+    };
+  }
+  const install = ['install', '--ignore-scripts', '--ignore-engines', '--non-interactive', '--no-bin-links'];
+  const release = { name: 'yarn', version: '1.22.22', entry: 'bin/yarn.js' };
+  return { ...common, family: 'yarn', release, lock: install, install };
+}
+
+function bun(lockfile: string): Manager {
+  const system = process.platform === 'win32' ? 'windows' : process.platform;
+  const name = `@oven/bun-${system}-${process.arch === 'arm64' ? 'aarch64' : process.arch}`;
+  const install = ['install', '--ignore-scripts', '--no-progress'];
+  return {
+    family: 'bun',
+    lockfile,
+    release: { name, version: '1.5.0', entry: system === 'windows' ? 'bin/bun.exe' : 'bin/bun' },
+    lock: [...install, '--lockfile-only'],
+    install,
+    command: 'bun install',
+  };
+}
+
+function declared(tree: Tree, project: Project): { name?: string; major?: string } {
+  const { packageManager } = readSettings(tree, fileIn(project.dir, 'package.json'));
+  return /^(?<name>npm|pnpm|yarn|bun)@(?<major>\d+)/.exec(String(packageManager))?.groups ?? {};
+}
+
+export function managerOfLockfile(tree: Tree, project: Project, lockfile: string): Manager {
+  const text = tree.read(fileIn(project.dir, lockfile)) ?? '';
+  const { name, major } = declared(tree, project);
+  if (lockfile === 'pnpm-lock.yaml') return pnpm(text, name === 'pnpm' ? major : undefined);
+  if (lockfile === 'yarn.lock') return yarn(text, name === 'yarn' ? major : undefined);
+  return lockfile.startsWith('bun.') ? bun(lockfile) : npm(lockfile);
+}
+
+/** The manager that the project's own people install with. */
+export function managerOfProject(tree: Tree, project: Project): Manager {
+  const own = { npm: 'package-lock.json', pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
+  const named = Object.entries(own).find(([name]) => name === declared(tree, project).name)?.[1];
+  const needsPnpm =
+    tree.read(fileIn(project.dir, 'pnpm-workspace.yaml')) !== undefined ||
+    project.members.some((dir) => tree.read(fileIn(dir, 'package.json'))?.includes('"workspace:'));
+  const [present] = project.lockfiles.toSorted((a, b) => Number(b === named) - Number(a === named));
+  const lockfile = present === 'bun.lockb' ? own.bun : present;
+  return managerOfLockfile(tree, project, lockfile ?? named ?? (needsPnpm ? own.pnpm : own.npm));
+}

@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+import semver from 'semver';
+import { isObject } from '../../json.js';
+import { type Operator, PUBLIC_REGISTRIES, withSlash } from './operator.js';
+import { Refusal } from './refusal.js';
+
+/** The tree path that `path` means in `dir`; undefined when it leads out of the repository. */
+export function resolveInside(dir: string, path: string): string | undefined {
+  if (/^[/~]|[\\%:$]/.test(path)) return undefined;
+  const joined = posix.join(dir, path).replace(/\/+$/, '');
+  return joined === '..' || joined.startsWith('../') ? undefined : joined.replace(/^\.$/, '');
+}
+
+export function vetPath(file: string, dir: string, path: string): string {
+  const inside = resolveInside(dir, path);
+  if (inside === undefined) throw new Refusal(`\`${file}\` refers to a path outside the repository`);
+  return inside;
+}
+
+/** Accepts a range that a registry or the repository itself provides. Returns the folders that it links to. */
+export function vetRange(file: string, dir: string, name: string, range: unknown): string[] {
+  if (name.split(/[/\\]/).includes('..')) throw new Refusal(`\`${file}\` has a dependency whose name is a path`);
+  if (isObject(range)) return Object.entries(range).flatMap(([key, inner]) => vetRange(file, dir, key, inner));
+  if (typeof range !== 'string') return [];
+
+  const path = /^(?:file:|link:|portal:|workspace:(?=[./])|(?=\.|\/|~\/))(.*)/s.exec(range)?.[1];
+  if (/\.(?:tgz|tar|tar\.gz)$/i.test(range) && !range.includes('://')) {
+    throw new Refusal(`\`${file}\` takes \`${name}\` from a local archive`);
+  }
+  if (path !== undefined) return [vetPath(file, dir, path)];
+
+  const [, patched, patch] = /^patch:@?[^@]+@([^#]+)#(?:~\/)?([^:]+)/.exec(range) ?? [];
+  if (patched && patch) {
+    vetPath(file, dir, patch);
+    return vetRange(file, dir, name, patched.replace(/%3A/gi, ':'));
+  }
+  const versions = range.replace(/^(?:npm:|workspace:)(?:(?:@[\w.-]+\/)?[\w.-]+@|@[\w.-]+\/)?/, '');
+  if (semver.validRange(versions, { loose: true }) !== null && !/[:/]/.test(versions)) return [];
+  if (/^(?:[\w.^~-]*|catalog:[\w.-]*|\$[@\w./-]+)$/.test(versions)) return [];
+  throw new Refusal(
+    `\`${file}\` takes \`${name}\` from git or a URL, and only the configured registries are contacted`,
+  );
+}
+
+export function isConfigured(url: string, operator: Operator): boolean {
+  const mapped = withSlash(url).replace(PUBLIC_REGISTRIES, operator.registry);
+  return URL.canParse(mapped) && operator.routes.allowed.some(({ host }) => host === new URL(mapped).host);
+}
+
+export function foreignRegistry(file: string, url: string): Refusal {
+  const host = URL.canParse(url) ? `\`${new URL(url).host}\`` : 'a host';
+  return new Refusal(`\`${file}\` names ${host}, which is not a registry in the npm settings that sdkshift runs with`);
+}
+
+const SOURCES = /(?:"resolved": *"|^ +resolved "?|tarball: ['"]?|", ")([a-z+]+:\/\/[^\s"',}]+)/gm;
+const NOT_FROM_A_REGISTRY = /@(?:exec:|github:|git[+:@])|type: git\b/;
+const LOCAL_PATHS =
+  /(?:file:|portal:|directory: |"resolved": *")([/~][^\s"']*)|((?:link:|workspace:)?[^\s"':,]*\.\.[/\\][^\s"',]*)/g;
+
+/**
+ * A lockfile says where each package comes from and where it is put. `confined` is whether the manager runs in the
+ * sandbox, where a path that leads out finds nothing.
+ */
+export function vetLockfile(file: string, text: string, operator: Operator, confined: boolean): void {
+  for (const [, url = ''] of text.matchAll(SOURCES)) {
+    if (!url.startsWith('http')) throw new Refusal(`\`${file}\` takes a package from git, which is never contacted`);
+    if (!isConfigured(url, operator)) throw foreignRegistry(file, url);
+  }
+  if (NOT_FROM_A_REGISTRY.test(text)) throw new Refusal(`\`${file}\` has a package that is not from a registry`);
+  if (confined) return;
+
+  if (/\\[uUx/\r\n]|%2e/i.test(text)) throw new Refusal(`\`${file}\` has escapes that no package manager writes`);
+  for (const line of text.split('\n').filter((candidate) => /\.\.|[:" ][/~]/.test(candidate))) {
+    if (line.length > 4096) throw new Refusal(`\`${file}\` is not laid out as a package manager writes it`);
+    for (const [, absolute, relative] of line.matchAll(LOCAL_PATHS)) {
+      // A link between members is only a symbolic link, and nothing of ours follows one out of the copy.
+      if (!/^(?:link|workspace):/.test(relative ?? '')) vetPath(file, posix.dirname(file), absolute ?? relative ?? '');
+    }
+  }
+}
+
+export function vetPatch(file: string, text: string): void {
+  const headers = text.match(/^(?:diff |--- |\+\+\+ |rename |copy |new (?:file )?mode ).*/gm) ?? [];
+  if (headers.some((header) => /[ /\\]\.\.[/\\]|mode 120000| \/(?!dev\/null)/.test(header))) {
+    throw new Refusal(`\`${file}\` patches a path outside its package`);
+  }
+}

@@ -1,0 +1,102 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, request } from 'node:http';
+import { request as secureRequest } from 'node:https';
+import { connect } from 'node:net';
+import { type Duplex, pipeline } from 'node:stream';
+
+export interface Gateway {
+  /** What a child is given as its HTTP and HTTPS proxy. */
+  readonly url: string;
+  /** The hosts that it asked for and was refused. */
+  readonly refused: ReadonlySet<string>;
+}
+
+export interface Routes {
+  readonly allowed: readonly URL[];
+  /** The operator's own proxy for a host, if it has one. */
+  proxyFor(target: URL): URL | undefined;
+}
+
+/**
+ * Lends `use` a loopback proxy that leads to the allowed hosts only. Reading a repository's files cannot show where an
+ * install would go, as any package in the registry may depend on a URL.
+ */
+export async function withGateway<T>(routes: Routes, use: (gateway: Gateway) => Promise<T>): Promise<T> {
+  const refused = new Set<string>();
+  const tunnels = new Set<Duplex>();
+  const admit = (address: string): URL | undefined => {
+    const target = URL.canParse(address) ? new URL(address) : undefined;
+    if (target && routes.allowed.some((url) => endpoint(url) === endpoint(target))) return target;
+    refused.add(target?.host ?? 'an invalid address');
+    return undefined;
+  };
+
+  const server = createServer((incoming, response) => {
+    const target = admit(incoming.url ?? '');
+    if (!target) return void response.writeHead(403).end();
+    const { method, headers } = incoming;
+    const proxy = routes.proxyFor(target);
+    const outgoing = proxy
+      ? viaProxy(proxy, method, target.href, headers)
+      : (target.protocol === 'https:' ? secureRequest : request)(target, { method, headers });
+    outgoing.on('response', (reply) =>
+      pipeline(reply, response.writeHead(reply.statusCode ?? 502, reply.headers), ignore),
+    );
+    outgoing.on('error', () => response.destroy());
+    incoming.pipe(outgoing);
+  });
+
+  server.on('connect', async (incoming: IncomingMessage, client: Duplex, head: Buffer) => {
+    tunnels.add(client.on('error', ignore));
+    const target = admit(`https://${incoming.url}`);
+    const remote = target && (await dial(target, routes.proxyFor(target)).catch(ignore));
+    if (!remote) return void client.end(`HTTP/1.1 ${target ? '502 Bad Gateway' : '403 Forbidden'}\r\n\r\n`);
+    client.write('HTTP/1.1 200 OK\r\n\r\n');
+    remote.write(head);
+    pipeline(client, remote, client, ignore);
+  });
+
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const address = server.address();
+  try {
+    return await use({ url: `http://127.0.0.1:${typeof address === 'object' && address?.port}`, refused });
+  } finally {
+    for (const tunnel of tunnels) tunnel.destroy();
+    server.close().closeAllConnections();
+  }
+}
+
+function ignore(): undefined {}
+
+function portOf(url: URL): number {
+  return Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+}
+
+function endpoint(url: URL): string {
+  return `${url.hostname}:${portOf(url)}`;
+}
+
+async function dial(target: URL, proxy: URL | undefined): Promise<Duplex | undefined> {
+  if (!proxy) {
+    const socket = connect(portOf(target), target.hostname.replace(/^\[|\]$/g, ''));
+    await once(socket, 'connect');
+    return socket;
+  }
+  const host = endpoint(target);
+  const [reply, socket] = await once(viaProxy(proxy, 'CONNECT', host, { host }).end(), 'connect');
+  return reply.statusCode === 200 ? socket : void socket.destroy();
+}
+
+function viaProxy(
+  proxy: URL,
+  method: string | undefined,
+  path: string,
+  headers: IncomingMessage['headers'],
+): ReturnType<typeof request> {
+  const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`)).toString('base64');
+  return (proxy.protocol === 'https:' ? secureRequest : request)(proxy.origin, {
+    method,
+    path,
+    headers: { ...headers, ...(proxy.username && { 'proxy-authorization': `Basic ${login}` }) },
+  });
+}

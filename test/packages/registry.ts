@@ -1,0 +1,59 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { textOf } from './tree.js';
+
+export function writeTree(dir: string, files: Record<string, string | object>) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), textOf(content));
+  }
+}
+
+/** An npm registry on loopback. With a token, it refuses requests without it. */
+export async function startRegistry(token?: string) {
+  const packages = new Map();
+  const tarballs = new Map();
+  const requests = [];
+  const server = createServer((request, response) => {
+    const path = decodeURIComponent(request.url.slice(1));
+    requests.push({ path, authorization: request.headers.authorization });
+    if (token && request.headers.authorization !== `Bearer ${token}`) return void response.writeHead(401).end('{}');
+    if (tarballs.has(path)) return void response.end(tarballs.get(path));
+    response.writeHead(packages.has(path) ? 200 : 404, {
+      'content-type': 'application/json',
+      'cache-control': 'no-cache',
+    });
+    response.end(JSON.stringify(packages.get(path) ?? { error: 'Not found' }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${server.address().port}/`;
+
+  function publish(manifest, files = {}) {
+    const { name, version } = manifest;
+    const dir = mkdtempSync(join(tmpdir(), 'pack-'));
+    writeTree(join(dir, 'package'), { ...files, 'package.json': manifest });
+    const bytes = execFileSync('tar', ['-cz', '-C', dir, 'package']);
+    rmSync(dir, { recursive: true });
+    const path = `${name}/-/${name.replace(/.*\//, '')}-${version}.tgz`;
+    tarballs.set(path, bytes);
+    const dist = {
+      tarball: url + path,
+      shasum: createHash('sha1').update(bytes).digest('hex'),
+      integrity: `sha512-${createHash('sha512').update(bytes).digest('base64')}`,
+    };
+    const known = packages.get(name);
+    packages.set(name, {
+      name,
+      'dist-tags': { latest: version },
+      versions: { ...known?.versions, [version]: { ...manifest, dist } },
+      time: { ...known?.time, [version]: '2020-01-01T00:00:00.000Z' },
+    });
+  }
+
+  return { url, requests, publish, stop: () => server.close().closeAllConnections() };
+}
