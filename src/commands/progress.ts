@@ -6,11 +6,13 @@ export interface Progress {
   stop(): void;
 }
 
+type Terminal = Pick<NodeJS.WriteStream, 'isTTY' | 'columns' | 'write'>;
+
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const CLEAR_LINE = '\r\u001B[K';
 
 /** One line on stderr that says what is going on. It shows only on a terminal, so logs and pipes stay clean. */
-export function startProgress(stream: NodeJS.WriteStream = process.stderr): Progress {
+export function startProgress(stream: Terminal = process.stderr): Progress {
   if (!stream.isTTY || process.env.TERM === 'dumb') return { update: () => {}, stop: () => {} };
 
   let frame = 0;

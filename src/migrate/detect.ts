@@ -99,7 +99,7 @@ export function packagesOf(
 ): Package[] {
   return readPackages(tree, ecosystem, (manifest, reason) => {
     const text = tree.read(manifest) ?? '';
-    if (manifest.includes('/') && !wanted.some(({ detects }) => text.includes(detects.name))) return;
+    if (manifest.includes('/') && !wanted.some(({ detects }) => text.includes(`"${detects.name}"`))) return;
     onUnreadable({ manifest, reason: tree.locked(manifest) === 'not UTF-8' ? 'it is not UTF-8' : reason });
   });
 }

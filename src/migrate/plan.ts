@@ -1,6 +1,9 @@
 import type { Migration } from '../../transforms/kit/migration.js';
-import type { FollowUp, MigrationReport, Verification } from '../report/report.js';
-import { type Draft, emptyDraft } from './draft.js';
+import { isCompanion } from '../packages/manifests.js';
+import { dirOf, isInside } from '../packages/paths.js';
+import type { FollowUp, MigrationReport } from '../report/report.js';
+import { runChecks } from './checks.js';
+import { changedBetween, emptyDraft } from './draft.js';
 import { toFollowUps } from './follow-ups.js';
 import type { MigrateOptions, OnProgress, Plan } from './options.js';
 import { selectMigrations } from './select.js';
@@ -19,30 +22,41 @@ export async function planMigration(
 ): Promise<Plan> {
   const selected = selectMigrations(options.only, known);
   onProgress('Reading the folder');
-  let draft: Draft = emptyDraft(readTree(dir, options.ignorePaths));
+  let migrated = emptyDraft(readTree(dir, options.ignorePaths));
   const steps: Step[] = [];
   for (const migration of selected) {
-    const step = await runStep(draft, migration, options.settings, onProgress);
+    const step = await runStep(migrated, migration, options.settings, onProgress);
     if (!step) continue;
     steps.push(step);
-    draft = step.draft;
+    migrated = step.draft;
   }
 
-  const verification: Verification[] = [];
+  const changing = steps.filter(({ report }) => report.changedFiles.length > 0);
+  const { draft, verification } =
+    changing.length > 0
+      ? await runChecks(migrated, { steps: changing, dir, options, onProgress })
+      : { draft: migrated, verification: [] };
+
   const followUps = toFollowUps(draft.findings, {
     tree: draft.tree,
     rules: steps.flatMap(({ rules }) => rules),
     ignoreRules: options.ignoreRules,
     ignored: draft.original.ignored,
   });
-  return {
-    report: {
-      migrations: steps.map(({ report }) => report).filter((report) => hasNews(report, followUps)),
-      followUps,
-      verification,
-    },
-    changes: [...draft.changes.keys()].sort().flatMap((path) => draft.changes.get(path) ?? []),
-  };
+  const lockfiles = changedBetween(migrated, draft);
+  const migrations = steps.map((step) => withLockfiles(step, lockfiles)).filter((report) => hasNews(report, followUps));
+  const changes = [...draft.changes.keys()].sort().flatMap((path) => draft.changes.get(path) ?? []);
+  return { report: { migrations, followUps, verification }, changes };
+}
+
+/** Lockfiles are refreshed once for all migrations. Each counts for those that changed a dependency beneath it. */
+function withLockfiles({ migration, report }: Step, lockfiles: readonly string[]): MigrationReport {
+  const own = lockfiles.filter(
+    (path) =>
+      isCompanion(path, migration.ecosystem) &&
+      report.dependencies.some(({ manifest }) => isInside(manifest, dirOf(path))),
+  );
+  return { ...report, changedFiles: [...report.changedFiles, ...own].sort() };
 }
 
 function hasNews({ id, changedFiles, notes }: MigrationReport, followUps: readonly FollowUp[]): boolean {

@@ -1,11 +1,13 @@
 import { lineAt } from '../../transforms/kit/edits.js';
 import type { Finding, Migration, RuleInfo, Transform, Tree } from '../../transforms/kit/migration.js';
+import { checkRules } from '../verify/rules.js';
 import type { Outdated } from './detect.js';
 
 /** Every rule that can appear in a migration's report: its own, then those that all migrations share. */
 export function rulesOf({ id, detects }: Migration, transform: Transform): RuleInfo[] {
   return [
     ...transform.rules,
+    ...checkRules(id),
     {
       id: `${id}/constraint`,
       title: 'The version of the SDK cannot be told',

@@ -6,14 +6,17 @@ import { dirOf, fileIn } from '../paths.js';
 import { lowestVersion, toNpmRange } from './constraint.js';
 
 export const LOCKFILE = 'composer.lock';
-const SECTIONS = ['require', 'require-dev'];
+export const SECTIONS = ['require', 'require-dev'];
 
 export const composer: PackageSystem = {
   manifest: 'composer.json',
   companions: [LOCKFILE],
   read: (tree, manifests) => manifests.map((manifest) => readPackage(tree, manifest)),
   isWithin: ({ version }, versions) => (version === undefined ? undefined : satisfies(version, versions)),
-  load: () => import('./write.js'),
+  load: async () => ({
+    ...(await import('./write.js')),
+    refresh: async (...args) => (await import('./refresh.js')).refresh(...args),
+  }),
 };
 
 function readPackage(tree: Tree, { path, json }: Manifest): Package {

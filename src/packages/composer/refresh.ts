@@ -1,0 +1,138 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import { parseTree } from 'jsonc-parser';
+import type { Tree } from '../../../transforms/kit/migration.js';
+import { findProgram } from '../../sandbox/programs.js';
+import { type RunResult, run } from '../../sandbox/run.js';
+import { withScratch } from '../../sandbox/scratch.js';
+import type { LockfileResult } from '../ecosystem.js';
+import { type JsonObject, objectAt, parseLeniently, stringsAt, withoutBom } from '../json.js';
+import { dirOf, fileIn } from '../paths.js';
+import { composer, LOCKFILE, SECTIONS } from './read.js';
+import { foreignRepository, operatorSettings } from './settings.js';
+
+type Attempt =
+  | { readonly status: 'passed'; readonly text: string }
+  | { readonly status: 'failed' | 'skipped'; readonly reason: string };
+
+/** What the lock's `content-hash` covers, apart from `config.platform`. No other key reaches Composer. */
+const RESOLVING_KEYS = [
+  'name',
+  'version',
+  ...SECTIONS,
+  'conflict',
+  'replace',
+  'provide',
+  'minimum-stability',
+  'prefer-stable',
+  'repositories',
+  'extra',
+];
+const FLAGS = [
+  '--no-install',
+  '--no-scripts',
+  '--no-plugins',
+  '--no-audit',
+  '--no-interaction',
+  '--no-progress',
+  '--ignore-platform-req=ext-*',
+];
+const TIMEOUT_MS = 5 * 60_000;
+
+export async function refresh(
+  before: Tree,
+  after: Tree,
+  onProgress?: (text: string) => void,
+): Promise<LockfileResult[]> {
+  const results: LockfileResult[] = [];
+  for (const manifest of after.paths.filter((path) => path === fileIn(dirOf(path), composer.manifest))) {
+    const lockfile = fileIn(dirOf(manifest), LOCKFILE);
+    const [text = '', lock] = [after.read(manifest), after.read(lockfile)];
+    const names = changedRequirements(parseLeniently(before.read(manifest)), parseLeniently(text));
+    if (lock === undefined || names.length === 0) continue;
+
+    onProgress?.(`Refreshing ${lockfile}`);
+    results.push({
+      lockfile,
+      manifest,
+      command: `composer update ${names.join(' ')}`,
+      ...(await update(withoutBom(text), lock, names)),
+    });
+  }
+  return results;
+}
+
+function changedRequirements(before: JsonObject, after: JsonObject): string[] {
+  const changed = SECTIONS.flatMap((section) =>
+    Object.entries(stringsAt(after, section)).filter(([name, range]) => stringsAt(before, section)[name] !== range),
+  );
+  return [...new Set(changed.map(([name]) => name.toLowerCase()))];
+}
+
+async function update(manifest: string, lock: string, names: readonly string[]): Promise<Attempt> {
+  const [program, php] = [findProgram('composer'), findProgram('php')];
+  if (!program || !php) return { status: 'skipped', reason: 'Composer is not installed where sdkshift ran' };
+  const json = parseLeniently(manifest);
+  const settings = operatorSettings();
+  const foreign = foreignRepository(json, settings);
+  if (foreign)
+    return {
+      status: 'skipped',
+      reason: `it uses a \`${foreign.type}\` repository that the operator has not configured`,
+    };
+
+  return withScratch('composer', async (dir) => {
+    const home = join(dir, 'home');
+    await mkdir(home);
+    for (const [name, content] of Object.entries(settings.home))
+      await writeFile(join(home, name), JSON.stringify(content));
+    await writeFile(join(dir, composer.manifest), resolvingPart(manifest));
+    await writeFile(join(dir, LOCKFILE), withoutBom(lock));
+
+    // This host's PHP says nothing of the project's, unless the project states which to resolve for.
+    const platform = objectAt(json, 'config', 'platform').php ? [] : ['--ignore-platform-req=php'];
+    const PATH = [dirname(php), '/usr/bin', '/bin'].join(delimiter);
+    const env = { ...settings.env, PATH, HOME: home, COMPOSER_HOME: home, COMPOSER_ALLOW_SUPERUSER: '1' };
+    const result = await run([program, 'update', ...FLAGS, ...platform, '--', ...names], {
+      cwd: dir,
+      env,
+      timeoutMs: TIMEOUT_MS,
+    });
+    return result.ok
+      ? { status: 'passed', text: inStyleOf(lock, await readFile(join(dir, LOCKFILE), 'utf8')) }
+      : failure(result);
+  });
+}
+
+/** Values keep their text, as the hash depends on the order of keys and on how numbers are written. */
+function resolvingPart(manifest: string): string {
+  const kept = (parseTree(manifest)?.children ?? []).filter((property) =>
+    RESOLVING_KEYS.includes(property.children?.[0]?.value),
+  );
+  const { platform } = objectAt(parseLeniently(manifest), 'config');
+  const properties = kept.map(({ offset, length }) => manifest.slice(offset, offset + length));
+  return `{${[...properties, `"config": ${JSON.stringify({ platform })}`].join(',')}}`;
+}
+
+function failure({ output, stopped }: RunResult): Attempt {
+  if (stopped) return { status: 'skipped', reason: `Composer ${stopped}` };
+  if (/curl error|network disabled|could not be (?:downloaded|fully loaded)/i.test(output)) {
+    return { status: 'skipped', reason: 'Composer could not reach its registry' };
+  }
+  const problem = /^\s+- (.+?)\.?$/m.exec(output)?.[1];
+  if (problem) return { status: 'failed', reason: `Composer cannot resolve it: ${problem.slice(0, 300)}` };
+  const error = /^In \S+ line \d+:\s+(.+?)\.?\s*$/m.exec(output)?.[1] ?? 'it gave no reason';
+  return { status: 'skipped', reason: `Composer failed: ${error.slice(0, 300)}` };
+}
+
+/** Undoes what differs only because another release of Composer, or another system, wrote the old lock. */
+function inStyleOf(old: string, text: string): string {
+  const unit = /^([ \t]+)"/m.exec(old)?.[1] ?? '    ';
+  const written = /^([ \t]+)"/m.exec(text)?.[1] ?? unit;
+  const ownStamps = /"plugin-api-version": "[^"]*"|"(?:stability-flags|platform|platform-dev)": (?:\[\]|\{\})/g;
+  const stamps = old.match(ownStamps) ?? [];
+  return text
+    .replace(ownStamps, (stamp) => stamps.find((earlier) => earlier.split(':')[0] === stamp.split(':')[0]) ?? stamp)
+    .replace(/^[ \t]+/gm, (indent) => indent.replaceAll(written, unit))
+    .replace(/\r?\n/g, old.includes('\r\n') ? '\r\n' : '\n');
+}

@@ -1,0 +1,53 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { isObject, type JsonObject, objectAt, parseLeniently } from '../json.js';
+
+/** The operator's own Composer settings, which decide what may be contacted. */
+export interface ComposerSettings {
+  /** The contents of a Composer home folder, by file name. */
+  readonly home: Readonly<Record<string, JsonObject>>;
+  readonly env: Readonly<Record<string, string>>;
+  readonly registries: readonly string[];
+}
+
+const INHERITED = /^(?:(?:https?|no)_proxy|COMPOSER_(?:DISABLE_NETWORK|CAFILE)|SSL_CERT_(?:FILE|DIR))$/i;
+const PACKAGIST = ['https://repo.packagist.org', 'https://packagist.org'];
+const PLAIN_REGISTRY_KEYS = ['name', 'type', 'url', 'only', 'exclude', 'canonical'];
+
+export function operatorSettings(): ComposerSettings {
+  const { COMPOSER_HOME, COMPOSER_AUTH, XDG_CONFIG_HOME = join(homedir(), '.config') } = process.env;
+  const home = COMPOSER_HOME ?? [join(XDG_CONFIG_HOME, 'composer'), join(homedir(), '.composer')].find(existsSync);
+  const read = (name: string): JsonObject =>
+    home && existsSync(join(home, name)) ? parseLeniently(readFileSync(join(home, name), 'utf8')) : {};
+  const { repositories = {} } = read('config.json');
+  const { 'http-basic': basic, bearer } = { ...read('auth.json'), ...parseLeniently(COMPOSER_AUTH) };
+  const own = repositoriesIn({ repositories });
+  const replacesPackagist = /"packagist(?:\.org)?"\s*:/.test(JSON.stringify(repositories));
+  return {
+    // Credentials for registries only: a token for GitHub is of no use without downloads.
+    home: { 'config.json': { repositories }, 'auth.json': { 'http-basic': basic, bearer } },
+    env: Object.fromEntries(
+      Object.entries(process.env).flatMap(([name, value]) => (value && INHERITED.test(name) ? [[name, value]] : [])),
+    ),
+    registries: [...(replacesPackagist ? [] : PACKAGIST), ...own.map(urlOf)],
+  };
+}
+
+/** The first repository of a manifest that would make Composer run a program, read a path or contact a stranger. */
+export function foreignRepository(manifest: JsonObject, { registries }: ComposerSettings): JsonObject | undefined {
+  return repositoriesIn(manifest).find((repository) => {
+    const switchesOff = Object.values(repository).every((value) => value === false);
+    const plain = Object.keys(repository).every((key) => PLAIN_REGISTRY_KEYS.includes(key));
+    const trusted = repository.type === 'composer' && plain && registries.includes(urlOf(repository));
+    return !(switchesOff || trusted || repository.type === 'package');
+  });
+}
+
+function repositoriesIn({ repositories }: JsonObject): JsonObject[] {
+  return (Array.isArray(repositories) ? repositories : Object.values(objectAt(repositories))).filter(isObject);
+}
+
+function urlOf(repository: JsonObject): string {
+  return String(repository.url).replace(/\/+$/, '');
+}
