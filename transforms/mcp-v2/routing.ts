@@ -6,6 +6,7 @@ import type { Space } from '../kit/scope.js';
 import { perFile, perProject, type SourceFile } from '../kit/source-file.js';
 import { append } from '../kit/syntax.js';
 import { SCOPE, V1 } from '../mcp/targets.js';
+import { authRoute } from './oauth/routing.js';
 import table from './tables/routes.json' with { type: 'json' };
 
 export type Side = 'client' | 'server';
@@ -35,10 +36,11 @@ export function homeOf(file: SourceFile, specifier: string, name: string): Home 
   const module = moduleOf(specifier);
   const own = ROUTES.get(module)?.get(resultOnlyName(file, name) ?? name);
   // Early releases exported some names from other modules than the last one does.
-  const route =
+  const listed =
     own !== undefined || module.startsWith('examples')
       ? own
       : [...ROUTES.values()].map((names) => names.get(name)).find(Boolean);
+  const route = listed && module.startsWith('server/auth/') ? authRoute(file, name, listed) : listed;
   if (!route) return undefined;
   const [home = '', renamed = resultOnlyName(file, name) ?? name] = route.replace(/^type /, '').split(' ');
   // `Protocol` has private members, so the client's and the server's are different types.

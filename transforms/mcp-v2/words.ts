@@ -10,6 +10,8 @@ const PATTERNS: readonly RegExp[] = [
   /\b(signal|_meta|requestId|sendRequest|sendNotification|authInfo|requestInfo|close(Standalone)?SSEStream)\b/,
   // What v2 removed
   /\b(experimental|task(Id|Store|Manager|RequestedTtl))\b/,
+  // Errors
+  /-3200[01]|\bcode\b.{0,20}\b[45]\d\d\b|errorCode|MCP error|Streamable HTTP error|(OAuth|Invalid\w+|Server|Denied|Scope|Client|Type|Unavailable|Allowed|Requests)Error\b(?<!\bTypeError)/,
   // Names that may arrive through a barrel
   /McpError|ErrorCode|StreamableHTTPError|RequestHandlerExtra|SSEServerTransport|completable/,
 ];

@@ -1,10 +1,18 @@
 import { type Rule, unreadableRule } from '../../kit/rule.js';
 import { callToolSchema } from './call-tool-schema.js';
+import { errorDuckTyping } from './error-duck-typing.js';
+import { errorGuard } from './error-guard.js';
 import { handlerContext } from './handler-context.js';
 import { handlerSchema } from './handler-schema.js';
+import { httpStatus } from './http-status.js';
 import { imports, namespaceImport } from './imports.js';
+import { legacyAuthServer } from './legacy-auth-server.js';
+import { legacySse } from './legacy-sse.js';
+import { localErrors } from './local-errors.js';
+import { oauthErrors } from './oauth-errors.js';
 import { rawShapes } from './raw-shapes.js';
 import { register } from './register.js';
+import { relayedError } from './relayed-error.js';
 
 export const unreadable = unreadableRule('mcp-v2');
 
@@ -31,8 +39,16 @@ export const rules: readonly Rule[] = [
   rawShapes,
 
   // Errors
+  localErrors,
+  errorGuard,
+  httpStatus,
+  errorDuckTyping,
+  relayedError,
 
   // OAuth and ext-apps
+  oauthErrors,
+  legacyAuthServer,
+  legacySse,
 
   // Behaviour
 

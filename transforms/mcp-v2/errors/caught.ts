@@ -1,0 +1,105 @@
+import { fileOf, perProject } from '../../kit/source-file.js';
+import {
+  ancestorsOf,
+  append,
+  CALLS,
+  type Call,
+  calleeName,
+  is,
+  isCall,
+  isFunction,
+  keyOf,
+  memberOn,
+  type Node,
+  parametersOf,
+  parentOf,
+  receiverOf,
+  userOf,
+  within,
+} from '../../kit/syntax.js';
+import { pathsOf } from '../sdk.js';
+import { argumentsFor, resolved } from './subjects.js';
+
+const REQUESTS = [
+  /^Client#\.(connect|request|ping|complete|callTool|getPrompt|readResource|list\w+|(un)?subscribeResource|setLoggingLevel)$/,
+  /^(Server|Protocol)#\.(request|ping|createMessage|elicitInput|listRoots)$/,
+  /^RequestHandlerExtra#\.sendRequest$/,
+  /^\w+ClientTransport#\.(start|send|finishAuth|terminateSession)$/,
+  /^(auth|(exchange|refresh)Authorization|fetchToken|registerClient|parseErrorResponse)$/,
+];
+const MAX_DEPTH = 4;
+
+/** Whether a call has the SDK wait for a peer, so that it can time out or be refused. */
+export const isRequest = (call: Call): boolean =>
+  pathsOf(call.callee).some((path) => REQUESTS.some((pattern) => pattern.test(path)));
+
+/** The requests that running some code can make, through the repository's own functions too. */
+export function requestsIn(root: Node): Call[] {
+  const { flow } = fileOf(root).project;
+  const depths = new Map<Node, number>([[root, 0]]);
+  const requests: Call[] = [];
+  for (const [node, depth] of depths) {
+    for (const call of within(node, ...CALLS).filter((found) => !isInHandler(found, node))) {
+      if (isRequest(call)) requests.push(call);
+      else if (depth < MAX_DEPTH)
+        for (const fn of flow.functions(call.callee)) if (!depths.has(fn)) depths.set(fn, depth + 1);
+    }
+  }
+  return requests;
+}
+
+/** Whether a node is in a function, below `root`, that the SDK calls. Its errors go to the peer. */
+export function isInHandler(node: Node, root?: Node): boolean {
+  const { facts } = fileOf(node).project.flow;
+  const above = ancestorsOf(node);
+  return (root ? above.slice(0, Math.max(0, above.indexOf(root))) : above).some(
+    (fn) => isFunction(fn) && facts.callersOf(fn).some(({ handoff }) => handoff),
+  );
+}
+
+/** For each function given to `.catch()`, the promises whose failures it gets. */
+const rejectionsByHandler = perProject((project) => {
+  const promises = new Map<Node, Node[]>();
+  for (const call of project.files.flatMap((file) => file.find(...CALLS))) {
+    const handler = call.arguments[['catch', 'then'].indexOf(calleeName(call) ?? '')];
+    const promise = receiverOf(call);
+    if (handler && promise) for (const fn of project.flow.functions(handler)) append(promises, fn, promise);
+  }
+  return promises;
+});
+
+/** The code whose failures end up in a value: `try` blocks, and promises with a `.catch()`. */
+export function failuresIn(subject: Node, depth = 0): Node[] {
+  const source = resolved(subject);
+  const parent = parentOf(source);
+  const attempt = is(parent, 'CatchClause') ? parentOf(parent) : undefined;
+  if (is(attempt, 'TryStatement')) return [attempt.block];
+  if (is(source, 'AwaitExpression'))
+    return isCall(source.argument) && calleeName(source.argument) === 'catch' ? [source] : [];
+  if (!isFunction(parent) || depth > MAX_DEPTH) return [];
+  const promises = parametersOf(parent)[0] === source ? rejectionsByHandler(fileOf(source).project).get(parent) : [];
+  return [
+    ...(promises ?? []).map((promise) => resolved(promise)),
+    ...argumentsFor(source).flatMap((node) => failuresIn(node, depth + 1)),
+  ];
+}
+
+export function isCaughtFromSdk(subject: Node): boolean {
+  const fn = parentOf(resolved(subject));
+  const callers = isFunction(fn) ? fileOf(fn).project.flow.facts.callersOf(fn) : [];
+  if (callers.some(({ handoff }) => /^(Client|\w+ClientTransport)#\.onerror$/.test(handoff?.target.path ?? '')))
+    return true;
+  return failuresIn(subject).some((code) => requestsIn(code).length > 0);
+}
+
+/** Whether the function around a call deals with its failure. */
+export function isHandled(call: Node): boolean {
+  const next = memberOn(call);
+  const chained = next && userOf(next);
+  if (isCall(chained)) return keyOf(next) === 'catch' || chained.arguments.length > 1 || isHandled(chained);
+  for (let at = call, parent = parentOf(at); parent && !isFunction(parent); at = parent, parent = parentOf(at)) {
+    if (is(parent, 'TryStatement') && parent.block === at && parent.handler) return true;
+    if (isCall(parent) && calleeName(parent) === 'allSettled') return true;
+  }
+  return false;
+}

@@ -1,0 +1,84 @@
+import { isTestFile } from '../../kit/packages.js';
+import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
+import {
+  ancestorsOf,
+  CALLS,
+  type Call,
+  calleeName,
+  is,
+  isCall,
+  keyOf,
+  MEMBERS,
+  type Member,
+  type Node,
+  parentOf,
+  userOf,
+  valueAt,
+  wrapped,
+} from '../../kit/syntax.js';
+import { pathsOf } from '../sdk.js';
+import { isInHandler, isRequest } from './caught.js';
+import { actualOf, comparedWith } from './comparisons.js';
+import { classesOf, classNamed } from './guards.js';
+import { type FieldRead, readBehind, resolved } from './subjects.js';
+
+/** The v1 codes that v2 raises as `SdkError`, with the numbers that they had. */
+export const LOCAL_CODES = new Map([
+  ['RequestTimeout', -32001],
+  ['ConnectionClosed', -32000],
+]);
+
+export type CodeUse = { readonly node: Member; readonly name: string } & (
+  | /** It is sent to the peer, or compared with what the peer sent. */ { readonly role: 'wire' | 'unclear' }
+  | { readonly role: 'raised'; readonly call: Call }
+  | /** A test makes the error that the SDK would. */ { readonly role: 'stub'; readonly call: Call }
+  | /** A test expects a failure with these fields. */ { readonly role: 'expected' }
+  | { readonly role: 'compared'; readonly reads: readonly FieldRead[] }
+);
+
+export function localCodesIn(file: SourceFile): CodeUse[] {
+  return file.find(...MEMBERS).flatMap((node) => {
+    const name = keyOf(node) ?? '';
+    return LOCAL_CODES.has(name) && pathsOf(node).includes(`ErrorCode.${name}`) ? [useOf(node, name)] : [];
+  });
+}
+
+function useOf(node: Member, name: string): CodeUse {
+  const { path, project } = fileOf(node);
+  const user = userOf(node);
+  if (isCall(user) && user.arguments[0] === wrapped(node) && makesMcpError(user)) {
+    const stub =
+      isTestFile(path) && !isInHandler(node) && pathsOf(user.callee).includes('McpError') && !is(user.callee, 'Super');
+    return { node, name, role: stub ? 'stub' : 'raised', call: user };
+  }
+  const others = comparedWith(node);
+  const reads = others.flatMap((other) => readBehind(other, 'code') ?? []);
+  if (reads.length > 0 && reads.length === others.length) {
+    const bodies = reads.filter(({ owner }) => isBody(owner)).length;
+    if (bodies === 0) return { node, name, role: 'compared', reads };
+    return { node, name, role: bodies === reads.length ? 'wire' : 'unclear' };
+  }
+  const object = is(user, 'ObjectProperty') && keyOf(user) === 'code' ? parentOf(user) : undefined;
+  if (object) {
+    if (keyOf(userOf(object)) === 'error') return { node, name, role: 'wire' };
+    const asserts = (call: Node): boolean =>
+      isCall(call) && (actualOf(call) !== undefined || calleeName(call) === 'rejects');
+    if (ancestorsOf(object).slice(0, 2).some(asserts)) return { node, name, role: 'expected' };
+    if (valueAt(object, 'message') && !isTestFile(path)) return { node, name, role: 'wire' };
+  }
+  return { node, name, role: makesRequests(project) ? 'unclear' : 'wire' };
+}
+
+function makesMcpError({ callee }: Call): boolean {
+  return classNamed(callee) === 'McpError' || pathsOf(callee).includes('McpError.fromError');
+}
+
+/** The `error` of a JSON-RPC message, which is plain data and keeps its number. */
+function isBody(owner: Node): boolean {
+  if (classesOf(owner).has('McpError')) return false;
+  const source = resolved(owner);
+  const destructured = is(source, 'Identifier') && is(parentOf(source), 'ObjectProperty') ? parentOf(source) : source;
+  return keyOf(destructured) === 'error' || pathsOf(owner).some((path) => path.startsWith('JSONRPC'));
+}
+
+const makesRequests = perProject((project) => project.files.some((file) => file.find(...CALLS).some(isRequest)));
