@@ -29,8 +29,7 @@ async function measure(size: number): Promise<Measured> {
   try {
     while (!port() && child.exitCode === null) await sleep(20);
     const origin = `http://127.0.0.1:${port()}`;
-    // An event that `serve` checks and routes but queues no job for, so that the counts stay those of the sweep.
-    const webhook = github.webhooks.push('acme/mcp-0', undefined, { ref: 'refs/heads/feature' });
+    const webhook = github.webhooks.push('acme/mcp-0');
     const latencies: number[] = [];
     const callsSoFar = (): number => github.requests.length;
     let [seen, lastCall] = [0, performance.now()];

@@ -46,6 +46,8 @@ export interface Visit {
   readonly named?: boolean;
   /** How many more pull requests and issues may be opened. The visits of one run share it. */
   readonly allowance?: { remaining: number };
+  /** The size of the default branch's files, once GitHub has listed them. */
+  readonly checkoutBytes?: number;
   readonly signal?: AbortSignal;
   readonly onProgress?: (text: string) => void;
   readonly onPlan?: (plan: Plan) => void;

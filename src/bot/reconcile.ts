@@ -32,7 +32,10 @@ export async function reconcile(visit: Visit): Promise<Outcome> {
       return outcomeOf(repository, { state: 'failed', detail: error.message });
     }
     if (!isAccessLost(error)) throw error;
-    return outcomeOf(repository, skipped(`It is out of reach. ${messageOf(error)}`));
+    return outcomeOf(repository, {
+      state: visit.named ? 'failed' : 'skipped',
+      detail: `It is out of reach. ${messageOf(error)}`,
+    });
   }
 }
 
@@ -58,12 +61,13 @@ async function visitRepository(visit: Visit): Promise<Partial<Outcome>> {
     return skipped('It is a fork. Name it with `--repo`, or set `forks: true`.');
   }
 
-  const found = await survey(visit, listing);
+  const sized = { ...visit, checkoutBytes: listing.bytes };
+  const found = await survey(sized, listing);
   const { sdkManifests, outdated, unreadable } = found;
   const matters = sdkManifests.size + outdated.length + unreadable.length > 0 || repository.name === sharedRepository;
   // Most repositories end here, after a call for the tree and one for each manifest.
   const own = matters || repository.openCount > 0 ? await listOwnItems(repository) : [];
-  if (matters || own.some(({ state }) => state === 'open')) return visitRelevant(visit, listing, found, own);
+  if (matters || own.some(({ state }) => state === 'open')) return visitRelevant(sized, listing, found, own);
   return settle({});
 }
 

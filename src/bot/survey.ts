@@ -44,7 +44,10 @@ export async function survey(visit: Visit, listing: Listing): Promise<Survey> {
   return withCheckout(visit, `refs/heads/${repository.defaultBranch}`, async (dir) => {
     const tree = readTree(dir);
     const texts = new Map(tree.paths.filter(isManifest).map((path) => [path, tree.read(path) ?? '']));
-    return remember(listing.sha, surveyOf(await detect(tree), texts));
+    const found = surveyOf(await detect(tree), texts);
+    // A lockfile matters only where a manifest names an SDK. Elsewhere, most pushes need no new clone.
+    const restsOnManifests = !listing.truncated && found.sdkManifests.size + found.outdated.length === 0;
+    return remember(restsOnManifests ? manifestsKey : listing.sha, found);
   });
 }
 

@@ -5,6 +5,8 @@ export class GitHubError extends UserError {
   constructor(
     message: string,
     readonly status: number,
+    /** Whether the request was to change something. */
+    readonly writing = false,
   ) {
     super(message);
   }
@@ -81,7 +83,11 @@ export function explainFailure(
   if (status === 401) {
     return new GitHubError(`GitHub refused the credentials (${said}). Check ${credential}.`, status);
   }
+  const writing = request.method !== 'GET';
   const permission = status === 403 && response.headers['x-accepted-github-permissions'];
-  const cure = permission ? ` Grant the permission ${permission}.` : '';
-  return new GitHubError(`GitHub answered ${status} to ${request.method} ${pathname}: ${said}.${cure}`, status);
+  // GitHub answers a write that it does not allow as if there were nothing there.
+  const unwritable = status === 404 && writing ? ' Check that the credentials may write to the repository.' : '';
+  const cure = permission ? ` Grant the permission ${permission}.` : unwritable;
+  const answer = `GitHub answered ${status} to ${request.method} ${pathname}: ${said.replace(/\.$/, '')}.`;
+  return new GitHubError(answer + cure, status, writing);
 }

@@ -8,6 +8,8 @@ export interface Listing {
   readonly sha: string;
   /** GitHub gave up part-way, so a file that is not listed may still exist. */
   readonly truncated: boolean;
+  /** The size of all files, wanted or not. */
+  readonly bytes: number;
   readonly files: readonly { readonly path: string; readonly sha: string }[];
 }
 
@@ -23,18 +25,18 @@ export async function listFiles(
   repository: Repository,
   wanted: (path: string) => boolean,
 ): Promise<Listing | undefined> {
-  const shrink = (data: RawTree): RawTree => ({
-    ...data,
-    tree: data.tree.filter(({ mode, path }) => regularFileModes.includes(mode) && wanted(path)),
+  const shrink = ({ sha, truncated, tree }: RawTree): Listing => ({
+    sha,
+    truncated,
+    bytes: tree.reduce((sum, { size = 0 }) => sum + size, 0),
+    files: tree
+      .filter(({ mode, path }) => regularFileModes.includes(mode) && wanted(path))
+      .map(({ path, sha }) => ({ path, sha })),
   });
-  const request = repository.access.octokit.rest.git.getTree({
-    ...at(repository),
-    tree_sha: repository.defaultBranch,
-    recursive: '1',
-    request: { shrink },
-  });
-  const data = (await unless([409], request))?.data;
-  return data && { sha: data.sha, truncated: data.truncated, files: data.tree.map(({ path, sha }) => ({ path, sha })) };
+  // Typed as a plain string, since the answer no longer has the route's own shape.
+  const route: string = 'GET /repos/{owner}/{repo}/git/trees/{tree_sha}';
+  const query = { ...at(repository), tree_sha: repository.defaultBranch, recursive: '1', request: { shrink } };
+  return (await unless([409], repository.access.octokit.request(route, query)))?.data;
 }
 
 export async function readBlob(repository: Repository, sha: string): Promise<string> {

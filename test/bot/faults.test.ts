@@ -148,3 +148,13 @@ it('closes nothing and shows no token when a clone fails', async () => {
   expect(outcome.detail).not.toContain('ghs_');
   expect(repo.pull(1).state).toBe('open');
 });
+
+it('refuses to clone a repository past the limit', async () => {
+  const { github, repo, run } = await single();
+  const tree = [{ path: 'model.bin', mode: '100644', sha: repo.head(), size: 3 * 2 ** 30 }];
+  intercept(github)
+    .get(/git\/trees/)
+    .reply(200, { sha: repo.head(), tree, truncated: true });
+  expect(await run()).toMatchObject({ state: 'failed', detail: expect.stringContaining('2 GB') });
+  expect(github.clones).toEqual([]);
+});

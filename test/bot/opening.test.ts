@@ -171,3 +171,38 @@ it("goes on to the next migration when one's rules fail", async () => {
   const { migrations } = await run({ bot: quickBot(during) });
   expect(migrations).toMatchObject([{ state: 'failed', detail: 'Out of memory' }, { action: 'open' }]);
 });
+
+it('fails, and says why, for a token that may only read', async () => {
+  const { github, run } = await single(outdated, { collaborators: { reader: 'read' } });
+  const { migrations } = await run({ env: { GITHUB_API_URL: github.url, GITHUB_TOKEN: github.tokenFor('reader') } });
+  expect(migrations).toMatchObject([{ state: 'failed', detail: expect.stringContaining('may write') }]);
+});
+
+it('clones a large workspace instead of reading each manifest, and not again for other files', async () => {
+  const members = Array.from({ length: 40 }, (_, index) => [`packages/p${index}/package.json`, manifest({})]);
+  const { github, repo, run } = await single(Object.fromEntries(members));
+  const bot = quickBot();
+  await run({ bot });
+  repo.push({ files: { 'README.md': 'News\n' } });
+  await run({ bot });
+  expect(github.clones).toHaveLength(1);
+  expect(github.requests.filter(({ path }) => path.includes('/blobs/'))).toEqual([]);
+
+  repo.push({ files: { 'packages/p7/package.json': outdated['package.json'] } });
+  expect((await run({ bot })).migrations).toMatchObject([{ action: 'open' }]);
+});
+
+it('asks the lockfile when the range does not tell the version', async () => {
+  const packages = (version) => ({ 'node_modules/@modelcontextprotocol/sdk': { version } });
+  const lock = (version) => ({
+    'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: packages(version) }),
+  });
+  const { repo, run } = await single({
+    'package.json': manifest({ '@modelcontextprotocol/sdk': 'latest' }),
+    ...lock('9.0.0'),
+  });
+  const options = { bot: quickBot(), mode: 'scan' as const };
+  expect((await run(options)).state).toBe('current');
+  repo.push({ files: lock('1.20.0') });
+  expect((await run(options)).state).toBe('waiting');
+});
