@@ -29,6 +29,8 @@ export interface Bot {
   readonly surveys: LRUCache<number, { readonly key: string; readonly survey: Survey }>;
   /** By repository id and migration. */
   readonly results: LRUCache<string, { readonly inputs: string; readonly result: Result }>;
+  /** By repository id and inputs: why a migration could not be run. One that ran out of time would do so at every event. */
+  readonly failures: LRUCache<string, string>;
   /** Owners that have no shared config. Asking again would count against the rate limit, as a 404 has no ETag. */
   readonly missingConfigs: LRUCache<string, true>;
   /** By repository id: the last push, where it left nothing of interest to us. */
@@ -61,6 +63,7 @@ export function createBot(plan: Bot['plan'] = planIsolated): Bot {
     heavyWork: new PQueue({ concurrency: Math.min(4, Math.max(1, availableParallelism() - 1)) }),
     surveys: new LRUCache({ max }),
     results: new LRUCache({ max }),
+    failures: new LRUCache({ max: 1000, ttl: 60 * 60_000 }),
     missingConfigs: new LRUCache({ max: 1000, ttl: 10 * 60_000 }),
     settled: new LRUCache({ max }),
   };

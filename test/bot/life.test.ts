@@ -227,3 +227,18 @@ describe('when nothing can be rewritten', () => {
     expect(github.writes()).toEqual([]);
   });
 });
+
+it('leaves the pull request as it is when the migration fails, and runs it again only when asked', async () => {
+  const { repo, run, writesOfRun } = await opened();
+  repo.push({ files: { 'app.js': 'oldMcp(2);\n' } });
+  const during = vi.fn().mockImplementationOnce(() => {
+    throw new Error('Out of time');
+  });
+  const bot = quickBot(during);
+  expect(await writesOfRun({ bot })).toEqual([]);
+  expect((await run({ bot })).migrations).toMatchObject([{ state: 'failed', detail: 'Out of time' }]);
+  expect(during).toHaveBeenCalledOnce();
+
+  repo.comment(1, '/sdkshift refresh');
+  expect((await run({ bot })).migrations).toMatchObject([{ action: 'refresh' }]);
+});

@@ -193,7 +193,7 @@ it('clones a large workspace instead of reading each manifest, and not again for
 });
 
 it('asks the lockfile when the range does not tell the version', async () => {
-  const packages = (version) => ({ 'node_modules/@modelcontextprotocol/sdk': { version } });
+  const packages = (version) => ({ '': {}, 'node_modules/@modelcontextprotocol/sdk': { version } });
   const lock = (version) => ({
     'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: packages(version) }),
   });

@@ -19,7 +19,7 @@ export interface Overview {
   readonly protocols: readonly { readonly title: string; readonly outcomes: readonly Outcome[] }[];
 }
 
-const titles = new Map<State, string>([
+export const stateTitles = new Map<State, string>([
   ['ready', 'Ready to merge'],
   ['review', 'Ready for review'],
   ['needs-work', 'Needs work'],
@@ -46,7 +46,7 @@ export function overviewOf(outcomes: readonly Outcome[]): Overview {
     total: outcomes.length,
     concerned: outcomes.length - inState('current').length - inState('skipped').length,
     merged: inState('merged').length,
-    sections: [...titles].map(([state, title]) => ({ state, title, outcomes: inState(state) })).filter(isFilled),
+    sections: [...stateTitles].map(([state, title]) => ({ state, title, outcomes: inState(state) })).filter(isFilled),
     blockers: Array.from(counts, ([rule, repositories]) => ({ rule, repositories }))
       .sort((a, b) => b.repositories - a.repositories || a.rule.localeCompare(b.rule, 'en'))
       .slice(0, maxBlockers),

@@ -1,6 +1,6 @@
 import { columns, counted, printable } from '../../report/plain-text.js';
 import type { MigrationOutcome, Outcome } from '../outcome.js';
-import { bar, blockerCount, notable, overviewOf } from './overview.js';
+import { bar, blockerCount, notable, overviewOf, stateTitles } from './overview.js';
 
 type Action = NonNullable<MigrationOutcome['action']>;
 
@@ -62,7 +62,7 @@ function rows(outcome: Outcome, wrote: boolean, withState = false): string[][] {
     const blockers = blockerCount(migration);
     const facts = [
       action && (wrote ? done : foreseen)[action],
-      (withState || state !== outcome.state) && state.replace('-', ' '),
+      (withState || state !== outcome.state) && stateTitles.get(state)?.toLowerCase(),
       blockers > 0 && counted(blockers, 'blocker'),
     ];
     const notes = [facts.filter(Boolean).join(', '), url, migration.detail].filter(Boolean);

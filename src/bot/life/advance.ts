@@ -3,7 +3,7 @@ import { isRefreshTicked } from './body.js';
 import { type Decision, decide, type Request, type Result } from './decide.js';
 import { listOwnItems, type Observation, type OwnItem, observe } from './observe.js';
 import { inputsOf, type Task } from './task.js';
-import { knownResult, type WorkedOut, workOut } from './work-out.js';
+import { knownFailure, knownResult, type WorkedOut, workOut } from './work-out.js';
 
 export interface Advanced extends Acted {
   readonly decision: Decision;
@@ -29,7 +29,8 @@ export async function advance(task: Task, own: readonly OwnItem[], asked?: Asked
   const waiting: Decision = { action: 'leave', state: 'waiting', detail: 'The limit for this run is reached.' };
 
   const first = await observe(task, own);
-  const known = requestIn(first, asked) ? undefined : knownResult(task);
+  const afresh = requestIn(first, asked) !== undefined;
+  const known = afresh ? undefined : knownResult(task);
   const guess = decideOn(task, first, asked, known);
   if (guess.action === 'blocked' && !repository.hasIssues && isNew(first)) {
     return finish(first, { action: 'leave', state: 'blocked', detail: issuesOffDetail });
@@ -37,6 +38,8 @@ export async function advance(task: Task, own: readonly OwnItem[], asked?: Asked
   if (task.mode === 'scan' || !['plan', 'open', 'refresh', 'blocked'].includes(guess.action))
     return finish(first, guess);
   if (atLimit(first)) return finish(first, waiting);
+  const failure = afresh ? undefined : knownFailure(task);
+  if (failure) return finish(first, { action: 'leave', state: 'failed', detail: failure });
 
   const worked = await workOut(task);
   // That took minutes, in which a person may have pushed, ticked or closed.

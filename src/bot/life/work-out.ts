@@ -2,6 +2,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { NewFile } from '../../github/commits.js';
 import type { Report } from '../../report/report.js';
+import { messageOf } from '../../user-error.js';
 import { withCheckout } from '../checkout.js';
 import { digest } from '../digest.js';
 import type { Result } from './decide.js';
@@ -17,7 +18,11 @@ export interface WorkedOut {
 export async function workOut(task: Task): Promise<WorkedOut> {
   const { bot, signal, onProgress } = task;
   const worked = await withCheckout(task, task.base, async (dir): Promise<WorkedOut> => {
-    const plan = await bot.plan(dir, optionsOf(task), { signal, onProgress });
+    const plan = await bot.plan(dir, optionsOf(task), { signal, onProgress }).catch((error: unknown) => {
+      bot.failures.set(failureKeyOf(task), messageOf(error));
+      throw error;
+    });
+    bot.failures.delete(failureKeyOf(task));
     task.onPlan?.(plan);
     const { report, changes } = plan;
     const files = await Promise.all(
@@ -43,6 +48,15 @@ export async function workOut(task: Task): Promise<WorkedOut> {
 export function knownResult(task: Task): Result | undefined {
   const known = task.bot.results.get(keyOf(task));
   return known?.inputs === inputsOf(task) ? known.result : undefined;
+}
+
+/** Why the same inputs failed a short while ago. */
+export function knownFailure(task: Task): string | undefined {
+  return task.bot.failures.get(failureKeyOf(task));
+}
+
+function failureKeyOf(task: Task): string {
+  return `${task.repository.id} ${inputsOf(task)}`;
 }
 
 function keyOf({ repository, migration }: Task): string {
