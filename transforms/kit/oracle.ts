@@ -11,6 +11,12 @@ import type { Node } from './syntax.js';
 /** Where the repository appears to the checker. Nothing under it is read from the disk. */
 const ROOT = '/sdkshift-repository/';
 
+/** A file of our own that imports each declared package, so that its types can be had whatever the repository imports. */
+const ENTRIES = '.sdkshift-entries.ts';
+
+/** Our own declarations never change, so each is parsed once in a process. */
+const libraryFiles = new Map<string, TS.SourceFile>();
+
 export interface Checker {
   readonly ts: typeof TS;
   readonly program: TS.Program;
@@ -63,6 +69,16 @@ export class Oracle {
     return found && this.load().checker.getTypeAtLocation(found);
   }
 
+  /** A type that the main entry of one of the declared packages exports. */
+  exportedType(packageName: string, name: string): TS.Type | undefined {
+    const { checker } = this.load();
+    const entry = this.sourceFile(ENTRIES)?.statements[Object.keys(this.declarations).indexOf(packageName)];
+    const specifier = entry && this.load().ts.isImportDeclaration(entry) ? entry.moduleSpecifier : undefined;
+    const module = specifier && checker.getSymbolAtLocation(specifier);
+    const symbol = module && checker.tryGetMemberInModuleExports(name, module);
+    return symbol && checker.getDeclaredTypeOfSymbol(symbol);
+  }
+
   /** Whether our copy of a package declares a symbol. */
   declares(packageName: string, symbol: TS.Symbol | undefined): boolean {
     const folder = `/node_modules/${this.declarations[packageName]}/`;
@@ -107,10 +123,22 @@ export class Oracle {
       /\/node_modules\/.*(\.d\.[cm]?ts|package\.json)$/.test(name) && existsSync(name);
     host.readFile = (name) => {
       const path = own(name);
+      if (path === ENTRIES)
+        return Object.keys(this.declarations)
+          .map((name) => `import {} from '${name}';`)
+          .join('');
       if (path !== undefined) return tree.read(path);
       return shipped(name) ? readFileSync(name, 'utf8') : undefined;
     };
     host.fileExists = (name) => (own(name) === undefined ? shipped(name) : host.readFile(name) !== undefined);
+    const parse = host.getSourceFile;
+    host.getSourceFile = (name, version) => {
+      const file = libraryFiles.get(name) ?? parse(name, version);
+      if (file && own(name) === undefined) libraryFiles.set(name, file);
+      return file;
+    };
+    // Only the repository's JSDoc holds types.
+    host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
     host.resolveModuleNameLiterals = (literals, from) =>
       literals.map(({ text }) => {
         const path = own(from);
@@ -129,7 +157,7 @@ export class Oracle {
         return ts.resolveModuleName(specifier, fileURLToPath(import.meta.url), options, host);
       });
     const program = ts.createProgram(
-      this.roots.map((path) => ROOT + path),
+      [...this.roots, ENTRIES].map((path) => ROOT + path),
       options,
       host,
     );

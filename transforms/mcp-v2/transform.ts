@@ -2,7 +2,7 @@ import type { MigrationInput, Transform } from '../kit/migration.js';
 import { Project } from '../kit/project.js';
 import { applyEdits, reviewWith, runRules, tidyFindings } from '../kit/rule.js';
 import { mcpLibrary } from '../mcp/library.js';
-import { V1 } from '../mcp/targets.js';
+import { SCOPE, V1 } from '../mcp/targets.js';
 import { dependencyChanges } from './dependencies.js';
 import { leftovers, staleReference, unmigrated } from './leftovers.js';
 import { lastingRules, rules, unreadable } from './rules/index.js';
@@ -13,7 +13,12 @@ function open(input: MigrationInput): Project {
     mentions: /@modelcontextprotocol\W+(sdk|client|server|node|express|ext-apps)(?![\w-])/,
     words: WORDS,
     libraries: [mcpLibrary],
-    declarations: { [V1]: 'mcp-sdk-v1', zod: 'zod' },
+    declarations: {
+      [V1]: 'mcp-sdk-v1',
+      [`${SCOPE}server`]: `${SCOPE}server`,
+      zod: 'zod',
+      'zod-to-json-schema': 'zod-to-json-schema',
+    },
   });
 }
 

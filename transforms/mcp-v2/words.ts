@@ -5,9 +5,9 @@
 const PATTERNS: readonly RegExp[] = [
   // Registration and requests
   /\b(tool|prompt|resource)\s*[(<]|\.(tool|prompt|resource)\b/,
-  /register(App)?(Tool|Prompt|Resource)|set(Request|Notification)Handler|callTool|ResultSchema/,
+  /register(App)?(Tool|Prompt|Resource)|set(Request|Notification)Handler|callTool|ResultSchema|\._(registered|requestHandlers)/,
   // The handler context
-  /\b(signal|_meta|requestId|sendRequest|sendNotification|authInfo|requestInfo|close(Standalone)?SSEStream)\b/,
+  /\b(signal|_meta|requestId|sendRequest|sendNotification|authInfo|requestInfo|RequestInfo|close(Standalone)?SSEStream)\b/,
   // What v2 removed
   /\b(experimental|task(Id|Store|Manager|RequestedTtl))\b/,
   // Errors

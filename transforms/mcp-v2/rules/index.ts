@@ -2,6 +2,8 @@ import { type Rule, unreadableRule } from '../../kit/rule.js';
 import { callToolSchema } from './call-tool-schema.js';
 import { errorDuckTyping } from './error-duck-typing.js';
 import { errorGuard } from './error-guard.js';
+import { capabilities } from './capabilities.js';
+import { contextEscapes } from './context-escapes.js';
 import { handlerContext } from './handler-context.js';
 import { handlerSchema } from './handler-schema.js';
 import { httpStatus } from './http-status.js';
@@ -13,11 +15,26 @@ import { oauthErrors } from './oauth-errors.js';
 import { rawShapes } from './raw-shapes.js';
 import { register } from './register.js';
 import { relayedError } from './relayed-error.js';
+import { libraryPeer } from './library-peer.js';
+import { looseOptions } from './loose-options.js';
+import { nodeVersion } from './node-version.js';
+import { overrides } from './overrides.js';
+import { privateMembers } from './private-members.js';
+import { rawShapes } from './raw-shapes.js';
+import { register } from './register.js';
+import { removedExport } from './removed-export.js';
+import { removedTypes } from './removed-types.js';
+import { requestInfo } from './request-info.js';
+import { requestSchema } from './request-schema.js';
+import { resultTypes } from './result-types.js';
+import { tasksRemoved } from './tasks-removed.js';
+import { v1Boundary } from './v1-boundary.js';
+import { websocketRemoved } from './websocket-removed.js';
 
 export const unreadable = unreadableRule('mcp-v2');
 
 /** Rules that keep files on v1. They run first, and the others pass over the files that they hold. */
-const holding: readonly Rule[] = [];
+const holding: readonly Rule[] = [tasksRemoved, websocketRemoved, v1Boundary];
 
 /** Hazards that outlive the migration. They also run on code that is already on v2. */
 export const lastingRules: readonly Rule[] = [];
@@ -33,7 +50,18 @@ export const rules: readonly Rule[] = [
   register,
   handlerSchema,
   callToolSchema,
+  requestSchema,
+  capabilities,
+  overrides,
+  privateMembers,
   handlerContext,
+  requestInfo,
+  contextEscapes,
+
+  // Types
+  resultTypes,
+  looseOptions,
+  removedTypes,
 
   // zod
   rawShapes,
@@ -55,4 +83,9 @@ export const rules: readonly Rule[] = [
   // Tests
 
   // The package
+  nodeVersion,
+  libraryPeer,
+
+  // Last, as it reports the imports whose uses no rule has rewritten.
+  removedExport,
 ];

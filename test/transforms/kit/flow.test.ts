@@ -1,0 +1,86 @@
+import { describe, expect, test } from 'vitest';
+import { isNamed } from '../../../transforms/kit/syntax.js';
+import { open } from './open.js';
+
+/** What reaches the argument of `probe()`, in whichever file calls it. */
+function probed(files: Record<string, string>) {
+  const project = open(files);
+  const [argument] = project.files
+    .flatMap((file) => file.find('CallExpression'))
+    .filter(({ callee }) => isNamed(callee, 'probe'))
+    .flatMap((call) => call.arguments);
+  if (!argument) throw new Error('Nothing is probed');
+  return [...new Set(project.flow.externals(argument, 'lib').map(({ path }) => path))];
+}
+
+const inOneFile = (body: string) => probed({ 'a.ts': `import { Hub } from 'lib';\n${body}` });
+
+describe('an instance is followed through', () => {
+  test.each([
+    ['a later assignment', 'let hub; function start() { hub = new Hub(); } probe(hub);'],
+    ['an annotation', 'function use(hub?: Readonly<Hub> | null) { probe(hub); }'],
+    ['an interface', 'interface Deps { hub: Hub } function use({ hub }: Deps) { probe(hub); }'],
+    ['a constraint', 'function use<T extends Hub>(hub: T) { probe(hub); }'],
+    ['a promise', 'const make = async () => ({ hub: new Hub() }); make().then(({ hub }) => probe(hub));'],
+    ['a parameter property', 'class A { constructor(private hub) {} go() { probe(this.hub); } } new A(new Hub());'],
+    [
+      'an override',
+      'class A { go() { this.run(new Hub()); } run() {} } class B extends A { run(hub) { probe(hub); } }',
+    ],
+    ['a subclass', 'class Mine extends Hub {} class Yours extends Mine {} probe(new Yours());'],
+    ['a map', "const hubs = new Map(); hubs.set('a', new Hub()); probe(hubs.get('a'));"],
+    ['a record', 'const hubs = {}; hubs[id] = new Hub(); for (const [, hub] of Object.entries(hubs)) probe(hub);'],
+    [
+      'a list of callbacks',
+      'const steps = []; steps.push((hub) => probe(hub)); steps.forEach((step) => step(new Hub()));',
+    ],
+    ['mutual recursion', 'function f(x) { g(x); } function g(y) { f(y); probe(y); } f(new Hub());'],
+    ['a decorator', 'class A { @(probe(new Hub())) field = 1; }'],
+  ])('%s', (_, body) => expect(inOneFile(body)).toEqual(['Hub#']));
+});
+
+describe('a look-alike is not the import:', () => {
+  test.each([
+    ['a block', '{ class Hub {} probe(new Hub()); }'],
+    ['a loop variable', 'for (const Hub of classes) probe(new Hub());'],
+    ['a caught value', 'try {} catch (Hub) { probe(Hub); }'],
+    ['a local enum', 'function f() { enum Hub { A } probe(Hub); }'],
+    ['a type parameter', 'function f<Hub>(hub: Hub) { probe(hub); }'],
+    ['a parameter property', 'class A { constructor(private Hub) { probe(Hub); } }'],
+    ['another call of an identity function', 'const same = (x) => x; same(new Hub()); probe(same({}));'],
+  ])('%s', (_, body) => expect(inOneFile(body)).toEqual([]));
+});
+
+describe('a value crosses files by', () => {
+  const source = "import { Hub } from 'lib'; export const hub = new Hub(); export default hub;";
+  test.each<[string, Record<string, string>]>([
+    [
+      'a star barrel',
+      { 'hub.ts': source, 'index.ts': "export * from './hub.js';", 'a.ts': "import { hub } from '.'; probe(hub);" },
+    ],
+    ['a default export', { 'hub.ts': source, 'a.ts': "import mine from './hub'; probe(mine);" }],
+    ['a dynamic import', { 'hub.ts': source, 'a.ts': "probe((await import('./hub.js')).hub);" }],
+    ['its build output', { 'src/hub.ts': source, 'test/a.js': "import { hub } from '../dist/hub.js'; probe(hub);" }],
+    [
+      'CommonJS',
+      { 'hub.js': "module.exports = { hub: new (require('lib').Hub)() };", 'a.js': "probe(require('./hub').hub);" },
+    ],
+    [
+      'a path alias in a tsconfig with comments',
+      {
+        'tsconfig.json': '\uFEFF{ "extends": "./base", }',
+        'base.json': '{ /* shared */ "compilerOptions": { "paths": { "~/*": ["./src/*"] } } }',
+        'src/hub.ts': source,
+        'src/a.ts': "import { hub } from '~/hub'; probe(hub);",
+      },
+    ],
+    [
+      'a workspace package',
+      {
+        'kit/package.json': '{ "name": "@our/kit", "exports": { ".": { "import": "./dist/main.js" } } }',
+        'kit/src/main.ts': source,
+        'app/a.ts': "import { hub } from '@our/kit'; probe(hub);",
+      },
+    ],
+  ])('%s', (_, files) => expect(probed(files)).toEqual(['Hub#']));
+});

@@ -1,0 +1,78 @@
+import { endOf } from '../../kit/edits.js';
+import { defineRule } from '../../kit/rule.js';
+import type { SourceFile } from '../../kit/source-file.js';
+import {
+  annotationOf,
+  CLASSES,
+  type FunctionNode,
+  is,
+  isFunction,
+  isMember,
+  keyOf,
+  type Node,
+  parametersOf,
+} from '../../kit/syntax.js';
+import { assertType } from '../assertion.js';
+import { holds, PROTOCOLS, pathsOf } from '../sdk.js';
+
+const CHANGED = new Map([
+  ['tool', 'v2 has no `tool()`, so nothing reaches this. Override `registerTool(name, config, callback)`.'],
+  ['prompt', 'v2 has no `prompt()`, so nothing reaches this. Override `registerPrompt(name, config, callback)`.'],
+  [
+    'resource',
+    'v2 has no `resource()`, so nothing reaches this. Override `registerResource(name, uri, config, callback)`.',
+  ],
+  ['callTool', '`callTool()` now takes `(params, options)`. Drop the schema parameter here and in what calls it.'],
+  ['setRequestHandler', '`setRequestHandler()` now takes `(method, handler)` or `(method, schemas, handler)`.'],
+  [
+    'setNotificationHandler',
+    '`setNotificationHandler()` now takes `(method, handler)` or `(method, schemas, handler)`.',
+  ],
+  [
+    'request',
+    '`request()` is now also called as `(request, options)`, with no schema. Pass every argument on as it came.',
+  ],
+]);
+
+export const overrides = defineRule({
+  id: 'mcp-v2/overrides',
+  title: 'An override of a method whose signature changed',
+  why: 'A subclass method, or a function assigned over a method, keeps the v1 parameters while its callers pass the v2 ones.',
+  before: 'override callTool(params, schema, options) {}',
+  after: 'override callTool(params, options) {}',
+  run(file) {
+    for (const node of file.find(...CLASSES)) {
+      const extended = node.superClass ? pathsOf(node.superClass) : [];
+      for (const member of node.body.body) {
+        const key = keyOf(member) ?? '';
+        const owners = /^(tool|prompt|resource)$/.test(key) ? ['McpServer'] : PROTOCOLS;
+        const message = extended.some((name) => owners.includes(name)) && CHANGED.get(key);
+        if (message) file.followUp(member, key === 'request' ? 'check' : 'blocker', message);
+      }
+    }
+    for (const { left, right } of file.find('AssignmentExpression')) {
+      const key = keyOf(left) ?? '';
+      if (
+        !isMember(left) ||
+        !isFunction(right) ||
+        !/^(request|callTool)$/.test(key) ||
+        !holds(left.object, ...PROTOCOLS)
+      )
+        continue;
+      const forwards = parametersOf(right).length < 2 || is(right.params.at(-1), 'RestElement');
+      if (!forwards) file.followUp(left, key === 'request' ? 'check' : 'blocker', CHANGED.get(key) ?? '');
+      if (key === 'request' && file.typed) typeReplacement(file, left, right);
+    }
+  },
+});
+
+/** `request` is overloaded now, so a function assigned to it no longer has its parameters inferred. */
+function typeReplacement(file: SourceFile, method: Node, fn: FunctionNode): void {
+  const type = `typeof ${file.textOf(method)}`;
+  for (const [index, parameter] of fn.params.entries()) {
+    const all = `Parameters<${type}>`;
+    if (!annotationOf(parameter))
+      file.insert(endOf(parameter), `: ${is(parameter, 'RestElement') ? all : `${all}[${index}]`}`);
+  }
+  assertType(fn, type);
+}

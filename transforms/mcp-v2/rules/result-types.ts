@@ -1,0 +1,126 @@
+import { endOf } from '../../kit/edits.js';
+import { defineRule } from '../../kit/rule.js';
+import { fileOf } from '../../kit/source-file.js';
+import {
+  annotationOf,
+  calleeName,
+  is,
+  isCall,
+  keyOf,
+  type Node,
+  parentOf,
+  returnsOf,
+  valueAt,
+} from '../../kit/syntax.js';
+import { SCOPE } from '../../mcp/targets.js';
+import { assertType } from '../assertion.js';
+import { sharedName } from '../routing.js';
+import { callsTo, exportNameOf, PROTOCOLS, pathsOf } from '../sdk.js';
+
+const RESULTS =
+  /^(CallTool|ListTools|GetPrompt|ListPrompts|ReadResource|ListResources|ListResourceTemplates|Complete|CreateMessage|Elicit|ListRoots)RequestSchema$/;
+const TOOL_KEYS = ['name', 'title', 'description', 'inputSchema', 'outputSchema', 'annotations', '_meta'];
+
+export const resultTypes = defineRule({
+  id: 'mcp-v2/result-types',
+  title: "Handler results get their method's type",
+  why: "v1 let a low-level handler return any object. v2 types the result by method, so a `type: 'text'` that has widened to `string`, or a generated JSON Schema, no longer compiles. A tool table is annotated; otherwise the one value is asserted. Nothing changes at run time.",
+  before: "const tools = [{ name: 'add', inputSchema: { type: 'object' } }];",
+  after: "const tools: Tool[] = [{ name: 'add', inputSchema: { type: 'object' } }];",
+  run(file) {
+    for (const call of callsTo(file, PROTOCOLS, 'setRequestHandler')) {
+      const [schema, handler] = call.arguments;
+      const stem = schema && RESULTS.exec(exportNameOf(schema) ?? '')?.[1];
+      const functions = stem && handler && file.typed ? file.project.flow.functions(handler) : [];
+      // A wrapper's result has the type of what it wraps, which an assertion inside it would break.
+      for (const fn of isCall(handler) && calleeName(handler) !== 'bind' ? [] : functions) {
+        if (fn.returnType || !fileOf(fn).typed) continue;
+        for (const result of returnsOf(fn)) mend(result, `${stem}Result`, fn === handler);
+      }
+    }
+  },
+});
+
+function mend(result: Node, type: string, inline: boolean): void {
+  if (pathsOf(result).includes(`${type}#`) || (inline && isSpeltOut(result))) return;
+  const tools = type === 'ListToolsResult' ? valueAt(result, 'tools') : undefined;
+  if (tools && (typeToolTable(tools, inline) || isTypedByTheSdk(tools))) return;
+
+  const file = fileOf(result);
+  const { oracle } = file.project;
+  const { checker } = oracle.load();
+  const [actual, expected] = [oracle.typeOf(result), oracle.exportedType(`${SCOPE}server`, type)];
+  const awaited = actual && checker.getAwaitedType(actual);
+  if (!awaited || !expected || checker.isTypeAssignableTo(awaited, expected)) return;
+  if (tools) return assertType(tools, `${sharedName(file, 'Tool', 'type')}[]`);
+  const name = sharedName(file, type, 'type');
+  assertType(result, awaited === actual ? name : `Promise<${name}>`);
+}
+
+/** Literals alone take their types from the handler's signature, so the checker need not be loaded. */
+function isSpeltOut(node: Node): boolean {
+  if (is(node, 'ParenthesizedExpression')) return isSpeltOut(node.expression);
+  if (is(node, 'ArrayExpression')) return node.elements.every((item) => item !== null && isSpeltOut(item));
+  if (is(node, 'ObjectExpression'))
+    return node.properties.every((item) => is(item, 'ObjectProperty') && isSpeltOut(item.value));
+  return node.type.endsWith('Literal') || (isCall(node) && calleeName(node) === 'stringify');
+}
+
+function isTypedByTheSdk(tools: Node): boolean {
+  const declaration = is(tools, 'Identifier') ? variableOf(tools) : undefined;
+  const annotation = declaration && annotationOf(declaration);
+  return (
+    is(annotation, 'TSArrayType') &&
+    is(annotation.elementType, 'TSTypeReference') &&
+    exportNameOf(annotation.elementType.typeName) === 'Tool'
+  );
+}
+
+/** The name of the variable that an expression's array is written in, in whatever file. */
+function variableOf(node: Node): Node | undefined {
+  const [array, other] = fileOf(node).project.flow.written(node, 'ArrayExpression');
+  const declarator = array && !other ? parentOf(array) : undefined;
+  return is(declarator, 'VariableDeclarator') ? declarator.id : undefined;
+}
+
+/** Makes a table of plain tool definitions compile, where it is written. False when it is not such a table. */
+function typeToolTable(tools: Node, inline: boolean): boolean {
+  const id = variableOf(tools);
+  const [array] =
+    is(tools, 'ArrayExpression') && inline ? [tools] : id ? fileOf(id).project.flow.written(id, 'ArrayExpression') : [];
+  if (!array || !fileOf(array).typed || (id && annotationOf(id))) return false;
+  const isPlain = (tool: Node | null): boolean =>
+    is(tool, 'ObjectExpression') &&
+    tool.properties.every(
+      (item) =>
+        is(item, 'ObjectProperty') &&
+        TOOL_KEYS.includes(keyOf(item) ?? '') &&
+        (isSpeltOut(item.value) || /^(name|title|description)$/.test(keyOf(item) ?? '') || isConverted(item.value)),
+    );
+  if (!array.elements.every(isPlain)) return false;
+
+  const file = fileOf(array);
+  const generated = array.elements.flatMap((tool) => (is(tool, 'ObjectExpression') ? tool.properties : []));
+  for (const item of generated) {
+    if (is(item, 'ObjectProperty') && isConverted(item.value))
+      assertType(item.value, `${sharedName(file, 'Tool', 'type')}[${file.quote(keyOf(item) ?? '')}]`);
+  }
+  if (id) file.insert(endOf(id), `: ${sharedName(file, 'Tool', 'type')}[]`);
+  return true;
+}
+
+/** The output of a zod to JSON Schema converter, alone or spread. */
+function isConverted(node: Node): boolean {
+  if (is(node, 'ObjectExpression'))
+    return node.properties.some((item) => is(item, 'SpreadElement') && isConverted(item.argument));
+  return (
+    isCall(node) &&
+    fileOf(node)
+      .project.flow.sources(node)
+      .some(
+        (value) =>
+          value.kind === 'external' &&
+          (value.specifier === 'zod-to-json-schema' || value.path.endsWith('toJSONSchema()')),
+      )
+  );
+}
