@@ -2,6 +2,7 @@ import { type Rule, unreadableRule } from '../../kit/rule.js';
 import { callToolSchema } from './call-tool-schema.js';
 import { capabilities } from './capabilities.js';
 import { contextEscapes } from './context-escapes.js';
+import { completable } from './completable.js';
 import { errorDuckTyping } from './error-duck-typing.js';
 import { errorGuard } from './error-guard.js';
 import { handlerContext } from './handler-context.js';
@@ -28,6 +29,14 @@ import { resultTypes } from './result-types.js';
 import { tasksRemoved } from './tasks-removed.js';
 import { v1Boundary } from './v1-boundary.js';
 import { websocketRemoved } from './websocket-removed.js';
+import { zod3Schema } from './zod-3-schema.js';
+import { zodApi } from './zod-api.js';
+import { zodBehaviour } from './zod-behaviour.js';
+import { zodDefaults } from './zod-defaults.js';
+import { zodErrors } from './zod-errors.js';
+import { zodInternals, zodUnrepresentable } from './zod-internals.js';
+import { zodKept } from './zod-kept.js';
+import { zodVersion } from './zod-version.js';
 
 export const unreadable = unreadableRule('mcp-v2');
 
@@ -35,7 +44,7 @@ export const unreadable = unreadableRule('mcp-v2');
 const holding: readonly Rule[] = [tasksRemoved, websocketRemoved, v1Boundary];
 
 /** Hazards that outlive the migration. They also run on code that is already on v2. */
-export const lastingRules: readonly Rule[] = [];
+export const lastingRules: readonly Rule[] = [zod3Schema];
 
 /** `imports` settles local names, which the rules after it write into new code. Their order is free. */
 export const rules: readonly Rule[] = [
@@ -43,6 +52,7 @@ export const rules: readonly Rule[] = [
   unreadable,
   imports,
   namespaceImport,
+  zodVersion,
 
   // Registration and requests
   register,
@@ -63,6 +73,14 @@ export const rules: readonly Rule[] = [
 
   // zod
   rawShapes,
+  completable,
+  zodKept,
+  zodApi,
+  zodDefaults,
+  zodBehaviour,
+  zodErrors,
+  zodInternals,
+  zodUnrepresentable,
 
   // Errors
   localErrors,

@@ -1,7 +1,19 @@
+import { code } from '../../kit/edits.js';
+import { typeValues } from '../../kit/flow/types.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
-import { argumentRoles } from '../../mcp/registration.js';
-import { callsTo } from '../sdk.js';
+import { declarationOf } from '../../kit/scope.js';
+import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
+import { closest, is, isMember, keyOf, type Node, parentOf, unwrap } from '../../kit/syntax.js';
+import { SCOPE, V1 } from '../../mcp/targets.js';
+import { pathsOf } from '../sdk.js';
+import { ADAPTER_TYPE, adapterName } from '../zod/adapter.js';
+import { replaceValue } from '../zod/chains.js';
+import { zodName } from '../zod/name.js';
+import { zodPlan } from '../zod/plan.js';
+import { isReference, kindOf, placeOf, type Site, sitesIn } from '../zod/sites.js';
+import { pathOf, zodValues } from '../zod/values.js';
+import { usualMajor } from '../zod/versions.js';
 
 export const rawShapes = defineRule({
   id: 'mcp-v2/raw-shapes',
@@ -10,11 +22,87 @@ export const rawShapes = defineRule({
   before: 'inputSchema: { city: z.string() }',
   after: 'inputSchema: z.object({ city: z.string() })',
   readsNewSdk: true,
+  runOnProject(project) {
+    const { sites, adapted } = zodPlan(project);
+    for (const site of sites) if (!adapted.has(site)) convert(site);
+  },
   run(file) {
-    for (const call of callsTo(file, ['McpServer'], 'tool', 'prompt')) {
-      const index = argumentRoles(call)?.indexOf('shape') ?? -1;
-      const shape = index === -1 ? undefined : call.arguments[index + 1];
-      if (shape) file.wrap(shape, `${importsOf(file).name('zod', 'z')}.object(`, ')');
+    const planned = new Set(zodPlan(file.project).sites.map(({ call }) => call));
+    for (const { form, call, node } of sitesIn(file)) {
+      if (form === 'positional' && node && !planned.has(call)) file.wrap(node, `${zodName(file)}.object(`, ')');
     }
+    if (file.project.dependencyOf(file.path, V1)) retypeCallbacks(file);
   },
 });
+
+function convert(site: Site): void {
+  const { node, kind, form } = site;
+  if (kind === 'schema' || kind === 'ready') return;
+  if (node && kind === 'json') {
+    replaceValue(node, code`${importsOf(fileOf(node)).name(`${SCOPE}server`, 'fromJsonSchema')}(${node})`);
+    followUp(
+      node,
+      'check',
+      'v1 did not understand this JSON Schema. v2 advertises it and refuses calls that do not fit it.',
+    );
+  } else if (node && kind === 'shape' && (form === 'positional' || isAlwaysGiven(node))) {
+    const whole = wholeSchemaOf(node);
+    replaceValue(node, whole ?? code`${zodName(fileOf(node), 4)}.object(${node})`);
+  } else if (node && kind === 'shape' && isReference(node) && (form === 'update' || fileOf(node).typed)) {
+    // With no schema the callback takes the context first, so an absent shape must stay absent.
+    replaceValue(node, code`${fileOf(node).textOf(node)} && ${zodName(fileOf(node), 4)}.object(${node})`);
+  } else if (form === 'update' || kind === 'json') {
+    const wrapper = kind === 'json' ? 'fromJsonSchema' : 'z.object';
+    followUp(
+      placeOf(site),
+      'blocker',
+      `v2 takes only a whole schema as \`${site.key}\` here. Wrap it in \`${wrapper}()\`.`,
+    );
+  }
+}
+
+/** `Args` for `Args.shape`, unless `Args` adds something to its shape, as a strict or refined object does. */
+function wholeSchemaOf(node: Node): Node | undefined {
+  if (!is(node, 'MemberExpression') || keyOf(node) !== 'shape') return undefined;
+  const { flow } = fileOf(node).project;
+  const owners = zodValues(node.object);
+  const plain = owners.every((owner) => pathOf(owner) === 'object()' && !owner.specifier.includes('mini'));
+  return plain && owners.length > 0 && owners.length === flow.sources(node.object).length ? node.object : undefined;
+}
+
+function isAlwaysGiven(node: Node): boolean {
+  const inner = unwrap(node);
+  if (is(inner, 'ObjectExpression', 'CallExpression') || (is(inner, 'MemberExpression') && keyOf(inner) === 'shape'))
+    return true;
+  const file = fileOf(node);
+  const { flow, oracle } = file.project;
+  const declaration = is(inner, 'Identifier') ? declarationOf(inner) : undefined;
+  const parent = declaration && parentOf(declaration);
+  if (declaration && closest(declaration, 'ImportDeclaration')) return true;
+  if (is(parent, 'VariableDeclarator') && parent.init && isAlwaysGiven(parent.init)) return true;
+  if (isMember(inner) && flow.sources(inner.object).every(({ kind }) => kind === 'module')) return true;
+  if (!file.typed) return false;
+  const type = oracle.typeOf(node);
+  return type !== undefined && oracle.load().checker.getNonNullableType(type) === type;
+}
+
+/** `ToolCallback` and `PromptCallback` are now typed by the whole schema. */
+function retypeCallbacks(file: SourceFile): void {
+  if (!/(Tool|Prompt)Callback/.test(file.text)) return;
+  const { project } = file;
+  for (const { typeName, typeParameters } of file.find('TSTypeReference')) {
+    const shape = typeParameters?.params[0];
+    if (!shape || !pathsOf(typeName).some((path) => /^(Tool|Prompt)Callback$/.test(path))) continue;
+    const values = typeValues(project.flow, shape);
+    if (!is(shape, 'TSTypeLiteral') && !values.some((value) => kindOf(value) === 'shape')) continue;
+    const stays = usualMajor(project, file.path) === 3 && !zodPlan(project).moving.has(file);
+    const advertised = stays ? adapterName(file, ADAPTER_TYPE, 'type') : undefined;
+    const generic = is(shape, 'TSTypeReference') && isTypeParameter(shape.typeName);
+    if (advertised) file.wrap(shape, `${advertised}<${zodName(file, 3)}.ZodObject<`, '>>');
+    // `z.object()` maps its shape's type, which the compiler cannot see through while the shape is generic.
+    else if (generic) file.wrap(shape, `ReturnType<typeof ${zodName(file, 4)}.object<`, '>>');
+    else file.wrap(shape, `${zodName(file, 4)}.ZodObject<`, '>');
+  }
+}
+
+const isTypeParameter = (name: Node): boolean => is(name, 'Identifier') && is(declarationOf(name), 'TSTypeParameter');

@@ -1,7 +1,41 @@
 import { importsOf } from '../../kit/imports/editor.js';
+import { statementsOf } from '../../kit/imports/statements.js';
+import { boundBy } from '../../kit/scope.js';
 import type { SourceFile } from '../../kit/source-file.js';
+import { is, type Node } from '../../kit/syntax.js';
+import { endsOnZod4, zodPlan } from './plan.js';
+import { majorOfValue, pathOf, zodValues } from './values.js';
+import { isZodSpecifier, type Major, majorOf, ZOD, ZOD_V3 } from './versions.js';
 
-/** The local name of zod's namespace, imported if need be. */
-export function zodName(file: SourceFile): string {
-  return importsOf(file).name('zod', 'z');
+/** What a file imports after the migration, in place of one of zod's specifiers. */
+export function finalSpecifier(file: SourceFile, specifier: string): string {
+  const { project, path } = file;
+  if (majorOf(project, path, specifier) === 4) return specifier;
+  if (zodPlan(project).moving.has(file)) return ZOD;
+  return specifier === ZOD && endsOnZod4(project, path) ? ZOD_V3 : specifier;
+}
+
+/** The local name of zod's namespace, imported if need be. With no major, whichever the file has will do. */
+export function zodName(file: SourceFile, major?: Major): string {
+  const moves = zodPlan(file.project).moving.has(file);
+  const isWanted = (id: Node): boolean =>
+    zodValues(id).some(
+      (value) =>
+        pathOf(value) === '' &&
+        !value.specifier.includes('mini') &&
+        (major === undefined || major === (moves ? 4 : majorOfValue(value, id))),
+    );
+  for (const { specifier, entries } of statementsOf(file).filter(({ specifier }) => isZodSpecifier(specifier))) {
+    const entry = entries.find(({ id }) => id && isWanted(id));
+    if (entry) return importsOf(file).name(finalSpecifier(file, specifier), entry.imported);
+  }
+  const declared = file.program.body.flatMap((statement) => {
+    if (is(statement, 'VariableDeclaration')) return statement.declarations.flatMap(({ id }) => boundBy(id));
+    if (is(statement, 'TSImportEqualsDeclaration')) return statement.id;
+    return is(statement, 'ImportDeclaration') && statement.importKind !== 'type'
+      ? statement.specifiers.map(({ local }) => local)
+      : [];
+  });
+  const specifier = major === 3 && endsOnZod4(file.project, file.path) ? ZOD_V3 : ZOD;
+  return declared.find(isWanted)?.name ?? importsOf(file).name(specifier, 'z');
 }

@@ -1,0 +1,153 @@
+import { exportNames, exportOf } from '../../kit/flow/modules.js';
+import type { External, Value } from '../../kit/flow/values.js';
+import type { Project } from '../../kit/project.js';
+import { declarationOf, isBindingName } from '../../kit/scope.js';
+import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import {
+  CALLS,
+  calleeName,
+  closest,
+  is,
+  isClass,
+  isFunction,
+  keyOf,
+  MEMBERS,
+  memberOn,
+  type Node,
+  parentOf,
+  within,
+} from '../../kit/syntax.js';
+import type { Site } from './sites.js';
+import { isZod, isZodAt, majorOfValue, pathOf, zod3Calls, zod3Within, zodValues } from './values.js';
+import { CONVERTER, providerOf, zodImporters } from './versions.js';
+
+/** What a file that does not import zod must hold to do anything to a schema, or to its errors, that the major affects. */
+const HANDLES_SCHEMAS =
+  /(?<!JSON)\.(safeP|p)arse(Async)?\(|\.(shape|errors|_def)\b|\.(extend|merge|partial|default|and|or|pipe)\(|zod-to-json-schema|Schema\b|\bRequired\b(?!<)/;
+const PARSES = /^((safeP|p)arse(Async)?|spa)$/;
+
+export type Group = ReadonlySet<SourceFile>;
+
+/**
+ * Splits the files that handle zod 3 schemas into groups that must share a major, because a schema of one is nested in,
+ * typed by or passed to another. Joining too much only moves or adapts more; joining too little would break at run time.
+ */
+export function groupsOf(project: Project, sites: readonly Site[]): Group[] {
+  const groups = new Map<SourceFile, Set<SourceFile>>();
+  const groupOf = (file: SourceFile): Set<SourceFile> => {
+    const group = groups.get(file) ?? new Set([file]);
+    groups.set(file, group);
+    return group;
+  };
+  const join = (file: SourceFile, others: readonly SourceFile[]): void => {
+    const group = groupOf(file);
+    for (const other of others) {
+      if (group.has(other)) continue;
+      for (const member of groupOf(other)) groups.set(member, group.add(member));
+    }
+  };
+
+  const own = zodImporters(project)[3].flatMap((path) => project.file(path) ?? []);
+  for (const file of own) groupOf(file);
+  for (const barrel of own.filter(exportsZod)) join(barrel, usersOf(barrel));
+  const importers = [...project.graph.withImporters([...groups.keys()].map(({ path }) => path))];
+  for (const path of importers) {
+    const file = HANDLES_SCHEMAS.test(project.tree.read(path) ?? '') ? project.file(path) : undefined;
+    if (file) groupOf(file);
+  }
+  for (const { call, parts } of sites) join(fileOf(call), makersOf([...parts.values]));
+  // The map grows as files are joined, and the loop reaches those too.
+  for (const file of groups.keys()) join(file, [...borrowedFrom(file), ...lentTo(file)]);
+
+  // Nothing says which `parse()` threw the error that `instanceof ZodError` is asked about.
+  const files = [...groups.keys()];
+  for (const file of files.filter(catchesErrors)) {
+    const near = project.graph.withImports(project.graph.withImporters([file.path]));
+    const throwers = files.filter(
+      ({ path }) => near.has(path) || providerOf(project, path) === providerOf(project, file.path),
+    );
+    const throwing = throwers.flatMap(zod3Calls).filter((call) => /^parse/.test(calleeName(call) ?? ''));
+    join(file, makersOf(throwing.flatMap(({ callee }) => zodValues(callee))));
+  }
+  return [...new Set(groups.values())];
+}
+
+export const makersOf = (values: readonly External[]): SourceFile[] =>
+  values.flatMap(({ origin }) => (origin ? fileOf(origin) : []));
+
+function exportsZod(file: SourceFile): boolean {
+  const { flow } = file.project;
+  const starred = file.find('ExportAllDeclaration').some(({ source }) => source.value.startsWith('zod'));
+  const values = ['default', ...exportNames(flow, file)].flatMap((name) => exportOf(flow, file, name, 'value'));
+  return starred || values.some((value) => isZod(value) && !value.origin);
+}
+
+/** The files that take zod itself from a file that passes it on. */
+function usersOf({ project, path }: SourceFile): SourceFile[] {
+  return [...project.graph.withImporters([path])]
+    .filter((other) => /\bz\b|[zZ]od/.test(project.tree.read(other) ?? ''))
+    .flatMap((other) => project.file(other) ?? [])
+    .filter((file) => !zodImporters(project)[3].includes(file.path))
+    .filter((file) => importedNames(file).some((name) => zodValues(name).some(({ origin }) => !origin)));
+}
+
+/** Uses of the names that a file declares at its top by importing or requiring them. */
+function importedNames(file: SourceFile): Node[] {
+  return file.find('Identifier').filter((name) => {
+    const declaration = isBindingName(name) ? declarationOf(name) : undefined;
+    if (!declaration || declaration === name) return false;
+    const init = closest(declaration, 'VariableDeclarator')?.init;
+    if (!init) return closest(declaration, 'ImportDeclaration', 'TSImportEqualsDeclaration') !== undefined;
+    return /^(await )?(\w+\()?(require|import)\(/.test(file.text.slice(init.start ?? 0, (init.start ?? 0) + 30));
+  });
+}
+
+/** The files whose schemas this one builds on, or whose zod-typed declarations it uses. Parsing alone ties nothing. */
+function borrowedFrom(file: SourceFile): SourceFile[] {
+  const { flow } = file.project;
+  const typesErrors = /\bZod(Error|Issue)|SafeParse/.test(file.text);
+  return importedNames(file).flatMap((name) => {
+    let use = name;
+    for (let next = memberOn(use); next && zodValues(use).length === 0; next = memberOn(use)) use = next;
+    if (PARSES.test(keyOf(memberOn(use)) ?? '') && !typesErrors) return [];
+    const typed = flow.sources(use).flatMap((value) => (isTypedByZod(value) ? fileOf(value.node) : []));
+    return [...makersOf(zod3Within(use)), ...typed];
+  });
+}
+
+/** A function, class or type whose signature names a zod type, other than to infer parsed data. */
+function isTypedByZod(value: Value): value is Extract<Value, { kind: 'written' }> {
+  if (value.kind !== 'written') return false;
+  const { node } = value;
+  const signature = isFunction(node) ? [...node.params, node.typeParameters ?? []].flat() : [node];
+  if (!isFunction(node) && !isClass(node) && !is(node, 'TSInterfaceDeclaration', 'TSTypeAliasDeclaration'))
+    return false;
+  return signature
+    .flatMap((part) => within(part, 'TSTypeReference'))
+    .flatMap(({ typeName }) => zodValues(typeName))
+    .some((type) => pathOf(type).includes('Zod') && majorOfValue(type, node) === 3);
+}
+
+/** The files whose functions this one calls with a schema, and the files that made those schemas. */
+function lentTo(file: SourceFile): SourceFile[] {
+  const { flow } = file.project;
+  return file.find(...CALLS).flatMap((call) => {
+    const schemas = call.arguments.flatMap(zod3Within);
+    if (schemas.length === 0) return [];
+    const callees = flow.sources(call.callee).flatMap((value) => (value.kind === 'written' ? fileOf(value.node) : []));
+    return [...callees, ...makersOf(schemas)];
+  });
+}
+
+function catchesErrors(file: SourceFile): boolean {
+  if (!file.text.includes('ZodError')) return false;
+  return [...importedNames(file), ...file.find(...MEMBERS)].some(
+    (node) => !is(parentOf(node), 'TSTypeReference', 'TSQualifiedName') && isZodAt(node, /^ZodError$/),
+  );
+}
+
+/** The calls of `zodToJsonSchema`, which gives an empty schema for zod 4 input. */
+export function conversionsIn(file: SourceFile): Node[] {
+  if (!file.text.includes(CONVERTER)) return [];
+  return file.find('CallExpression').filter(({ callee }) => file.project.flow.externals(callee, CONVERTER).length > 0);
+}

@@ -1,0 +1,165 @@
+import type { Package } from '../../kit/migration.js';
+import { isTestFile } from '../../kit/packages.js';
+import type { Project } from '../../kit/project.js';
+import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
+import { isCall, type Node, receiverOf } from '../../kit/syntax.js';
+import { V1 } from '../../mcp/targets.js';
+import { demandOf, type Pin, pinOf, sharersOf } from './constraints.js';
+import { conversionsIn, type Group, groupsOf } from './groups.js';
+import { type Obstacle, obstaclesIn } from './obstacles.js';
+import { placeOf, type Site, sitesIn } from './sites.js';
+import { isSdkSchema, nestedIn, zod3Calls, zod3Within } from './values.js';
+import { majorOf, providerOf, zodImporters } from './versions.js';
+
+/** Why a group stays on zod 3, and where that shows. */
+export interface Stay {
+  readonly node: Node;
+  readonly reason: string;
+}
+
+export interface ZodPlan {
+  /** Where schemas are handed to v1, in the files that migrate. */
+  readonly sites: readonly Site[];
+  /** The files whose zod 3 code becomes zod 4 code. */
+  readonly moving: ReadonlySet<SourceFile>;
+  /** The sites that stay on zod 3, behind the adapter. */
+  readonly adapted: ReadonlyMap<Site, Stay>;
+  /** What stands in the way of groups that have to move all the same. */
+  readonly obstacles: readonly Obstacle[];
+  /** The packages that get zod 4.2 or later, each with the reason. */
+  readonly raised: ReadonlyMap<Package, string>;
+  /** Those of them that should also have stayed on zod 3. */
+  readonly conflicts: ReadonlyMap<Package, Pin>;
+}
+
+/** Decides, once, which schemas move to zod 4, which are adapted, and whose zod is raised. */
+export const zodPlan = perProject((project): ZodPlan => {
+  // The plan is about v1 alone, whichever rule asks first.
+  const { readsNewSdk } = project;
+  project.readsNewSdk = false;
+  const plan = decide(project);
+  project.readsNewSdk = readsNewSdk;
+  return plan;
+});
+
+function decide(project: Project): ZodPlan {
+  const files = project.files.filter(({ path }) => !project.held.has(path));
+  const sites = files.flatMap(sitesIn);
+  const zodSites = sites.filter(({ kind }) => kind !== 'ready' && kind !== 'json');
+  const oldSites = zodSites.filter(({ major }) => major === 3);
+  const mixing = files.filter(mixesSdkSchemas);
+  const packagesOf = (group: Iterable<SourceFile>): Package[] =>
+    [...group].flatMap(({ path }) => providerOf(project, path) ?? []);
+
+  const raised = new Map<Package, string>();
+  const raise = (members: readonly Package[], reason: string | undefined): void => {
+    for (const member of members) if (reason && !raised.has(member)) raised.set(member, reason);
+  };
+  for (const member of project.packages) raise([member], demandOf(project, member));
+  for (const { call, parts } of zodSites.filter(({ major }) => major === 4))
+    raise(packagesOf([call, ...parts.calls].map(fileOf)), 'v2 needs zod 4.2 to advertise a schema');
+
+  const fromZod3 = (member: Package): boolean => majorOf(project, member.manifest) === 3;
+  const matters = oldSites.length + mixing.length > 0 || [...raised.keys()].some(fromZod3);
+  const groups = matters ? groupsOf(project, oldSites) : [];
+  const pins = new Map(
+    project.packages.flatMap((member) => {
+      const pin = matters && fromZod3(member) ? pinOf(project, member) : undefined;
+      return pin ? [[member, pin] as const] : [];
+    }),
+  );
+  const unseen = unseenSchemas(project, oldSites, groups);
+
+  const moving = new Set<SourceFile>();
+  const adapted = new Map<Site, Stay>();
+  const obstacles: Obstacle[] = [];
+  for (const group of groups) {
+    const own = oldSites.filter(({ call }) => group.has(fileOf(call)));
+    const forced = mixing.some((file) => group.has(file));
+    if (own.length === 0 && !forced) continue;
+    const members = packagesOf(group);
+    const found = obstaclesIn(group, own);
+    const pin = members.flatMap((member) => [member, ...sharersOf(project, member)]).find((member) => pins.has(member));
+    const held = [...group].find(({ path }) => project.held.has(path));
+    const reason =
+      (pin && pins.get(pin)?.reason) ??
+      (held && `\`${held.path}\` shares them and stays on v1`) ??
+      (servesTestsOnly(project, own) ? 'only tests register them' : undefined);
+    const stay =
+      found[0] ??
+      members.map((member) => unseen.get(member)).find(Boolean) ??
+      (reason && own[0] ? { node: placeOf(own[0]), reason } : undefined);
+
+    if (stay && !forced) {
+      for (const site of own) adapted.set(site, stay);
+      continue;
+    }
+    for (const file of group) moving.add(file);
+    obstacles.push(...found);
+    raise(members, forced ? "the SDK's schemas are zod 4, and these build on them" : 'v2 takes zod 4 schemas');
+  }
+
+  // Packages that share schemas must share one copy of zod, even where those stay on `zod/v3`.
+  for (const [member, reason] of raised) {
+    raise(sharersOf(project, member), reason);
+    for (const members of groups.map(packagesOf)) if (members.includes(member)) raise(members, reason);
+  }
+  const conflicts = new Map([...pins].filter(([member]) => raised.has(member)));
+  return { sites, moving, adapted, obstacles, raised, conflicts };
+}
+
+/** A schema that cannot be traced may be any of its package's, so none of those can safely move. */
+function unseenSchemas(
+  project: Project,
+  sites: readonly Site[],
+  groups: readonly Group[],
+): Map<Package | undefined, Stay> {
+  const converted = groups
+    .flatMap((group) => [...group].flatMap(conversionsIn))
+    .filter((call) => isCall(call) && !call.arguments.flatMap(zod3Within).some(({ origin }) => isCall(origin)))
+    .filter((call) => !isTestFile(fileOf(call).path));
+  const stays = [
+    ...converted.map((node) => ({ node, reason: '`zodToJsonSchema()` gives an empty schema for zod 4 input' })),
+    ...sites
+      .filter(({ traced }) => !traced)
+      .map((site) => ({ node: placeOf(site), reason: 'where this one is made cannot be told from the code' })),
+  ];
+  return new Map(stays.map((stay) => [providerOf(project, fileOf(stay.node).path), stay]));
+}
+
+/** A test's server is no reason to change the zod that the product runs on. */
+function servesTestsOnly(project: Project, sites: readonly Site[]): boolean {
+  const paths = sites.map(({ call }) => fileOf(call).path);
+  const providers = paths.map((path) => providerOf(project, path));
+  const shipped = (path: string): boolean => !isTestFile(path) && providers.includes(providerOf(project, path));
+  const registers = project.files.some((file) => shipped(file.path) && sitesIn(file).length > 0);
+  return paths.every(isTestFile) && !registers && zodImporters(project)[3].some(shipped);
+}
+
+/** Whether a file nests the SDK's schemas and zod 3 ones, in either order. */
+function mixesSdkSchemas(file: SourceFile): boolean {
+  const { flow } = file.project;
+  if (!/Schema\b/.test(file.text) || !file.project.dependencyOf(file.path, V1)) return false;
+  const holdsSdk = (node: Node): boolean => {
+    const values = flow.sources(node);
+    return [...values, ...flow.elements(values.filter(({ kind }) => kind === 'written'))].some(isSdkSchema);
+  };
+  const extended = file.find('CallExpression').filter((call) => {
+    const receiver = receiverOf(call);
+    return receiver && nestedIn(call).length > 0 && flow.sources(receiver).some(isSdkSchema);
+  });
+  return (
+    zod3Calls(file).flatMap(nestedIn).some(holdsSdk) ||
+    extended.flatMap(nestedIn).some((node) => zod3Within(node).length > 0)
+  );
+}
+
+/** Whether `zod` in a file means zod 4 once the migration is done. */
+export function endsOnZod4(project: Project, path: string): boolean {
+  const provider = providerOf(project, path);
+  return majorOf(project, path) === 4 || (provider !== undefined && zodPlan(project).raised.has(provider));
+}
+
+/** The zod 3 calls that become zod 4 calls. */
+export const movingCalls = (project: Project): ReturnType<typeof zod3Calls> =>
+  [...zodPlan(project).moving].flatMap(zod3Calls);

@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+import coerce from 'semver/functions/coerce.js';
+import lt from 'semver/functions/lt.js';
+import minVersion from 'semver/ranges/min-version.js';
+import validRange from 'semver/ranges/valid.js';
+import type { Dependency, Package } from '../../kit/migration.js';
+import { declares, ownerOf } from '../../kit/packages.js';
+import { isScript } from '../../kit/parse.js';
+import type { Project } from '../../kit/project.js';
+import { perProject } from '../../kit/source-file.js';
+import { V1 } from '../../mcp/targets.js';
+
+export type Major = 3 | 4;
+
+export const ZOD = 'zod';
+export const ZOD_V3 = 'zod/v3';
+export const CONVERTER = 'zod-to-json-schema';
+/** The first v1 release that could bring zod 4 with it. */
+const V1_WITH_ZOD_4 = '1.23.0';
+const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
+const HOISTED_ZOD =
+  /(?:"node_modules\/zod": \{\s*"version": "|^"?zod@.*\r?\n\s+version:? "?|^ +(?:\/|"zod": \[")?zod@)(\d[\d.]*)/m;
+
+export const isZodSpecifier = (specifier: string): boolean => /^zod(\/|$)/.test(specifier);
+
+/** The package whose zod a file gets, declared or brought by v1. */
+export function providerOf(project: Project, path: string): Package | undefined {
+  const above = project.packagesAbove(path);
+  return above.find((member) => declares(member, ZOD) || declares(member, V1)) ?? ownerOf(project, path);
+}
+
+export function lockfileOf(project: Project, member: Package): string | undefined {
+  return LOCKFILES.map((name) => project.resolver.nearest(posix.dirname(member.manifest), name)).find(Boolean);
+}
+
+const versionsOf = perProject(() => new Map<Package, string>());
+
+/** The zod that a package's code runs on today. */
+export function installedVersion(project: Project, member: Package): string {
+  const brought = (): string | undefined => {
+    const sdk = project.dependencyOf(member.manifest, V1)?.version;
+    if (sdk && isBelow(sdk, V1_WITH_ZOD_4)) return '3.23.8';
+    return HOISTED_ZOD.exec(project.tree.read(lockfileOf(project, member) ?? '') ?? '')?.[1];
+  };
+  const known = versionsOf(project);
+  const version = known.get(member) ?? project.dependencyOf(member.manifest, ZOD)?.version ?? brought() ?? '4.2.0';
+  known.set(member, version);
+  return version;
+}
+
+export const isBelow = (version: string, floor: string): boolean => lt(coerce(version) ?? floor, floor);
+
+/** Whether the range or the lock lets a dependency be older than a version. */
+export function allowsBelow({ range, version }: Dependency, floor: string): boolean {
+  const lowest = validRange(range) ? minVersion(range)?.version : undefined;
+  return [lowest, version].some((candidate) => candidate !== undefined && isBelow(candidate, floor));
+}
+
+/** The major that a specifier gives a file before the migration. */
+export function majorOf(project: Project, path: string, specifier = ZOD): Major {
+  if (/^zod\/(v4|mini)/.test(specifier)) return 4;
+  const provider = providerOf(project, path);
+  return specifier === ZOD_V3 || (provider && isBelow(installedVersion(project, provider), '4.0.0')) ? 3 : 4;
+}
+
+/** The scripts that import each major, found without parsing them. */
+export const zodImporters = perProject((project): Record<Major, string[]> => {
+  const scripts = project.tree.paths.filter(isScript);
+  const importing = (major: Major): string[] =>
+    scripts.filter((path) =>
+      project.graph.specifiersOf(path).some((name) => isZodSpecifier(name) && majorOf(project, path, name) === major),
+    );
+  return { 3: importing(3), 4: importing(4) };
+});
+
+/** The major of a schema that cannot be traced from a file: the only one that the file, or else its package, imports. */
+export function usualMajor(project: Project, path: string): Major {
+  const provider = providerOf(project, path);
+  for (const isNear of [
+    (other: string) => other === path,
+    (other: string) => providerOf(project, other) === provider,
+  ]) {
+    const [only, second] = ([3, 4] as const).filter((major) => zodImporters(project)[major].some(isNear));
+    if (only && !second) return only;
+  }
+  return majorOf(project, path);
+}
