@@ -79,8 +79,12 @@ export class SourceFile {
 
   /** From an index made in one walk: a jscodeshift `find()` walks the file each time, and skips some decorators. */
   find<Type extends Node['type']>(...types: Type[]): NodeOf<Type>[] {
-    const nodes = types.flatMap((type) => this.#byType.get(type) ?? []) as NodeOf<Type>[];
-    return types.length > 1 ? nodes.sort((a, b) => startOf(a) - startOf(b)) : nodes;
+    const key = types.join();
+    const nodes =
+      this.#byType.get(key) ??
+      types.flatMap((type) => this.#byType.get(type) ?? []).sort((a, b) => startOf(a) - startOf(b));
+    this.#byType.set(key, nodes);
+    return nodes.slice() as NodeOf<Type>[];
   }
 
   /** The nodes of a type that fit a jscodeshift pattern, such as `{ operator: 'instanceof' }`. */

@@ -26,7 +26,9 @@ const WRAPPERS = [
   'TSInstantiationExpression',
 ] as const;
 
-const parents = new WeakMap<Node, Node>();
+// Kept on the nodes, under a key that no walk sees: a WeakMap of every node costs as much as parsing.
+const PARENT = Symbol('parent');
+type Linked = Node & { [PARENT]?: Node };
 
 export function is<Type extends Node['type']>(node: Node | null | undefined, ...types: Type[]): node is NodeOf<Type> {
   return node != null && (types as string[]).includes(node.type);
@@ -58,7 +60,7 @@ export function indexTree(root: Node): Map<string, Node[]> {
   for (let node = stack.pop(); node; node = stack.pop()) {
     append(byType, node.type, node);
     for (const child of childrenOf(node).reverse()) {
-      parents.set(child, node);
+      (child as Linked)[PARENT] = node;
       stack.push(child);
     }
   }
@@ -71,7 +73,7 @@ export function append<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): 
   else map.set(key, [item]);
 }
 
-export const parentOf = (node: Node): Node | undefined => parents.get(node);
+export const parentOf = (node: Linked): Node | undefined => node[PARENT];
 
 export function ancestorsOf(node: Node): Node[] {
   const ancestors: Node[] = [];
