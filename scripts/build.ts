@@ -27,7 +27,7 @@ const options: BuildOptions = {
   logLevel: 'warning',
 };
 
-const parts: Record<string, string> = { 'migrate-worker': 'src/migrate/worker.ts' };
+const parts: Record<string, string> = { 'migrate-worker': 'src/migrate/worker.ts', 'type-checker': 'src/verify/types/worker.ts' };
 
 const leaveOutParts: Plugin = {
   name: 'leave-out-parts',
@@ -46,3 +46,14 @@ await rm('dist', { recursive: true, force: true });
 await build({ ...options, entryPoints: { cli: 'src/cli.ts' }, plugins: [leaveOutParts] });
 await build({ ...options, entryPoints: parts, splitting: true });
 await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(), null, 2)}\n`);
+
+// The only file of ours in the sandbox, so it shares no chunk with the rest.
+await build({
+  entryPoints: ['src/sandbox/program/supervisor.ts'],
+  outfile: 'dist/supervisor.mjs',
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
+});

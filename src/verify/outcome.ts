@@ -16,10 +16,6 @@ export function skipped(detail: string): Outcome {
   return { status: 'skipped', detail };
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** One row for the verdict. A failure anywhere fails it, and a pass beside a skip is only partial. */
 export function summarise(check: Verification['check'], outcomes: readonly Outcome[], whenNone: string): Verification {
   const order = ['failed', 'passed', 'skipped'] as const;
@@ -41,4 +37,11 @@ export function summarise(check: Verification['check'], outcomes: readonly Outco
 export function lineOf(text: string | undefined, ...needles: readonly string[]): number {
   const offset = needles.map((needle) => text?.indexOf(needle) ?? -1).find((index) => index !== -1);
   return text?.slice(0, offset ?? 0).split('\n').length ?? 1;
+}
+
+/** A check that has seen the migrated side. */
+export interface Pending<Result> {
+  /** Whether `conclude` expects the workbench to hold the old side. */
+  readonly needsBefore: boolean;
+  conclude(): Promise<Result>;
 }

@@ -1,8 +1,9 @@
 import { tmpdir } from 'node:os';
 import type { Finding, Tree } from '../../transforms/kit/migration.js';
+import { counted } from '../report/plain-text.js';
 import { findProgram } from '../sandbox/programs.js';
 import { run } from '../sandbox/run.js';
-import { counted, type Outcome, skipped } from './outcome.js';
+import { type Outcome, skipped } from './outcome.js';
 import { ruleId } from './rules.js';
 
 export interface LintInput {

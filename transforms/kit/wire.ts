@@ -1,14 +1,21 @@
 /** What a migration asks of a running program, to show that its callers see the same thing before and after. */
 export interface WireProbe {
+  /** Matches the text of a file that starts such a server. A package with no such file is not run. */
+  readonly startsServer: RegExp;
   /** What the program told the probe, or undefined when it does not speak the protocol. */
   observe(program: RunningProgram, side: 'before' | 'after'): Promise<Observation | undefined>;
 }
 
 export interface Observation {
-  /** What callers rely on, by name ("tool add: field a: default"). One that is lost or differs after is a fault. */
+  /**
+   * What callers rely on. One that is lost or differs after is a fault. A key is a path joined by ": ", such as
+   * "tool add: field a: default"; give "tool add" a fact too, so that its loss is reported once.
+   */
   readonly facts: ReadonlyMap<string, string>;
   /** What is wrong in itself, whatever the other side showed. */
   readonly faults: readonly string[];
+  /** What went wrong while asking. It is shown only to explain a lost fact. */
+  readonly errors?: readonly string[];
   /** For the verdict: "12 tools, 2 prompts". */
   readonly summary: string;
 }
@@ -18,7 +25,10 @@ export interface RunningProgram {
   /** Sends a JSON-RPC request on stdin; resolves with the whole reply, or undefined when none comes. */
   request(method: string, params?: object): Promise<JsonRpcReply | undefined>;
   notify(method: string, params?: object): void;
-  /** Sends a request to the port that the program listens on; undefined when it does not listen. */
+  /**
+   * Sends a request to the port that the program listens on, once it does; undefined when it never does or gives no
+   * answer. Of several ports, the first that does not answer 404 is used, or the one that a whole URL names.
+   */
   fetch(path: string, init?: RequestInit): Promise<Response | undefined>;
   /** Starts the program afresh, for a second client. */
   restart(): Promise<void>;

@@ -6,6 +6,7 @@ import { SCOPE, V1 } from '../mcp/targets.js';
 import { dependencyChanges } from './dependencies.js';
 import { leftovers, staleReference, unmigrated } from './leftovers.js';
 import { lastingRules, rules, unreadable } from './rules/index.js';
+import { mcpWire } from './wire.js';
 import { WORDS } from './words.js';
 
 function open(input: MigrationInput): Project {
@@ -26,6 +27,7 @@ const everyRule = [...new Set([...rules, ...lastingRules, unmigrated, staleRefer
 
 export const transform: Transform = {
   rules: everyRule,
+  wire: mcpWire,
 
   async migrate(input) {
     const project = open(input);

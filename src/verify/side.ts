@@ -1,0 +1,46 @@
+import { constants, copyFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Tree } from '../../transforms/kit/migration.js';
+import { readSettings } from '../packages/npm/catalogs.js';
+import { type Installation, install } from '../packages/npm/install/install.js';
+import type { Workbench } from '../packages/npm/install/workbench.js';
+import { fileIn, isInside } from '../packages/paths.js';
+import type { VerifyInput } from './input.js';
+import { ownerFinder, type Scope } from './scope.js';
+import { pointedAtSources, sourceFinder } from './sources.js';
+
+/** Larger files are media or data, which neither check needs. */
+const LARGEST_COPY_BYTES = 20 * 1024 * 1024;
+
+/** Makes the workbench hold one side of the migration: the project installed, with its sources around it. */
+export async function setUp(bench: Workbench, input: VerifyInput, scope: Scope, tree: Tree): Promise<Installation> {
+  const { project, members } = scope;
+  const installation = await install(
+    bench,
+    tree,
+    project,
+    members.map(({ dir }) => dir),
+  );
+  if (!installation.usable) return installation;
+
+  // Files of other projects stay behind. Those above this one come along, for shared configs and sources.
+  const ownerOf = ownerFinder(tree);
+  const packageDirs = new Set(installation.packageDirs);
+  const changed = new Set(input.changed);
+  for (const path of tree.paths) {
+    const owner = ownerOf(path) ?? '';
+    if (path.split('/').includes('node_modules') || !(packageDirs.has(owner) || isInside(project.dir, owner))) continue;
+    const [from, to] = [join(input.dir, path), join(bench.root, path)];
+    mkdirSync(dirname(to), { recursive: true });
+    if (changed.has(path)) writeFileSync(to, tree.read(path) ?? '');
+    else if (statSync(from).size <= LARGEST_COPY_BYTES) copyFileSync(from, to, constants.COPYFILE_FICLONE);
+  }
+
+  for (const dir of packageDirs) {
+    const file = fileIn(dir, 'package.json');
+    if (tree.read(file) === undefined) continue;
+    const manifest = pointedAtSources(readSettings(tree, file), sourceFinder(tree, dir));
+    writeFileSync(join(bench.root, file), JSON.stringify(manifest, null, 2));
+  }
+  return installation;
+}

@@ -1,0 +1,112 @@
+import { describe, expect, it } from 'vitest';
+import { mcpWire } from '../../transforms/mcp-v2/wire.js';
+import { verified } from './checks.js';
+
+/** A server without the SDK, so that nothing has to be installed. The comment marks it as one. */
+const handler = (tools) => `// StdioServerTransport
+const tools = ${tools};
+const answer = ({ id, method }) => JSON.stringify({ jsonrpc: '2.0', id, result: method === 'initialize'
+  ? { protocolVersion: '2025-06-18', capabilities: { tools: {} } } : { tools } });
+`;
+const stdio = (tools, prelude = '') => `import { createInterface } from 'node:readline';
+${prelude}
+${handler(tools)}
+console.log('starting');
+createInterface({ input: process.stdin }).on('line', (line) => console.log(answer(JSON.parse(line))));
+`;
+const http = (tools) => `import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+${handler(tools)}
+createServer((request, response) => response.writeHead(404).end()).listen(1999);
+createServer(async (request, response) => {
+  const body = answer(await json(request));
+  response.writeHead(200, { 'content-type': 'text/event-stream' }).write('event: message\\ndata: ' + body + '\\n\\n');
+}).listen(0, '::1');
+`;
+const two = "[{ name: 'add', description: 'Adds' },\n{ name: 'sub' }]";
+const run = (before, after, options = {}) =>
+  verified(
+    { 'package.json': { type: 'module', bin: 'dist/main.js' }, 'src/main.js': before },
+    { 'src/main.js': after },
+    { wire: mcpWire, ...options },
+  );
+
+it('names a lost tool and a changed one, over HTTP on any port', async () => {
+  const { wire, findings } = await run(http(two), http("[{ name: 'add', description: 'Sums' }]"));
+  expect(wire.status).toBe('failed');
+  expect(findings.map(({ rule, line, message }) => [rule, line, message])).toEqual([
+    ['m/wire', 4, 'Clients see a change in `tool add`: `description` was `Adds` and is `Sums`.'],
+    ['m/wire', 1, 'The server no longer has `tool sub`.'],
+  ]);
+});
+
+it('names the line at which a server now crashes', async () => {
+  const { wire, findings } = await run(stdio(two), stdio(two, 'undefined.tool();'));
+  expect(wire.detail).toMatch(/answered before the migration, and now it exited with code 1, saying `TypeError/);
+  expect(findings).toMatchObject([{ file: 'src/main.js', line: 2, severity: 'blocker' }]);
+});
+
+it('skips a server that needs a key and a path, until the config gives them', async () => {
+  const needy = stdio(two, "if (!process.env.KEY || !process.argv[2]) throw new Error('KEY is required');");
+  const { wire } = await run(needy, `${needy}\n`);
+  expect(wire).toMatchObject({ status: 'skipped', detail: expect.stringMatching(/KEY is required.*verify\.env/) });
+  const given = await run(needy, `${needy}\n`, {
+    env: { KEY: 'x' },
+    command: 'npm run build && node dist/main.js "/tmp"',
+  });
+  expect(given.wire).toEqual({
+    check: 'wire',
+    status: 'passed',
+    detail: '`src/main.js /tmp` answers as before (2 tools)',
+  });
+});
+
+it('does not blame the migration for what differs on every start', async () => {
+  const clock = stdio("[{ name: 'now', description: 'It is ' + Date.now() }]");
+  expect((await run(clock, `${clock}\n`)).wire.status).toBe('passed');
+});
+
+describe('with the real SDKs', () => {
+  const source = (imports, wrap, limit) => `${imports}
+import { z } from 'zod';
+const Point = z.object({ x: z.number().int().positive(), label: z.string().nullable().describe('A label') });
+type Tree = { children: Tree[] };
+const Tree: z.ZodType<Tree> = z.lazy(() => z.object({ children: z.array(Tree) }));
+const server = new McpServer({ name: 'demo', version: '1.0.0' });
+server.registerTool('draw', { description: 'Draws', inputSchema: ${wrap}({
+  from: Point, to: Point.optional().describe('The end'), tree: Tree,
+  limit: z.number().min(1).max(9)${limit},
+  mode: z.union([z.literal('a'), z.literal('b')]).nullish(), kind: z.enum(['x', 'y']).nullable(),
+  id: z.union([z.string().uuid(), z.number()]), when: z.string().datetime(), site: z.string().url(),
+  tags: z.array(z.string().startsWith('#')).min(1), pair: z.tuple([z.string(), z.number()]),
+  map: z.record(z.string(), z.number()),
+  shape: z.discriminatedUnion('k', [z.object({ k: z.literal(1) }), z.object({ k: z.literal(2), r: z.number() })]),
+  both: z.intersection(z.object({ a: z.string() }), z.object({ b: z.string() })),
+}) }, async () => ({ content: [] }));
+server.registerPrompt('greet', { argsSchema: ${wrap}({ name: z.string().describe('Who').optional() }) }, () => ({ messages: [] }));
+await server.connect(new StdioServerTransport());
+`;
+  const v1 = `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';`;
+  const v2 = `import { McpServer } from '@modelcontextprotocol/server';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';`;
+  const manifest = (dependencies) => ({ type: 'module', scripts: { start: 'node build/index.js' }, dependencies });
+
+  it('reports the one default that was lost, and none of the differences in dialect', async () => {
+    const { types, findings } = await verified(
+      {
+        'package.json': manifest({ '@modelcontextprotocol/sdk': '1.32.3', zod: '3.25.76' }),
+        'src/index.ts': source(v1, '', '.default(5)'),
+      },
+      {
+        'package.json': manifest({ '@modelcontextprotocol/server': '2.6.0', zod: '4.6.7' }),
+        'src/index.ts': source(v2, 'z.object', '.optional()'),
+      },
+      { wire: mcpWire, sdk: '@modelcontextprotocol/sdk' },
+    );
+    expect(types.status).toBe('passed');
+    expect(findings.map(({ line, message }) => [line, message])).toEqual([
+      [8, 'Clients see a change in `tool draw`: `input: field limit: default` is gone (it was `5`).'],
+    ]);
+  });
+});

@@ -1,0 +1,12 @@
+import type { WireProbe } from '../kit/wire.js';
+import { listEverything } from '../mcp/wire/listing.js';
+import { openSession } from '../mcp/wire/session.js';
+
+/** Lists a server's tools, prompts and resources as a client of the 2025 protocol. It calls none of them. */
+export const mcpWire: WireProbe = {
+  startsServer: /\b(?:\w*(?:Stdio|StreamableHTTP|SSE)ServerTransport|StreamableHTTPTransport)\b/,
+  async observe(program) {
+    const session = await openSession(program);
+    return session && listEverything(session.request, session.greeting);
+  },
+};
