@@ -27,7 +27,10 @@ const options: BuildOptions = {
   logLevel: 'warning',
 };
 
-const parts: Record<string, string> = { 'migrate-worker': 'src/migrate/worker.ts', 'type-checker': 'src/verify/types/worker.ts' };
+const parts: Record<string, string> = {
+  'migrate-worker': 'src/migrate/worker.ts',
+  'type-checker': 'src/verify/types/worker.ts',
+};
 
 const leaveOutParts: Plugin = {
   name: 'leave-out-parts',

@@ -1,8 +1,8 @@
 import { type Rule, unreadableRule } from '../../kit/rule.js';
 import { callToolSchema } from './call-tool-schema.js';
 import { capabilities } from './capabilities.js';
-import { contextEscapes } from './context-escapes.js';
 import { completable } from './completable.js';
+import { contextEscapes } from './context-escapes.js';
 import { errorDuckTyping } from './error-duck-typing.js';
 import { errorGuard } from './error-guard.js';
 import { handlerContext } from './handler-context.js';
