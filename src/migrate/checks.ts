@@ -1,5 +1,5 @@
 import type { Verification } from '../report/report.js';
-import { type Outcome, skipped, summarise } from '../verify/outcome.js';
+import { type Outcome, summarise } from '../verify/outcome.js';
 import { type Draft, withFiles, withFindings } from './draft.js';
 import type { MigrateOptions, OnProgress } from './options.js';
 import type { Step } from './step.js';
@@ -44,7 +44,7 @@ async function refreshLockfiles(draft: Draft, { steps, options, onProgress }: Ch
   return { draft: withFindings(withFiles(draft, files), findings), verification: [verification] };
 }
 
-async function prove(draft: Draft, { steps, options }: Checking): Promise<Checked> {
+async function prove(draft: Draft, { steps, dir, options, onProgress }: Checking): Promise<Checked> {
   if (!options.verify)
     return { draft, verification: [summarise('types', [], 'turned off'), summarise('wire', [], 'turned off')] };
   const types: Outcome[] = [];
@@ -59,11 +59,23 @@ async function prove(draft: Draft, { steps, options }: Checking): Promise<Checke
       }),
     );
   }
+  const linted = withFindings(
+    draft,
+    types.flatMap((outcome) => outcome.findings ?? []),
+  );
+
+  const migrations = steps
+    .filter((step) => step.migration.ecosystem === 'npm')
+    .map(({ migration, transform }) => ({ migration, wire: transform.wire }));
+  if (migrations.length === 0) {
+    const verification = [summarise('types', types, ''), summarise('wire', [], 'only Node.js servers are started')];
+    return { draft: linted, verification };
+  }
+  const { verify } = await import('../verify/verify.js');
+  const trees = { before: draft.original, after: draft.tree, changed: [...draft.changes.keys()] };
+  const { verification, findings } = await verify({ ...options.verify, ...trees, dir, migrations, onProgress });
   return {
-    draft: withFindings(
-      draft,
-      types.flatMap((outcome) => outcome.findings ?? []),
-    ),
-    verification: [summarise('types', types, 'not run'), summarise('wire', [skipped('not run')], '')],
+    draft: withFindings(linted, findings),
+    verification: verification.map((row) => (row.check === 'types' ? summarise('types', [row, ...types], '') : row)),
   };
 }
