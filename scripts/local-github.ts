@@ -13,5 +13,4 @@ if (!dir || !statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
 }
 
 const github = await startLocalGitHub(readSeed(dir));
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void github.stop());
 console.log(JSON.stringify(github.env));

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import manifest from '#package.json' with { type: 'json' };
+import { registerCheck } from './commands/check/command.js';
 import { registerExplain } from './commands/explain/command.js';
 import { reportFailure } from './commands/failure.js';
 import { examples } from './commands/help.js';
@@ -28,6 +29,7 @@ registerMigrate(program);
 registerScan(program);
 registerRun(program);
 registerServe(program);
+registerCheck(program);
 registerExplain(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import type { Repository } from '../github/repositories.js';
-import { planIsolated } from '../migrate/isolated.js';
+import { planIsolated, recheckIsolated, reviewIsolated } from '../migrate/isolated.js';
 import type { MigrateOptions, Plan } from '../migrate/options.js';
 import type { Result } from './life/decide.js';
 import type { Outcome } from './outcome.js';
@@ -23,6 +23,7 @@ export interface Bot {
     options: MigrateOptions,
     control: { readonly signal?: AbortSignal; readonly onProgress?: (text: string) => void },
   ) => Promise<Plan>;
+  readonly reviewer: { readonly review: typeof reviewIsolated; readonly recheck: typeof recheckIsolated };
   /** Work on clones waits here, so that a core is left for answering webhooks. */
   readonly heavyWork: PQueue;
   /** By repository id. `key` names the files that the survey was made from. */
@@ -35,6 +36,8 @@ export interface Bot {
   readonly missingConfigs: LRUCache<string, true>;
   /** By repository id: the last push, where it left nothing of interest to us. */
   readonly settled: LRUCache<number, { readonly push: string; readonly outcome: Partial<Outcome> }>;
+  /** By repository id and pull request: a digest of the head and config that were last reviewed. */
+  readonly reviewed: LRUCache<string, string>;
 }
 
 /** One reconcile of one repository. */
@@ -57,14 +60,19 @@ export interface Visit {
 
 const max = 50_000;
 
-export function createBot(plan: Bot['plan'] = planIsolated): Bot {
+export function createBot(
+  plan: Bot['plan'] = planIsolated,
+  reviewer: Bot['reviewer'] = { review: reviewIsolated, recheck: recheckIsolated },
+): Bot {
   return {
     plan,
+    reviewer,
     heavyWork: new PQueue({ concurrency: Math.min(4, Math.max(1, availableParallelism() - 1)) }),
     surveys: new LRUCache({ max }),
     results: new LRUCache({ max }),
     failures: new LRUCache({ max: 1000, ttl: 60 * 60_000 }),
     missingConfigs: new LRUCache({ max: 1000, ttl: 10 * 60_000 }),
     settled: new LRUCache({ max }),
+    reviewed: new LRUCache({ max }),
   };
 }

@@ -23,6 +23,8 @@ const markerSchema = z.looseObject({
   unassigned: z.boolean().optional(),
   /** We have said that the branch is a person's now. */
   frozen: z.boolean().optional(),
+  /** The person's commit that the follow-ups were last worked out for. */
+  rechecked: z.string().optional(),
   /** Why we closed it. A close without this is a person's. */
   closed: z.enum(['obsolete', 'ignored']).optional(),
 });

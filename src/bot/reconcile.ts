@@ -12,6 +12,7 @@ import { reportConfig } from './config/report.js';
 import { isAccessLost } from './failure.js';
 import { listOwnItems, type OwnItem } from './life/observe.js';
 import { type Outcome, outcomeOf } from './outcome.js';
+import { reviewPulls } from './review/step.js';
 import { isSurveyed, type Survey, survey } from './survey.js';
 import { tendMigrations } from './tend.js';
 
@@ -83,9 +84,9 @@ async function visitRelevant(
 
   const survey = withoutIgnored(found, config);
   const openPulls = await listOpenPulls(visit.repository);
-  const tended = await tendMigrations(visit, { config, survey, own, openPulls });
-
-  // The review step belongs here: `tended` holds our open pull requests, and `openPulls` everyone's.
+  const findings = { config, survey, own, openPulls };
+  const tended = await tendMigrations(visit, findings);
+  await reviewPulls(visit, findings, tended);
 
   const known = { outdated: survey.outdated, migrations: tended.map(({ outcome }) => outcome) };
   const [broken] = survey.unreadable;

@@ -28,6 +28,8 @@ const requestTimeoutMs = 60_000;
 const retryDelaysMs = [1000, 4000];
 /** Sending one of these twice does no harm. Any other POST may have taken effect before it failed. */
 const repeatablePosts = /\/(git\/(trees|commits)|access_tokens)$/;
+/** An update of a check run adds its annotations to those that it has. */
+const appending = /\/check-runs\/[^/]+$/;
 const notifyingPosts = /\/(pulls|issues|comments|reviews|requested_reviewers)$/;
 
 /**
@@ -70,7 +72,8 @@ export function createOctokit(connection: Connection, identity: Identity): Octok
         throw error;
       }
     };
-    const delays = options.method !== 'POST' || repeatablePosts.test(options.url) ? [...retryDelaysMs] : [];
+    const repeatable = options.method === 'POST' ? repeatablePosts.test(options.url) : !appending.test(options.url);
+    const delays = repeatable ? [...retryDelaysMs] : [];
     let { renew } = identity;
     for (;;) {
       try {

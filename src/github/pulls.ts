@@ -28,6 +28,10 @@ export function listOpenPulls(repository: Repository): Promise<Pull[]> {
   return octokit.paginate(octokit.rest.pulls.list, query, ({ data }) => data.map(toPull));
 }
 
+export async function getPull(repository: Repository, number: number): Promise<Pull> {
+  return toPull((await repository.access.octokit.rest.pulls.get({ ...at(repository), pull_number: number })).data);
+}
+
 /** The open pull request from one of the repository's own branches, else the newest. */
 export async function findPull(repository: Repository, branch: string): Promise<Pull | undefined> {
   const { octokit } = repository.access;

@@ -1,8 +1,10 @@
 import { createRequire } from 'node:module';
+import type { Review } from '../report/review.js';
 import { runWorker } from '../sandbox/worker.js';
 import { UserError } from '../user-error.js';
 import { LIMITS } from './limits.js';
 import type { MigrateOptions, OnProgress, Plan } from './options.js';
+import type { Checkouts, Recheck } from './review-fixed.js';
 
 export interface Isolation {
   readonly signal?: AbortSignal;
@@ -11,26 +13,46 @@ export interface Isolation {
   readonly onProgress?: OnProgress;
 }
 
-export interface Job {
-  readonly dir: string;
-  readonly options: MigrateOptions;
-}
+export type Job = { readonly options: MigrateOptions } & (
+  | { readonly kind: 'plan' | 'review'; readonly dir: string }
+  | { readonly kind: 'recheck'; readonly checkouts: Checkouts }
+);
 
-export type JobMessage =
+export type JobMessage<Result = unknown> =
   | { readonly progress: string }
-  | { readonly plan: Plan }
+  | { readonly result: Result }
   | { readonly failure: string; readonly stack?: string; readonly forUser: boolean };
 
 /** `planMigration` in a child process, so that no repository can stall a server or use up its memory. */
-export async function planIsolated(dir: string, options: MigrateOptions, isolation: Isolation = {}): Promise<Plan> {
+export function planIsolated(dir: string, options: MigrateOptions, isolation?: Isolation): Promise<Plan> {
+  return runIsolated({ kind: 'plan', dir, options }, isolation);
+}
+
+export function reviewIsolated(dir: string, options: MigrateOptions, isolation?: Isolation): Promise<Review> {
+  return runIsolated({ kind: 'review', dir, options }, isolation);
+}
+
+export function recheckIsolated(
+  checkouts: Checkouts,
+  options: MigrateOptions,
+  isolation?: Isolation,
+): Promise<Recheck> {
+  return runIsolated({ kind: 'recheck', checkouts, options }, isolation);
+}
+
+async function runIsolated<Result>(job: Job, isolation: Isolation = {}): Promise<Result> {
   const { signal, onProgress, timeoutMs = LIMITS.jobMinutes * 60_000, memoryMb = LIMITS.jobMemoryMb } = isolation;
-  const job: Job = { dir, options };
-  const outcomes: JobMessage[] = [];
+  const outcomes: JobMessage<Result>[] = [];
   const script = createRequire(import.meta.url).resolve('#migrate-worker');
-  const { end, stderr } = await runWorker(script, job, { signal, timeoutMs, memoryMb }, (message: JobMessage) => {
-    if ('progress' in message) onProgress?.(message.progress);
-    else outcomes.push(message);
-  });
+  const { end, stderr } = await runWorker(
+    script,
+    job,
+    { signal, timeoutMs, memoryMb },
+    (message: JobMessage<Result>) => {
+      if ('progress' in message) onProgress?.(message.progress);
+      else outcomes.push(message);
+    },
+  );
 
   const cure =
     'List what need not be migrated under ignorePaths in .github/sdkshift.yml, or run `sdkshift migrate` on a clone.';
@@ -39,7 +61,7 @@ export async function planIsolated(dir: string, options: MigrateOptions, isolati
   if (end === 'out-of-memory')
     throw new UserError(`The migration needed more than ${memoryMb} MB of memory, the limit. ${cure}`);
   const [outcome] = outcomes;
-  if (outcome && 'plan' in outcome) return outcome.plan;
+  if (outcome && 'result' in outcome) return outcome.result;
   if (!outcome || !('failure' in outcome))
     throw new Error(`The migration's process ended without a result. ${stderr}`.trim());
   throw Object.assign(outcome.forUser ? new UserError(outcome.failure) : new Error(outcome.failure), {

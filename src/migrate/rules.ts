@@ -4,10 +4,12 @@ import { checkRules } from '../verify/rules.js';
 import type { Outdated } from './detect.js';
 
 /** Every rule that can appear in a migration's report: its own, then those that all migrations share. */
-export function rulesOf({ id, detects }: Migration, transform: Transform): RuleInfo[] {
+export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] {
+  const { id, detects, replacedBy } = migration;
   return [
     ...transform.rules,
     ...checkRules(id),
+    ...(replacedBy ? [oldCodeRule(migration)] : []),
     {
       id: `${id}/constraint`,
       title: 'The version of the SDK cannot be told',
@@ -23,6 +25,16 @@ export function rulesOf({ id, detects }: Migration, transform: Transform): RuleI
       after: '',
     },
   ];
+}
+
+export function oldCodeRule({ id, detects }: Migration): RuleInfo {
+  return {
+    id: `${id}/old-sdk`,
+    title: 'Code for the old SDK in a package that has moved',
+    why: `The package no longer depends on \`${detects.name}\`, so an import of it fails, or finds a copy that another package happens to install. Old calls fail on the new SDK's objects. Reviews and \`sdkshift check\` report such code, with the change that the migration would make.`,
+    before: '',
+    after: '',
+  };
 }
 
 export function unknownVersion(tree: Tree, { migration, manifest, name, range }: Outdated): Finding {

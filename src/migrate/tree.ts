@@ -18,6 +18,8 @@ export interface FolderTree extends Tree {
 
 const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|php)$/i;
 
+export const isSource = (path: string): boolean => SOURCE.test(path);
+
 /** The files of a folder. Texts are read on demand and not kept, so a large repository costs little memory. */
 export function readTree(dir: string, ignorePaths: readonly string[] = []): FolderTree {
   const ignored = pathMatcher(ignorePaths);

@@ -1,19 +1,27 @@
 import { messageOf, UserError } from '../user-error.js';
 import type { Job, JobMessage } from './isolated.js';
+import type { OnProgress } from './options.js';
 import { planMigration } from './plan.js';
 
-// The entry point of the process that `planIsolated` starts.
+// The entry point of the process that `isolated.ts` starts.
 
 function send(message: JobMessage): Promise<unknown> {
   return new Promise((resolve) => process.send?.(message, resolve));
 }
 
+async function perform(job: Job, onProgress: OnProgress): Promise<unknown> {
+  if (job.kind === 'recheck')
+    return (await import('./review-fixed.js')).recheckFollowUps(job.checkouts, job.options, onProgress);
+  if (job.kind === 'review') return (await import('./review.js')).reviewFolder(job.dir, job.options, onProgress);
+  return planMigration(job.dir, job.options, onProgress);
+}
+
 // Without its parent, the job has nobody to report to. The signal makes it clean up as an abort would.
 process.once('disconnect', () => process.kill(process.pid, 'SIGTERM'));
 
-process.once('message', async ({ dir, options }: Job) => {
+process.once('message', async (job: Job) => {
   try {
-    await send({ plan: await planMigration(dir, options, (progress) => void send({ progress })) });
+    await send({ result: await perform(job, (progress) => void send({ progress })) });
   } catch (error) {
     const stack = error instanceof Error ? error.stack : undefined;
     await send({ failure: messageOf(error), stack, forUser: error instanceof UserError });

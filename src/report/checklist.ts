@@ -23,9 +23,28 @@ const MESSAGE_LENGTH = 1500;
 /** Open pull requests hold these markers, so every later release must read them. */
 const TICKED_ITEM = /^\s*[-*] \[[xX]\] .*<!-- sdkshift:follow-up:v1 (\w+) -->\s*$/gm;
 
+const ITEM = /^ *[-*] \[[ xX]\] .*<!-- sdkshift:follow-up:v1 (\w+) -->/gm;
+const ITEM_PARTS = /^( *[-*] )\[.\] (.*?`\]\(\S+#L\d+\))( \(fixed\))?(.*)/;
+
 /** The fingerprints of the follow-ups that are ticked in a body that we wrote. */
 export function tickedFingerprints(body: string): Set<string> {
   return new Set(Array.from(body.matchAll(TICKED_ITEM), (match) => match[1] ?? ''));
+}
+
+/** The fingerprints that a body lists, and those of them that are more than good to know. */
+export function listedFingerprints(body: string): { readonly all: string[]; readonly pressing: string[] } {
+  const within = (text: string): string[] => Array.from(text.matchAll(ITEM), (match) => match[1] ?? '');
+  return { all: within(body), pressing: within(body.split(`\n### ${HEADINGS.info}`)[0] ?? '') };
+}
+
+/** Ticks the items of a body that are fixed, and unticks those that no longer are. People's own ticks stay. */
+export function withFixedItems(body: string, fixed: ReadonlySet<string>): string {
+  return body.replace(ITEM, (line, fingerprint) => {
+    const [, bullet, place, wasFixed, rest] = ITEM_PARTS.exec(line) ?? [];
+    if (place === undefined) return line;
+    if (fixed.has(fingerprint)) return `${bullet}[x] ${place} (fixed)${rest}`;
+    return wasFixed ? `${bullet}[ ] ${place}${rest}` : line;
+  });
 }
 
 /** One Markdown section for each urgency. A message that repeats is given once, above its places. */

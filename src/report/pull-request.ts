@@ -1,4 +1,4 @@
-import { type ChecklistOptions, checklist } from './checklist.js';
+import { type ChecklistOptions, checklist, withFixedItems } from './checklist.js';
 import { byUrgency } from './follow-ups.js';
 import { cell, code, message } from './markdown.js';
 import { counted, shortened } from './plain-text.js';
@@ -55,6 +55,17 @@ export function pullRequestBody(report: Report, options: BodyOptions): string {
     else tooMany = shown;
   }
   return bodyWith(fits);
+}
+
+/** A body that we wrote, with its verdict, checks and fixed items brought up to date. People's edits stay. */
+export function withProgress(body: string, report: Report, fixed: ReadonlySet<string>): string {
+  const [verdict = '', ...rest] = pullRequestBody(report, { fixed, link: () => '' }).split('\n');
+  return withFixedItems(body, fixed)
+    .replace(/^(?:✅|🟡|⛔) \*\*.*/mu, () => verdict)
+    .replace(
+      /^(\| (?:Lockfile|Types|Wire) \|).*/gm,
+      (row, start) => rest.find((line) => line.startsWith(start)) ?? row,
+    );
 }
 
 function changeSections({ title, changedFiles, dependencies, rewrites }: MigrationReport): string[] {

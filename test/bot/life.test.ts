@@ -153,7 +153,7 @@ describe('the body', () => {
   });
 
   it('mentions a bare bump for as long as it is open, with no clone', async () => {
-    const { github, repo, run } = await opened();
+    const { github, repo, run } = await opened({ ...outdated, '.github/sdkshift.yml': 'reviewComments: false\n' });
     const clones = github.clones.length;
     repo.push({ branch: 'renovate/sdk-2.x', files: { 'package.json': migrated['package.json'] } });
     repo.openPull({ head: 'renovate/sdk-2.x', title: 'Update dependency @modelcontextprotocol/sdk to v2' });

@@ -1,10 +1,12 @@
 // A GitHub on loopback: REST and git over the same real objects. It enforces no rate limit.
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { onExit } from 'signal-exit';
 import { findRepo, issueToken } from './auth.js';
 import { found, type Reply } from './http.js';
 import { localRepository } from './repository.js';
@@ -25,6 +27,7 @@ export async function startLocalGitHub(seed: Seed) {
   for (const login of seed.users ?? []) accountOf(state, login);
   for (const [name, repo] of Object.entries(seed.repos)) addRepo(state, name, repo);
 
+  const forget = onExit(() => rmSync(state.root, { recursive: true, force: true }));
   const hooks = new Set<Hook>();
   const server = createGitHubServer(state, hooks);
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -91,6 +94,7 @@ export async function startLocalGitHub(seed: Seed) {
       server.close();
       server.closeAllConnections();
       await rm(state.root, { recursive: true, force: true, maxRetries: 3 });
+      forget();
     },
   };
 }

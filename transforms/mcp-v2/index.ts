@@ -1,11 +1,13 @@
 import type { Migration } from '../kit/migration.js';
-import { V1 } from '../mcp/targets.js';
+import { EXT_APPS, TARGETS, V1 } from '../mcp/targets.js';
 
 export const mcpV2: Migration = {
   id: 'mcp-v2',
   title: 'the MCP SDK to v2',
   ecosystem: 'npm',
   detects: { name: V1, versions: '<2' },
+  replacedBy: Object.keys(TARGETS),
+  companions: [{ name: EXT_APPS, versions: '<2' }],
   target: 'v2',
   load: async () => (await import('./transform.js')).transform,
 };

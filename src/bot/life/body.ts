@@ -19,11 +19,16 @@ export function lineUrl(repository: Repository, sha: string, file: string, line:
   return `${repository.url}/blob/${sha}/${file.split('/').map(encodeURIComponent).join('/')}#L${line}`;
 }
 
-export function markerOf(task: Task, kind: 'pull' | 'blocked', { report, result }: WorkedOut): Marker {
+export function blockersByRule(followUps: Report['followUps']): Record<string, number> {
   const blockers: Record<string, number> = {};
-  for (const { rule, severity } of report.followUps) {
+  for (const { rule, severity } of followUps) {
     if (severity === 'blocker') blockers[rule] = (blockers[rule] ?? 0) + 1;
   }
+  return blockers;
+}
+
+export function markerOf(task: Task, kind: 'pull' | 'blocked', { report, result }: WorkedOut): Marker {
+  const blockers = blockersByRule(report.followUps);
   const { migration, base } = task;
   const verdict = verdictOf(report).state;
   return { kind, migration: migration.id, inputs: inputsOf(task), result: result.digest, base, verdict, blockers };

@@ -5,6 +5,8 @@ import { type RunOptions, visitAll } from '../../../src/bot/organisation.js';
 import { signIn } from '../../../src/github/access.js';
 import { getRepository, listRepositories } from '../../../src/github/repositories.js';
 import { planMigration } from '../../../src/migrate/plan.js';
+import { reviewFolder } from '../../../src/migrate/review.js';
+import { recheckFollowUps } from '../../../src/migrate/review-fixed.js';
 import { type RepoSeed, startLocalGitHub } from '../../github/index.js';
 
 export const branch = 'sdkshift/mcp-v2';
@@ -27,11 +29,17 @@ export const markerOf = (item) => readMarker(item.body ?? '');
 
 /** A bot whose middle runs in this process, without lockfiles or checks. `during` runs while it works. */
 export function quickBot(during = () => {}) {
-  return createBot(async (dir, options) => {
-    const plan = await planMigration(dir, { ...options, lockfile: false, verify: false });
-    during();
-    return plan;
-  });
+  return createBot(
+    async (dir, options) => {
+      const plan = await planMigration(dir, { ...options, lockfile: false, verify: false });
+      during();
+      return plan;
+    },
+    {
+      review: (dir, options) => reviewFolder(dir, options),
+      recheck: (checkouts, options) => recheckFollowUps(checkouts, { ...options, lockfile: false, verify: false }),
+    },
+  );
 }
 
 /** A local GitHub, and the app as a new process would run it on each call. */

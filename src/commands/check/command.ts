@@ -1,0 +1,28 @@
+import { type Command, Option } from 'commander';
+import { commaList, examples } from '../help.js';
+
+export interface CheckFlags {
+  readonly json?: boolean;
+  readonly sarif?: boolean;
+  readonly only?: readonly string[];
+}
+
+export function registerCheck(program: Command): void {
+  program
+    .command('check')
+    .description('find old-SDK code and lasting hazards in packages that have moved; exit 1 on a blocker')
+    .argument('[dir]', 'the project or repository (default: ".")')
+    .option('--json', 'print the findings as JSON')
+    .addOption(new Option('--sarif', 'print the findings as SARIF, for code scanning').conflicts('json'))
+    .option('--only <ids>', 'check against these migrations only, separated by commas', commaList)
+    .addHelpText(
+      'after',
+      examples(
+        ['sdkshift check', 'Fail a CI job when old-SDK code comes back'],
+        ['sdkshift check --sarif > sdkshift.sarif', 'Write the findings for code scanning'],
+      ),
+    )
+    .action(async (dir: string | undefined, flags: CheckFlags) =>
+      (await import('./action.js')).check(dir ?? '.', flags),
+    );
+}

@@ -1,0 +1,118 @@
+import { structuredPatch } from 'diff';
+import minVersion from 'semver/ranges/min-version.js';
+import type { Finding, Migration, MigrationInput, MigrationOutput, Tree } from '../../transforms/kit/migration.js';
+import { ModuleGraph, specifiersIn } from '../../transforms/kit/module-graph.js';
+import { isScript } from '../../transforms/kit/parse.js';
+import { Resolver } from '../../transforms/kit/resolve.js';
+import type { ReviewFinding, Suggestion } from '../report/review.js';
+import { type FollowUpContext, toFollowUps } from './follow-ups.js';
+import { lineMap } from './line-map.js';
+import { hasMoved, packagesAbove } from './review-moved.js';
+import { oldCodeRule } from './rules.js';
+
+/**
+ * Code for the old SDK in packages that have left it: one finding for each file that the migration would change,
+ * and the migration's own follow-ups in such files.
+ */
+export function findOldCode(
+  migration: Migration,
+  output: MigrationOutput,
+  input: MigrationInput,
+  context: FollowUpContext,
+): ReviewFinding[] {
+  const { tree, packages } = input;
+  const counts = (path: string): boolean =>
+    tree.read(path) !== undefined && !tree.locked(path) && hasMoved(migration, packages, path);
+  const importsOld = (path: string): boolean =>
+    isScript(path) && imports(tree.read(path) ?? '', migration.detects.name);
+  const followUps = linesBefore(output, tree).filter(
+    ({ file, severity }) => severity !== 'info' && counts(file) && (output.files.has(file) || importsOld(file)),
+  );
+  const changed = [...output.files].filter(([path]) => isScript(path) && counts(path));
+  const graph = changed.length > 0 ? new ModuleGraph(tree, new Resolver(tree, packages)) : undefined;
+  const blocked = output.findings.filter(({ severity }) => severity === 'blocker').map(({ file }) => file);
+
+  const perFile = changed.flatMap(([file, after]): ReviewFinding[] => {
+    const missing = missingDependencies(file, after, output, input);
+    const linked = new Set([...(graph?.withImports([file]) ?? []), ...(graph?.withImporters([file]) ?? [])]);
+    const partners = [...output.files.keys()].filter((other) => other !== file && linked.has(other));
+    const steps = [
+      'Make this change',
+      ...(missing.length > 0 ? [`depend on ${listed(missing)}`] : []),
+      ...(partners.length > 0 ? [`move ${listed(partners)} with it`] : []),
+    ];
+    const cause = importsOld(file) ? `This imports \`${migration.detects.name}\`` : 'This is written for the old SDK';
+    const message = `${cause}, but the package has moved to ${migration.target}. ${new Intl.ListFormat('en-GB').format(steps)}.`;
+
+    const { lines, diff, suggestion } = compare(tree.read(file) ?? '', after);
+    const rule = oldCodeRule(migration).id;
+    const kept = toFollowUps(
+      lines.map((line) => ({ rule, severity: 'blocker', file, line, message })),
+      context,
+    );
+    const alone = steps.length === 1 && kept.length === lines.length && !blocked.some((path) => linked.has(path));
+    return kept
+      .slice(0, 1)
+      .map((first) => ({ ...first, lines: kept.map(({ line }) => line), diff, ...(alone && { suggestion }) }));
+  });
+  return [...perFile, ...toFollowUps(followUps, context)];
+}
+
+/** A migration's findings, moved from the lines of its output to those of the tree that it read. */
+export function linesBefore({ files, findings }: MigrationOutput, tree: Tree): Finding[] {
+  const maps = new Map([...files].map(([path, after]) => [path, lineMap(after, tree.read(path) ?? '')]));
+  return findings.map((finding) => ({ ...finding, line: maps.get(finding.file)?.(finding.line) ?? finding.line }));
+}
+
+function imports(text: string, name: string): boolean {
+  return specifiersIn(text).some((specifier) => specifier === name || specifier.startsWith(`${name}/`));
+}
+
+/** What the new text imports and the package lacks, or has at an earlier major version. */
+function missingDependencies(
+  file: string,
+  after: string,
+  output: MigrationOutput,
+  { packages }: MigrationInput,
+): string[] {
+  const above = packagesAbove(packages, file);
+  const declared = above.flatMap(({ dependencies }) => dependencies);
+  const needed = output.dependencies.flatMap(({ manifest, name, range }) => {
+    if (!range || !above.some((member) => member.manifest === manifest) || !imports(after, name)) return [];
+    const present = declared.find((dependency) => dependency.name === name);
+    const lacking = !present || Number.parseInt(present.version ?? '', 10) < (minVersion(range)?.major ?? 0);
+    return lacking ? [`${name}@${range}`] : [];
+  });
+  return [...new Set(needed)];
+}
+
+function listed(names: readonly string[]): string {
+  // A backtick in a name would end the code early, and nothing in a message can escape one.
+  const shown = names.slice(0, 3).map((name) => `\`${name.replaceAll('`', "'")}\``);
+  return [...shown, ...(names.length > 3 ? [`${names.length - 3} more`] : [])].join(', ');
+}
+
+/**
+ * The suggestion runs from the first change to the last. Any less would not be right alone: a new import breaks the
+ * old calls, and a new call breaks on the old import.
+ */
+function compare(before: string, after: string): { lines: number[]; diff: string; suggestion: Suggestion } {
+  const [old, fresh] = [linesOf(before), linesOf(after)];
+  const { hunks } = structuredPatch('', '', `${old.join('\n')}\n`, `${fresh.join('\n')}\n`, '', '', { context: 0 });
+  const range = (start: number, length: number): number[] => Array.from({ length }, (_, index) => start + index);
+  // An insertion takes no line, so its span borrows the one above.
+  const spans = hunks.flatMap(({ oldStart, oldLines }) =>
+    oldLines > 0 ? range(oldStart, oldLines) : [Math.max(1, oldStart - 1)],
+  );
+  const replaced = hunks.flatMap(({ oldStart, oldLines }) => range(oldStart, oldLines));
+  const [startLine = 1, endLine = 1] = [spans[0], spans.at(-1)];
+  return {
+    lines: replaced.length > 0 ? replaced : [...new Set(spans)],
+    diff: hunks.flatMap(({ oldStart, lines }) => [`@@ line ${oldStart} @@`, ...lines]).join('\n'),
+    suggestion: { startLine, endLine, lines: fresh.slice(startLine - 1, fresh.length - (old.length - endLine)) },
+  };
+}
+
+function linesOf(text: string): string[] {
+  return text.replace(/^\uFEFF|\r?\n$/g, '').split(/\r?\n/);
+}
