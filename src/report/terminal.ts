@@ -68,8 +68,8 @@ function migrationLines(migration: MigrationReport, colors: Colors, written: boo
 
 function verificationLines(verification: readonly Verification[], colors: Colors): string[] {
   if (verification.length === 0) return [];
-  const line = ({ check, status, detail }: Verification): string =>
-    `  ${check.padEnd('lockfile'.length)}  ${colors[STATUS_COLOURS[status]](status.padEnd('skipped'.length))}  ${oneLine(detail)}`;
+  const line = ({ check, status, detail, partial }: Verification): string =>
+    `  ${check.padEnd('lockfile'.length)}  ${colors[STATUS_COLOURS[status]](status.padEnd('skipped'.length))}  ${partial ? 'in part: ' : ''}${oneLine(detail)}`;
   return [colors.bold('Checks'), ...verification.map(line)];
 }
 
