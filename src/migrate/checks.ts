@@ -1,6 +1,9 @@
+import type { Finding } from '../../transforms/kit/migration.js';
 import type { Verification } from '../report/report.js';
-import { type Outcome, summarise } from '../verify/outcome.js';
+import { lineOf, type Outcome, summarise } from '../verify/outcome.js';
+import { ruleId } from '../verify/rules.js';
 import { type Draft, withFiles, withFindings } from './draft.js';
+import { enclosingLockfile } from './enclosing-workspace.js';
 import type { MigrateOptions, OnProgress } from './options.js';
 import type { Step } from './step.js';
 
@@ -24,7 +27,7 @@ export async function runChecks(draft: Draft, checking: Checking): Promise<Check
   return { draft: proven.draft, verification: [...locked.verification, ...proven.verification] };
 }
 
-async function refreshLockfiles(draft: Draft, { steps, options, onProgress }: Checking): Promise<Checked> {
+async function refreshLockfiles(draft: Draft, { steps, dir, options, onProgress }: Checking): Promise<Checked> {
   if (!options.lockfile) {
     return {
       draft,
@@ -41,7 +44,34 @@ async function refreshLockfiles(draft: Draft, { steps, options, onProgress }: Ch
     after: draft.tree,
     onProgress,
   });
-  return { draft: withFindings(withFiles(draft, files), findings), verification: [verification] };
+  const outside = lockfileOutside(draft, steps, dir);
+  return {
+    draft: withFindings(withFiles(draft, files), [...findings, ...(outside?.findings ?? [])]),
+    verification: [
+      outside
+        ? summarise('lockfile', [...(files.size + findings.length > 0 ? [verification] : []), outside], '')
+        : verification,
+    ],
+  };
+}
+
+/** When the folder is only a member of a workspace, the lockfile that its changes affect is out of reach. */
+function lockfileOutside({ tree }: Draft, steps: readonly Step[], dir: string): Outcome | undefined {
+  const step = steps.find(({ migration, report }) => migration.ecosystem === 'npm' && report.dependencies.length > 0);
+  const change = step?.report.dependencies.find(({ to }) => to !== undefined) ?? step?.report.dependencies[0];
+  const lockfile = change && enclosingLockfile(dir);
+  if (!step || !change || !lockfile) return undefined;
+  const detail = `\`${lockfile}\` was not refreshed: it belongs to the workspace above this folder`;
+  const message = `${detail}. Run your package manager's install there and commit the lockfile.`;
+  const line = lineOf(tree.read(change.manifest), `"${change.name}"`);
+  const finding: Finding = {
+    rule: ruleId(step.migration.id, 'lockfile'),
+    severity: 'blocker',
+    file: change.manifest,
+    line,
+    message,
+  };
+  return { status: 'skipped', detail, findings: [finding] };
 }
 
 async function prove(draft: Draft, { steps, dir, options, onProgress }: Checking): Promise<Checked> {

@@ -1,6 +1,6 @@
 import { lineAt } from '../../transforms/kit/edits.js';
 import type { Finding, Migration, RuleInfo, Transform, Tree } from '../../transforms/kit/migration.js';
-import { checkRules } from '../verify/rules.js';
+import { checkRules, ruleId } from '../verify/rules.js';
 import type { Outdated } from './detect.js';
 
 /** Every rule that can appear in a migration's report: its own, then those that all migrations share. */
@@ -8,8 +8,8 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
   const { id, detects, replacedBy } = migration;
   return [
     ...transform.rules,
-    ...checkRules(id),
     ...(replacedBy ? [oldCodeRule(migration)] : []),
+    ...checkRules(id).filter((rule) => transform.wire || rule.id !== ruleId(id, 'wire')),
     {
       id: `${id}/constraint`,
       title: 'The version of the SDK cannot be told',

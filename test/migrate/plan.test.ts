@@ -1,10 +1,11 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { MigrateOptions } from '../../src/migrate/options.js';
 import { planMigration } from '../../src/migrate/plan.js';
 import { writeChanges } from '../../src/migrate/write.js';
 import { UsageError, UserError } from '../../src/user-error.js';
 import { demoMigration, options, packageJson } from './demo-migration.js';
-import { type Files, folder, snapshot } from './folders.js';
+import { type Files, folder, repository, snapshot } from './folders.js';
 
 const migrations = [demoMigration('a', 'b'), demoMigration('b', 'c', { optIn: true })];
 const manifest = { 'package.json': packageJson({ a: '^1.2.0' }) };
@@ -79,6 +80,27 @@ test('a vendored package is left alone and named', async () => {
   });
   expect((await planned).changes.map(({ path }) => path)).toEqual(['package.json']);
   expect(await places(planned)).toEqual(['a-to-b/vendored-copy vendor/x/package.json:3']);
+});
+
+test.each([
+  ['package-lock.json', '{ "packages": { "apps/one": {} } }', true],
+  ['pnpm-lock.yaml', 'importers:\n\n  apps/one:\n    dependencies: {}\n', true],
+  ['yarn.lock', '# yarn lockfile v1\n', true],
+  ['package-lock.json', '{ "packages": { "apps/one-more": {} } }', false],
+])('a member of a workspace is told of the %s that it leaves stale', async (name, lock, stale) => {
+  const dir = repository({
+    'package.json': '{ "workspaces": ["apps/*"] }',
+    [name]: lock,
+    'apps/one/package.json': manifest['package.json'],
+  });
+  const { report } = await planMigration(join(dir, 'apps/one'), { ...options, lockfile: true }, undefined, migrations);
+  const blocker = {
+    rule: 'a-to-b/lockfile',
+    severity: 'blocker',
+    line: 3,
+    message: expect.stringContaining(`../../${name}`),
+  };
+  expect(report.followUps).toMatchObject(stale ? [blocker] : []);
 });
 
 describe('what the user has silenced', () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -112,6 +113,17 @@ test('a file past the size limit is refused unread, until the config ignores it'
   truncateSync(join(dir, 'data.js'), LIMITS.readableBytes + 1);
   expect(() => readTree(dir).read('data.js')).toThrow('data.js is larger than 100 MB');
   expect(readTree(dir, ['data.js']).paths).toEqual([]);
+});
+
+test('a folder with too many files is refused before any is looked at', () => {
+  const dir = repository({ 'a.ts': '' });
+  const blob = git(dir, 'rev-parse', 'HEAD:a.ts').trim();
+  const entries = Array.from(
+    { length: LIMITS.files },
+    (_, index) => `100644 ${blob}\tf${String(index).padStart(6, '0')}\n`,
+  );
+  execFileSync('git', ['update-index', '--index-info'], { cwd: dir, input: entries.join('') });
+  expect(() => readTree(dir)).toThrow('more than 200,000 files');
 });
 
 test('an overlay shows new texts and new files', () => {

@@ -4,7 +4,7 @@ export const mcpPhpV2: Migration = {
   id: 'mcp-php-v2',
   title: 'the PHP MCP SDK to v2',
   ecosystem: 'composer',
-  detects: { name: 'logiscape/mcp-sdk-php', versions: '<2.0.0-0' },
+  detects: { name: 'logiscape/mcp-sdk-php', versions: '<2' },
   target: 'v2',
   load: async () => (await import('./transform.js')).transform,
 };
