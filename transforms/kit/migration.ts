@@ -26,6 +26,8 @@ export interface ServerProtocols {
   readonly manifest: string;
   /** In a few words: "2025-11-25 and earlier". */
   readonly speaks: string;
+  /** Whether every entry speaks the newest revision, so that there is nothing to adopt. */
+  readonly current: boolean;
 }
 
 export interface Transform {

@@ -1,0 +1,107 @@
+import { type Code, endOf, join, type Span, startOf } from '../../kit/edits.js';
+import { isMultiline, startsLine } from '../../kit/lists.js';
+import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { type Node, parentOf } from '../../kit/syntax.js';
+import { statementsIn } from './blocks.js';
+
+// Moves statements with their comments. Lines inside template literals are content, so they keep their indentation.
+
+/** Where the comments that stand directly above a statement begin. */
+export function topOf(statement: Node): number {
+  const file = fileOf(statement);
+  let top = startOf(statement);
+  for (const comment of file.comments.toReversed()) {
+    const touches = endOf(comment) <= top && /^[ \t]*(\r?\n)?[ \t]*$/.test(file.text.slice(endOf(comment), top));
+    if (touches && startsLine(file, comment)) top = startOf(comment);
+  }
+  return top;
+}
+
+function extentOf(first: Node, last: Node): Span {
+  const beside = /([ \t]*(\/\/.*|\/\*.*?\*\/))?/y;
+  beside.lastIndex = endOf(last);
+  beside.test(fileOf(last).text);
+  return { start: topOf(first), end: beside.lastIndex };
+}
+
+/** One span for each unbroken run of these statements. */
+export function runsOf(statements: readonly Node[]): Span[] {
+  const neighbour = (statement: Node, step: number): Node | undefined => {
+    const siblings = statementsIn(parentOf(statement));
+    return statements.find((other) => other === siblings[siblings.indexOf(statement) + step]);
+  };
+  const lastOf = (statement: Node): Node => {
+    const next = neighbour(statement, 1);
+    return next ? lastOf(next) : statement;
+  };
+  return statements.filter((statement) => !neighbour(statement, -1)).map((first) => extentOf(first, lastOf(first)));
+}
+
+/** The indentation that opens each line of a span but the first. */
+function marginsOf(file: SourceFile, span: Span): Span[] {
+  const margin = file.indentAt(span);
+  const literals = file.find('TemplateElement', 'StringLiteral').filter((node) => isMultiline(file, node));
+  return [...file.textOf(span).matchAll(/\n(?=[ \t]*\S)/g)]
+    .map((match) => startOf(span) + match.index + 1)
+    .filter((at) => file.text.startsWith(margin, at))
+    .filter((at) => !literals.some((node) => startOf(node) < at && at <= endOf(node)))
+    .map((at) => ({ start: at, end: at + margin.length }));
+}
+
+/** A span that leaves its place, for a line with another indentation. */
+export function moved(file: SourceFile, span: Span, indent: string): Code {
+  if (indent !== file.indentAt(span)) for (const margin of marginsOf(file, span)) file.edits.replace(margin, indent);
+  return span;
+}
+
+/** The text of a span that also stays in its place. */
+export function copied(file: SourceFile, span: Span, indent: string): Code {
+  const margins = marginsOf(file, span);
+  const starts = [startOf(span), ...margins.map(endOf)];
+  return join(
+    starts.map((start, index) => ({ start, end: margins[index]?.start ?? span.end })),
+    indent,
+  );
+}
+
+/** Replaces a span whose text goes elsewhere. An edit of exactly that span would go along with it. */
+export function supplant(file: SourceFile, span: Span, text: Code): void {
+  const before = { start: startOf(span) - 1, end: span.start };
+  file.replace({ start: before.start, end: span.end }, [before, text]);
+}
+
+/** Takes out the lines of a span, and a blank line that would be left doubled or at the edge of a block. */
+export function cut(file: SourceFile, span: Span): void {
+  const [before, after] = [file.text.slice(0, startOf(span)), file.text.slice(endOf(span))];
+  const [, rest, blank = ''] = /^([ \t]*\r?\n)([ \t]*\r?\n)?/.exec(after) ?? [];
+  const margin = startsLine(file, span) ? file.indentAt(span).length : undefined;
+  if (rest === undefined || margin === undefined) return supplant(file, span, '');
+  const opens = /(\{|\n)[ \t]*\r?\n[ \t]*$/.test(before.slice(-200));
+  const end = endOf(span) + rest.length + (opens ? blank.length : 0);
+  file.edits.replace({ start: startOf(span) - margin, end }, '');
+}
+
+/** Moves statements into a body, in order. `keep` is a run that the caller replaces itself. */
+export function gather(statements: readonly Node[], indent: string, keep?: Span): Code[] {
+  const file = statements[0] && fileOf(statements[0]);
+  if (!file) return [];
+  return runsOf(statements).map((run) => {
+    if (run.start !== keep?.start) cut(file, run);
+    return moved(file, run, indent);
+  });
+}
+
+/** Braces around paragraphs of code that are written for one level deeper than `indent`. */
+export function body(file: SourceFile, indent: string, paragraphs: readonly Code[], spaced = false): Code {
+  const inner = indent + file.style.indent;
+  return ['{\n', inner, join(paragraphs, `${spaced ? '\n' : ''}\n${inner}`), '\n', indent, '}'];
+}
+
+/** Puts code on lines of its own above a statement and its comments. */
+export function insertAbove(statement: Node, text: Code, spaced: boolean): void {
+  const file = fileOf(statement);
+  const indent = file.indentAt(statement);
+  const top = { start: topOf(statement), end: topOf(statement) };
+  if (!startsLine(file, top)) return file.insert(top.start, [text, ' ']);
+  file.insert(top.start - indent.length, [indent, text, spaced ? '\n\n' : '\n']);
+}

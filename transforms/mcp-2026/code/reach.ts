@@ -1,0 +1,58 @@
+import { fileOf } from '../../kit/source-file.js';
+import {
+  ancestorsOf,
+  type Call,
+  calleeName,
+  callOf,
+  childrenOf,
+  is,
+  isCall,
+  isFunction,
+  type Node,
+  userOf,
+} from '../../kit/syntax.js';
+
+const CALLS_BACK_AT_ONCE = /^(forEach|map|flatMap|filter|reduce|find|some|every)$/;
+
+/** Whether a function is written where it is called, so that it runs with the code around it. */
+function runsInPlace(fn: Node): boolean {
+  const user = userOf(fn);
+  return callOf(fn) !== undefined || (isCall(user) && CALLS_BACK_AT_ONCE.test(calleeName(user) ?? ''));
+}
+
+const waits = (node: Node): boolean => (isFunction(node) && !runsInPlace(node)) || is(node, 'ClassBody');
+
+/** Whether a node runs when the code that holds it does, rather than in a function that is kept for later. */
+export function runsWith(node: Node, holder: Node): boolean {
+  const above = ancestorsOf(node);
+  return !above.slice(0, above.indexOf(holder) + 1).some(waits);
+}
+
+/** The repository's code that a call enters: function bodies and, for `new`, field initializers. */
+function entered(call: Call): Node[] {
+  const { flow } = fileOf(call).project;
+  const [first] = call.arguments;
+  const callback = first && !isFunction(first) && CALLS_BACK_AT_ONCE.test(calleeName(call) ?? '') ? [first] : [];
+  const members = flow.written(call.callee, 'ClassDeclaration', 'ClassExpression').flatMap(({ body }) => body.body);
+  return [
+    ...[call.callee, ...callback].flatMap((callee) => flow.functions(callee)).map(({ body }) => body),
+    ...members.flatMap((member) => {
+      if (is(member, 'ClassMethod')) return member.kind === 'constructor' ? member.body : [];
+      return is(member, 'ClassProperty', 'ClassPrivateProperty') ? (member.value ?? []) : [];
+    }),
+  ];
+}
+
+function walk(roots: readonly Node[], skips: (node: Node) => boolean): Node[] {
+  const seen = new Set(roots.filter((node) => !skips(node)));
+  for (const node of seen) {
+    for (const next of [...childrenOf(node), ...(isCall(node) ? entered(node) : [])]) if (!skips(next)) seen.add(next);
+  }
+  return [...seen];
+}
+
+/** Every node that runs when this code does, in any file. */
+export const runBy = (roots: readonly Node[]): Node[] => walk(roots, waits);
+
+/** Every node that this code may lead to, now or later, in any file. */
+export const reachedBy = (roots: readonly Node[]): Node[] => walk(roots, () => false);

@@ -1,0 +1,49 @@
+import { endOf, startOf } from '../../kit/edits.js';
+import { fileOf } from '../../kit/source-file.js';
+import { is, isWritten, type Node, parentOf, within } from '../../kit/syntax.js';
+import { bindingOf, freeIn, functionOf, isInside, statementsAround, statementsIn, writesTo } from '../code/blocks.js';
+import { runsWith } from '../code/reach.js';
+import { noFactory, placeOf } from '../refusal.js';
+import { awaits } from './print.js';
+import { declaredBy } from './slice.js';
+import { usesOf } from './uses.js';
+
+/** Refuses statements that would mean something else when they run later, inside a function. */
+export function checkMovable(code: readonly Node[], connected: Node, selfContained = false): void {
+  for (const statement of code) {
+    const refuse = (node: Node | undefined, why: string): void => {
+      if (node) throw noFactory(`${placeOf(node)} is part of building the server, and ${why}`);
+    };
+    const own = (node: Node): boolean => functionOf(node) === functionOf(statement);
+    const now = freeIn([statement]).filter((use) => runsWith(use, statement) && !isInside(bindingOf(use) ?? use, code));
+    const changesAfter = (use: Node): boolean => {
+      const id = bindingOf(use);
+      return id !== undefined && writesTo(id).some((write) => own(write) && startOf(write) > endOf(statement));
+    };
+    const escapes =
+      selfContained &&
+      declaredBy(statement)
+        .flatMap(usesOf)
+        .some((use) => !isInside(use, code));
+
+    refuse(
+      is(statement, 'ExportNamedDeclaration') || escapes ? statement : undefined,
+      'other code uses what it declares',
+    );
+    refuse(within(statement, 'ReturnStatement', 'YieldExpression').find(own), 'leaves the function around it');
+    refuse(now.find(isWritten), 'assigns a variable that other code reads');
+    refuse(now.find(changesAfter), 'reads a variable that changes afterwards');
+    refuse(isLate(statement, connected) ? statement : undefined, 'runs only some time after the server is connected');
+  }
+}
+
+/** Code right after the `connect()` runs before the first message. Code that waits for something else may not. */
+function isLate(statement: Node, connected: Node): boolean {
+  if (fileOf(statement) !== fileOf(connected) || functionOf(statement) !== functionOf(connected)) return false;
+  const connect = statementsAround(connected).find((around) => parentOf(around) === parentOf(statement));
+  if (!connect || startOf(statement) < startOf(connect)) return false;
+  const between = statementsIn(parentOf(statement)).filter(
+    (other) => startOf(other) > startOf(connect) && startOf(other) < startOf(statement),
+  );
+  return awaits(between);
+}

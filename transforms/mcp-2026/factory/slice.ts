@@ -1,0 +1,103 @@
+import type * as t from '@babel/types';
+import { contains, startOf } from '../../kit/edits.js';
+import { boundBy } from '../../kit/scope.js';
+import { fileOf, perFile } from '../../kit/source-file.js';
+import { callOf, is, isFunction, type Node, parentOf, unwrap } from '../../kit/syntax.js';
+import { declaratorOf, isInside, statementOf, statementsIn } from '../code/blocks.js';
+import { runsWith } from '../code/reach.js';
+import { importedUses, leadsToConnect, roleOf, usesOf } from './uses.js';
+
+/** The statements of one block that build a server, told apart from those that only stand between them. */
+export interface Slice {
+  readonly id: t.Identifier;
+  readonly declarator: t.VariableDeclarator;
+  /** The statement that declares the server. */
+  readonly declaration: Node;
+  /** What configures it, and the helpers that only that code needs. In source order. */
+  readonly setup: readonly Node[];
+  /** Uses, from anywhere else, of the names that those statements declare. */
+  readonly outside: readonly Node[];
+  /** Helpers that use the server and are needed both by the setup and elsewhere. */
+  readonly shared: readonly Node[];
+  readonly exported: boolean;
+}
+
+const slices = perFile(() => new Map<Node, Slice>());
+
+export function sliceOf(id: t.Identifier): Slice | undefined {
+  const declarator = declaratorOf(id);
+  if (!declarator) return undefined;
+  const known = slices(fileOf(id));
+  const slice = known.get(id) ?? cutSlice(id, declarator);
+  known.set(id, slice);
+  return slice;
+}
+
+export function declaredBy(statement: Node): t.Identifier[] {
+  const inner = is(statement, 'ExportNamedDeclaration') ? statement.declaration : statement;
+  if (is(inner, 'VariableDeclaration')) return inner.declarations.flatMap(({ id }) => boundBy(id));
+  return is(inner, 'FunctionDeclaration', 'ClassDeclaration') ? boundBy(inner.id) : [];
+}
+
+/** A declaration that does nothing until its name is used, so that it can stand anywhere. */
+function isHelper(statement: Node): boolean {
+  if (!is(statement, 'VariableDeclaration')) return is(statement, 'FunctionDeclaration', 'ClassDeclaration');
+  const values = statement.declarations.map(({ init }) => init && unwrap(init));
+  return values.every((value) => isFunction(value) || is(value, 'ObjectExpression', 'ArrayExpression'));
+}
+
+/** Whether a statement changes the server as it runs, by one of these uses or through a function that it calls. */
+export function configures(statement: Node, uses: readonly Node[], seen: readonly Node[] = []): boolean {
+  const now = uses.filter((use) => contains(statement, use) && runsWith(use, statement));
+  if (now.some((use) => roleOf(use) === 'other')) return true;
+  const { flow } = fileOf(statement).project;
+  return fileOf(statement)
+    .find('Identifier')
+    .filter((name) => contains(statement, name) && callOf(name) && runsWith(name, statement))
+    .flatMap((name) => flow.functions(name))
+    .filter((fn) => fileOf(fn) === fileOf(statement) && !seen.includes(fn))
+    .some((fn) => configures(fn.body, uses, [...seen, fn]));
+}
+
+function cutSlice(id: t.Identifier, declarator: t.VariableDeclarator): Slice {
+  const declaration = statementOf(declarator);
+  const siblings = statementsIn(parentOf(declaration)).filter((statement) => statement !== declaration);
+  const building = [declaration];
+  const usesFrom = (statements: readonly Node[]): Node[] => statements.flatMap(declaredBy).flatMap(usesOf);
+  for (const statement of siblings) {
+    const follows = startOf(statement) > startOf(declaration);
+    if (follows && configures(statement, usesFrom(building)) && !leadsToConnect(statement)) building.push(statement);
+  }
+
+  // Helpers that mention the server, or one another, must follow it into the factory.
+  const tied: Node[] = [];
+  for (let count = -1; count !== tied.length; ) {
+    count = tied.length;
+    const uses = usesFrom([...building, ...tied]);
+    const rest = siblings.filter((statement) => !building.includes(statement) && !tied.includes(statement));
+    tied.push(
+      ...rest.filter((statement) => declaredBy(statement).length > 0 && uses.some((use) => contains(statement, use))),
+    );
+  }
+  let helpers = tied.filter(
+    (statement) => isHelper(statement) && usesFrom([statement]).length > 0 && !leadsToConnect(statement),
+  );
+  for (let count = -1; count !== helpers.length; ) {
+    count = helpers.length;
+    const inside = [...building, ...helpers];
+    helpers = helpers.filter((helper) => usesFrom([helper]).every((use) => isInside(use, inside)));
+  }
+
+  const all = [...building, ...helpers].sort((a, b) => startOf(a) - startOf(b));
+  const local = usesFrom(all).filter((use) => !isInside(use, all));
+  const exported = is(declaration, 'ExportNamedDeclaration') || local.some((use) => roleOf(use) === 'exports');
+  return {
+    id,
+    declarator,
+    declaration,
+    setup: all.filter((statement) => statement !== declaration),
+    outside: exported ? [...local, ...importedUses(id)] : local,
+    shared: tied.filter((helper) => !all.includes(helper) && usesFrom([helper]).some((use) => isInside(use, all))),
+    exported,
+  };
+}

@@ -1,0 +1,102 @@
+import type * as t from '@babel/types';
+import { declarationOf, referencesTo } from '../../kit/scope.js';
+import { fileOf } from '../../kit/source-file.js';
+import {
+  type Call,
+  calleeName,
+  closest,
+  is,
+  isCall,
+  isNamed,
+  MEMBERS,
+  type Node,
+  parentOf,
+  receiverOf,
+  userOf,
+} from '../../kit/syntax.js';
+import { chainFrom, functionOf, namesIn, rootOf, soleStatement, statementOf } from '../code/blocks.js';
+import { reachedBy } from '../code/reach.js';
+import { isServer } from '../sdk.js';
+
+/**
+ * - `serves`: connects the server, or hands it to code that does.
+ * - `signals`: closes it or sends a notification, which can be skipped while there is no server.
+ * - `exports`: makes it available to other files.
+ */
+export type Role = 'serves' | 'signals' | 'exports' | 'other';
+
+const SIGNAL = /^(server\.)?(close|notification|send[A-Z]\w+)(\.(catch|then|finally))*$/;
+const CONFIGURES = /^(register\w+|set(Request|Notification)Handler|remove\w+Handler)$/;
+
+export function isConnect(node: Node): node is Call {
+  const receiver = isCall(node) && calleeName(node) === 'connect' ? receiverOf(node) : undefined;
+  return receiver !== undefined && isServer(receiver);
+}
+
+export function isRegistration(node: Node): boolean {
+  const receiver = isCall(node) && CONFIGURES.test(calleeName(node) ?? '') ? receiverOf(node) : undefined;
+  return receiver !== undefined && isServer(receiver);
+}
+
+export const leadsToConnect = (node: Node): boolean => reachedBy([node]).some(isConnect);
+
+/** Whether nothing reads what an expression gives. */
+function isDiscarded(node: Node): boolean {
+  const user = userOf(node);
+  if (is(user, 'UnaryExpression')) return user.operator === 'void';
+  if (is(user, 'ArrowFunctionExpression')) return isCall(userOf(user));
+  return is(user, 'AwaitExpression') ? isDiscarded(user) : soleStatement(node) !== undefined;
+}
+
+/** The call that a value is an argument of, by itself or in an object. */
+export function receivingCall(use: Node): Call | undefined {
+  const user = userOf(use);
+  if (is(user, 'ObjectProperty')) return receivingCall(parentOf(user) ?? user);
+  return isCall(user) ? user : undefined;
+}
+
+export function roleOf(use: Node): Role {
+  const { end, keys } = chainFrom(use);
+  const statement = statementOf(use);
+  if (keys.length === 0 && !functionOf(use) && !isCall(userOf(use)) && isExport(statement)) return 'exports';
+  const call = receivingCall(end);
+  if (keys.includes('connect') || (call && !isCall(end) && leadsToConnect(call))) return 'serves';
+  // A name that is not the server, such as the `cleanup` that came with it, may be called in any way.
+  const signals = isServer(use) ? SIGNAL.test(keys.join('.')) : !keys.some((key) => CONFIGURES.test(key));
+  return signals && isCall(end) && isDiscarded(end) ? 'signals' : 'other';
+}
+
+function isExport(statement: Node): boolean {
+  if (is(statement, 'ExportNamedDeclaration')) return !statement.declaration;
+  const assignment = is(statement, 'ExpressionStatement') ? statement.expression : undefined;
+  const root = is(assignment, 'AssignmentExpression') ? rootOf(assignment.left) : undefined;
+  return is(statement, 'ExportDefaultDeclaration') || isNamed(root, 'module') || isNamed(root, 'exports');
+}
+
+/** Uses at run time: `typeof server` in a type is one too, since it needs the name to stay. */
+export const usesOf = (id: t.Identifier): Node[] => referencesTo(id);
+
+/** Where other files use a server that its module exports. */
+export function importedUses(id: t.Identifier): Node[] {
+  const home = fileOf(id);
+  const { graph, flow } = home.project;
+  const values = new Set(flow.sources(id));
+  const holdsIt = (node: Node): boolean => flow.sources(node).some((value) => values.has(value));
+  const isModule = (node: Node): boolean => flow.sources(node).some(({ kind }) => kind === 'module');
+  return [...graph.withImporters([home.path])].flatMap((path) => {
+    const file = path === home.path ? undefined : home.project.file(path);
+    if (!file) return [];
+    const names = namesIn(file.program).filter((name) => {
+      const declaration = declarationOf(name);
+      return declaration && declaration !== name && isImported(declaration) && holdsIt(name);
+    });
+    return [...names, ...file.find(...MEMBERS).filter((member) => isModule(member.object) && holdsIt(member))];
+  });
+}
+
+export function isImported(id: Node): boolean {
+  if (closest(id, 'ImportDeclaration')) return true;
+  const init = closest(id, 'VariableDeclarator')?.init;
+  const loaded = init && rootOf(init);
+  return is(loaded, 'ImportExpression') || (isCall(loaded) && isNamed(loaded.callee, 'require'));
+}
