@@ -5,7 +5,7 @@ import { isScript } from '../kit/parse.js';
 import type { Project } from '../kit/project.js';
 import { defineRule } from '../kit/rule.js';
 import { SourceFile } from '../kit/source-file.js';
-import { V1 } from '../mcp/targets.js';
+import { EXT_APPS, V1 } from '../mcp/targets.js';
 import { V1_SPECIFIER } from './routing.js';
 
 // What still names v1 once every rule has run. Nothing may do so in silence.
@@ -47,6 +47,10 @@ export function leftovers(
     .filter(({ rule }) => rule === 'mcp-v2/v1-boundary')
     .map(({ file }) => file)
     .filter((file) => file.endsWith('package.json'));
+  // ext-apps 1.x needs v1 beside it.
+  const usesApps = (path: string): boolean =>
+    project.graph.specifiersOf(path).some((name) => name.startsWith(EXT_APPS));
+  stillOnV1.push(...[...project.held].filter(usesApps));
   const stale: Finding[] = [];
   for (const file of project.tree.paths) {
     const source = isScript(file) || COMPONENT.test(file);

@@ -12,6 +12,10 @@ const PATTERNS: readonly RegExp[] = [
   /\b(experimental|task(Id|Store|Manager|RequestedTtl))\b/,
   // Errors
   /-3200[01]|\bcode\b.{0,20}\b[45]\d\d\b|errorCode|MCP error|Streamable HTTP error|(OAuth|Invalid\w+|Server|Denied|Scope|Client|Type|Unavailable|Allowed|Requests)Error\b(?<!\bTypeError)/,
+  // OAuth and ext-apps
+  /finishAuth|saveTokens|saveCodeVerifier|authProvider|authorizationCode|(Credentials|Jwt|Access)Provider/,
+  // Behaviour
+  /nextCursor|AbortError|createMcpExpressApp|\b(items\W+\[|additionalItems)|sendLoggingMessage|createMessage|listRoots/,
   // Names that may arrive through a barrel
   /McpError|ErrorCode|StreamableHTTPError|RequestHandlerExtra|SSEServerTransport|completable/,
 ];

@@ -15,6 +15,7 @@ const SAME_AS: readonly (readonly [RegExp, string])[] = [
   [/^(McpServer#\.(tool|registerTool)|registerAppTool)\(\)$/, 'RegisteredTool#'],
   [/^McpServer#\.(prompt|registerPrompt)\(\)$/, 'RegisteredPrompt#'],
   [/^InMemoryTransport\.createLinkedPair\(\)\[\]$/, 'InMemoryTransport#'],
+  [/^useApp\(\)\.app$/, 'App#'],
   [/^RequestHandlerExtra#\.requestInfo$/, 'RequestInfo#'],
 ];
 
@@ -32,6 +33,7 @@ function parameter(handoff: Handoff, index: number, flow: Flow): string | undefi
   const { target, call, argument, key } = handoff;
   const contextAt = (position: number): string => (index === position ? CONTEXT : 'Arguments#');
   if (!call) return /^(App|AppBridge)#\.on|#\.fallbackRequestHandler$/.test(target.path) ? contextAt(1) : undefined;
+  if (target.path === 'useApp') return key === 'onAppCreated' ? 'App#' : undefined;
   if (target.path === 'ResourceTemplate') return key === 'list' ? contextAt(0) : undefined;
   if (/^Registered\w+#\.update$/.test(target.path)) return key === 'callback' ? contextAt(1) : undefined;
   if (key !== undefined || argument !== call.arguments.length - 1) return undefined;

@@ -1,31 +1,22 @@
 import { referencesTo } from '../../kit/scope.js';
 import {
-  type Call,
   calleeName,
   callOf,
   is,
   isCall,
-  isMember,
   isNamed,
   keyOf,
   memberOn,
   type Node,
   parentOf,
-  receiverOf,
   unwrap,
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
+import { actualOf } from '../doubles/runner.js';
 
 export const isEquality = (node: Node | undefined): boolean =>
   is(node, 'BinaryExpression') && /^[!=]==?$/.test(node.operator);
-
-/** `actual` in `expect(actual).not.toBe(…)`. */
-export function actualOf(matcher: Call): Node | undefined {
-  let at = receiverOf(matcher);
-  while (isMember(at)) at = at.object;
-  return isCall(at) && isNamed(at.callee, 'expect') ? at.arguments[0] : undefined;
-}
 
 /** The expressions that a constant is compared with: by an operator, a `case`, a list that holds it, or an assertion. */
 export function comparedWith(constant: Node): Node[] {

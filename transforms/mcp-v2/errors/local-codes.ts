@@ -16,9 +16,10 @@ import {
   valueAt,
   wrapped,
 } from '../../kit/syntax.js';
+import { actualOf } from '../doubles/runner.js';
 import { pathsOf } from '../sdk.js';
 import { isInHandler, isRequest } from './caught.js';
-import { actualOf, comparedWith } from './comparisons.js';
+import { comparedWith } from './comparisons.js';
 import { classesOf, classNamed } from './guards.js';
 import { type FieldRead, readBehind, resolved } from './subjects.js';
 

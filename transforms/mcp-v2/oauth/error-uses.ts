@@ -16,7 +16,7 @@ import {
   wrapped,
 } from '../../kit/syntax.js';
 import { V1 } from '../../mcp/targets.js';
-import { actualOf } from '../errors/comparisons.js';
+import { actualOf } from '../doubles/runner.js';
 import { isRepeatable } from '../errors/subjects.js';
 import table from '../tables/routes.json' with { type: 'json' };
 

@@ -124,7 +124,11 @@ function classes(file: SourceFile): Hit[] {
     within(code, ...CALLS).some((call) => /^parse(Async)?$/.test(calleeName(call) ?? ''));
   return file
     .match('BinaryExpression', { operator: 'instanceof' })
-    .filter(({ right }) => file.textOf(right).endsWith('ZodError') && file.project.flow.sources(right).some(isZod))
+    .filter(({ right }) =>
+      file.project.flow
+        .sources(right)
+        .some((value) => value.kind === 'external' && isZod(value) && value.path.endsWith('ZodError')),
+    )
     .filter(({ left }) => isCaughtFromSdk(left) && !failuresIn(left).some(parses))
     .map(
       (node): Hit => [

@@ -1,0 +1,74 @@
+import { referencesTo } from '../../kit/scope.js';
+import { fileOf } from '../../kit/source-file.js';
+import {
+  type Call,
+  calleeName,
+  closest,
+  type FunctionNode,
+  is,
+  isCall,
+  keyOf,
+  memberOn,
+  type Node,
+  parametersOf,
+  receiverOf,
+  userOf,
+  valueAt,
+  wrapped,
+} from '../../kit/syntax.js';
+import { isZod } from '../../mcp/registration.js';
+
+// v2 stamps `issuer` on the credentials that it saves. These tell whether the stamp survives a provider's code.
+
+type Fate = 'kept' | 'picked' | 'unused';
+
+const MAX_DEPTH = 4;
+
+/** Whether a method stores some of its first argument, and provably not the issuer. */
+export function dropsIssuer(method: FunctionNode): boolean {
+  const [credentials, context] = parametersOf(method);
+  // Storage that is keyed by the `{ issuer }` of the second argument needs no stamp.
+  if (!credentials || (context && fateOf(context, 0) === 'kept')) return false;
+  return fateOf(credentials, 0) === 'picked';
+}
+
+function fateOf(target: Node, depth: number): Fate {
+  if (is(target, 'ObjectPattern')) {
+    const kept = target.properties.some((item) => is(item, 'RestElement') || (keyOf(item) ?? 'issuer') === 'issuer');
+    return kept ? 'kept' : 'picked';
+  }
+  if (!is(target, 'Identifier') || depth > MAX_DEPTH) return 'kept';
+  const fates = referencesTo(target).map((use) => fateAt(use, depth));
+  return fates.includes('kept') ? 'kept' : fates.includes('picked') ? 'picked' : 'unused';
+}
+
+function fateAt(use: Node, depth: number): Fate {
+  const [user, member] = [userOf(use), memberOn(use)];
+  if (isLogged(use) || is(user, 'IfStatement', 'UnaryExpression', 'BinaryExpression')) return 'unused';
+  if (member) return (keyOf(member) ?? 'issuer') === 'issuer' ? 'kept' : 'picked';
+  if (is(user, 'VariableDeclarator')) return fateOf(user.id, depth + 1);
+  if (!isCall(user)) return 'kept';
+  if (stripsIssuer(user)) return 'picked';
+  const [fn, other] = fileOf(use).project.flow.functions(user.callee);
+  const given: Node[] = user.arguments;
+  const parameter = fn && !other ? parametersOf(fn)[given.indexOf(wrapped(use))] : undefined;
+  return parameter ? fateOf(parameter, depth + 1) : 'kept';
+}
+
+function isLogged(use: Node): boolean {
+  const { expression } = closest(use, 'ExpressionStatement') ?? {};
+  return isCall(expression) && /^(log|debug(Log)?|info|warn|trace)$/.test(calleeName(expression) ?? '');
+}
+
+/** `Schema.parse(…)`, for a `z.object()` of credentials that does not name `issuer` and so strips it. */
+export function stripsIssuer(call: Call): boolean {
+  const schema = /^(safeP|p)arse(Async)?$/.test(calleeName(call) ?? '') ? receiverOf(call) : undefined;
+  const [value, other] = schema ? fileOf(call).project.flow.sources(schema) : [];
+  const made =
+    value?.kind === 'external' && !other && isZod(value) && /(^|\.)object\(\)$/.test(value.path)
+      ? value.origin
+      : undefined;
+  const shape = isCall(made) ? made.arguments[0] : undefined;
+  if (!is(shape, 'ObjectExpression') || shape.properties.some((item) => is(item, 'SpreadElement'))) return false;
+  return ['access_token', 'client_id'].some((key) => valueAt(shape, key)) && !valueAt(shape, 'issuer');
+}
