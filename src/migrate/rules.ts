@@ -1,5 +1,5 @@
-import { lineAt } from '../../transforms/kit/edits.js';
 import type { Finding, Migration, RuleInfo, Transform, Tree } from '../../transforms/kit/migration.js';
+import { lineOf } from '../verify/outcome.js';
 import { checkRules, ruleId } from '../verify/rules.js';
 import type { Outdated } from './detect.js';
 
@@ -58,6 +58,5 @@ export function vendoredCopies(manifests: Tree, { id, detects }: Migration): Fin
 }
 
 function placeOf(name: string, tree: Tree, file: string): Pick<Finding, 'file' | 'line'> {
-  const text = tree.read(file) ?? '';
-  return { file, line: lineAt(text, Math.max(0, text.indexOf(`"${name}"`))) };
+  return { file, line: lineOf(tree.read(file), `"${name}"`) };
 }

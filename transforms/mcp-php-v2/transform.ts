@@ -67,7 +67,7 @@ function projectOf({ tree, packages }: MigrationInput, wanted: (sdk: Dependency)
 
 function unparsed({ files }: PhpProject): Finding[] {
   const message =
-    'This file does not parse, so it was neither checked nor rewritten. Mend it and run the migration again.';
+    'This file could not be parsed, so it was neither checked nor rewritten. Mend it and run the migration again, or check its use of the SDK by hand.';
   return files.flatMap(({ path, text, errorAt }): Finding[] =>
     errorAt !== undefined && NAMES_THE_SDK.test(text)
       ? [{ rule: unreadableFile.id, severity: 'blocker', file: path, line: lineAt(text, errorAt), message }]

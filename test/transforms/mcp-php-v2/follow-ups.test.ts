@@ -185,6 +185,13 @@ describe('files', () => {
   test('that do not parse get a blocker if they name the SDK', () =>
     expectMigration({ 'broken.php': broken, 'other.php': '<?php use App\\Mcp\\Thing; $a = ;\n' }));
 
+  test('may use keywords as the names of arguments', () =>
+    expectMigration(php`
+      new Mcp\Types\TaskCapability(list: true, print: 1, default: $a ? f(null) : 2); // <- tasks-removed`));
+
+  test('may end in a comment, with no line break', () =>
+    expectMigration('<?php\nuse Mcp\\Client\\Client;\n// Anything else?'));
+
   test('may be templates with HTML, or hold several namespaces', () =>
     expectMigration({
       'page.phtml': '<p>é <?= new Mcp\\Shared\\MemoryTransport() // <- removed-class\n ?></p>\n',

@@ -28,6 +28,12 @@ export interface PhpNode {
 
 export type PhpParser = (path: string, text: string) => PhpFile;
 
+/**
+ * PHP allows a keyword as an argument's name, as in `f(list: true)`, and the grammar does not. So it is shown such
+ * names blanked out; nodes take their text from the original.
+ */
+const ARGUMENT_NAME = /\b(?=[a-z])(?<=[(,]\s*)[a-z_]+(?=\s*:(?!:))/gi;
+
 let loading: Promise<PhpParser> | undefined;
 
 /** The parser is WebAssembly, so it needs no PHP on the host. */
@@ -43,7 +49,8 @@ export function loadPhpParser(): Promise<PhpParser> {
 
 /** Tree-sitter's nodes are views that have no identity and must be freed, so the tree is copied out of it. */
 function parse(parser: Parser, path: string, text: string): PhpFile {
-  const tree = parser.parse(text);
+  // The grammar trips over a last line that is a comment ending in `?`, unless a line break follows.
+  const tree = parser.parse(`${text.replace(ARGUMENT_NAME, (name) => '_'.repeat(name.length))}\n`);
   if (!tree) throw new Error(`The PHP parser gave up on ${path}`);
   const cursor = tree.walk();
   const nodes: PhpNode[] = [];
