@@ -30,7 +30,8 @@ const COMPONENT = /\.(vue|svelte|astro)$/i;
 const CONFIG = /(\.(jsonc?|json5|ya?ml|toml|sh|ps1|patch|nix)|(^|\/)(Dockerfile[\w.-]*|Makefile|\.\w+rc))$/;
 const LOCKFILE = /(lock|shrinkwrap)[\w.-]*$/i;
 const MENTION = /@modelcontextprotocol(\\*\/|\+)sdk(?![\w-])/g;
-const DECLARATION = /^\s*"@modelcontextprotocol\/sdk"\s*:|^\s*['"]@modelcontextprotocol\/sdk['"]\s*:\s*['"]?[\d^~]/;
+/** A dependency, an override or a catalog entry, which the manifest's own changes deal with. */
+const DECLARATION = /^@modelcontextprotocol\/sdk(@[^'"]*)?['"]\s*:\s*(?!\s|['"](<rootDir>|\.))/;
 
 export interface Leftovers {
   readonly findings: Finding[];
@@ -82,13 +83,14 @@ export function leftovers(
       });
     }
 
-    const lines = text.split('\n');
     const inComment = (offset: number): boolean =>
       parsed?.comments.some(({ start = 0, end = 0 }) => start <= offset && offset < end) ?? false;
-    const line = mentions
-      .filter((offset) => !inComment(offset))
-      .map((offset) => lineAt(text, offset))
-      .find((at) => !(isManifest(file) && DECLARATION.test(lines[at - 1] ?? '') && !lines[at - 1]?.includes('/dist')));
+    const isDeclaration = (offset: number): boolean =>
+      isManifest(file) &&
+      ((DECLARATION.test(text.slice(offset, offset + 200)) && /['">]/.test(text.charAt(offset - 1))) ||
+        text.startsWith('npm:', offset - 4));
+    const named = mentions.find((offset) => !inComment(offset) && !isDeclaration(offset));
+    const line = named === undefined ? undefined : lineAt(text, named);
     if (line && imports.length === 0) {
       const message = `This names \`${V1}\`, which is no longer installed. Name the v2 packages that the code now imports; paths under \`dist\` do not carry over.`;
       stale.push({ rule: staleReference.id, severity: 'check', file, line, message });
