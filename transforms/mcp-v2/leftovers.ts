@@ -91,7 +91,8 @@ export function leftovers(
         text.startsWith('npm:', offset - 4));
     const named = mentions.find((offset) => !inComment(offset) && !isDeclaration(offset));
     const line = named === undefined ? undefined : lineAt(text, named);
-    if (line && imports.length === 0) {
+    const mocked = known.some((found) => found.file === file && found.rule === 'mcp-v2/module-mock');
+    if (line && imports.length === 0 && !mocked) {
       const message = `This names \`${V1}\`, which is no longer installed. Name the v2 packages that the code now imports; paths under \`dist\` do not carry over.`;
       stale.push({ rule: staleReference.id, severity: 'check', file, line, message });
     }

@@ -16,6 +16,8 @@ const PATTERNS: readonly RegExp[] = [
   /finishAuth|saveTokens|saveCodeVerifier|authProvider|authorizationCode|(Credentials|Jwt|Access)Provider/,
   // Behaviour
   /nextCursor|AbortError|createMcpExpressApp|\b(items\W+\[|additionalItems)|sendLoggingMessage|createMessage|listRoots/,
+  // Test doubles
+  /\b(tool|prompt|resource)\s*[:=]\s*(vi|jest)\b|\bspyOn\(.*\b(tool|prompt|resource)\b/,
   // Names that may arrive through a barrel
   /McpError|ErrorCode|StreamableHTTPError|RequestHandlerExtra|SSEServerTransport|completable/,
 ];

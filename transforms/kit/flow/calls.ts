@@ -48,6 +48,8 @@ function builtInResult(flow: Flow, call: Call): readonly Value[] | undefined {
   const first = (): readonly Value[] => (call.arguments[0] ? flow.sources(call.arguments[0]) : []);
   if (PASS_THROUGH.test(name)) return first();
   switch (name) {
+    case 'vi.hoisted':
+      return resultsOf(flow, first(), call);
     case 'Object.assign':
       return call.arguments.flatMap((argument) => flow.sources(argument));
     case 'Object.values':

@@ -16,6 +16,8 @@ export interface Router {
   homeOf(specifier: string, name: string): Home | undefined;
   /** Every name that an old module exports, to expand `export *`. */
   exportsOf(specifier: string): readonly string[];
+  /** Whether another rule deals with this use. */
+  skips?(use: ModuleUse): boolean;
   /** Called for a module object that is used in a way that cannot be split. */
   escapes(node: Node): void;
 }
@@ -24,6 +26,7 @@ export interface Router {
 export function routeImports(file: SourceFile, router: Router): void {
   const plain = new Map(statementsOf(file).map((statement) => [statement.source, statement]));
   for (const use of moduleUsesOf(file).filter(({ specifier }) => router.specifiers.test(specifier))) {
+    if (router.skips?.(use)) continue;
     const statement = plain.get(use.source);
     for (const entry of statement?.entries ?? []) {
       const home = router.homeOf(use.specifier, entry.imported);

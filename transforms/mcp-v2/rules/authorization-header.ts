@@ -25,6 +25,8 @@ export const authorizationHeader = defineRule({
         'check',
         "Once `authProvider` has a token, it is now sent in place of this transport's own `Authorization` header. Pass only the one that should count.",
       );
+      // A file's transports are nearly always given the same options.
+      return;
     }
   },
 });

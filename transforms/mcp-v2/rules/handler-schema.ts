@@ -1,5 +1,6 @@
 import { type Code, code } from '../../kit/edits.js';
 import { objectCode } from '../../kit/lists.js';
+import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import { isNameInUse, referencesTo } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
@@ -59,6 +60,8 @@ export const handlerSchema = defineRule({
         file.followUp(schema, 'blocker', message);
       }
     }
+    // In a test they are stand-ins, which have a rule of their own.
+    if (isTestFile(file.path)) return;
     for (const use of detachedUses(file, PROTOCOLS, ...SETTERS)) {
       file.followUp(
         use,

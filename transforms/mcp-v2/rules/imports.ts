@@ -1,5 +1,6 @@
 import { routeImports } from '../../kit/imports/route.js';
 import { defineRule } from '../../kit/rule.js';
+import { isPartOfMock } from '../doubles/mocks.js';
 import { homeOf, V1_SPECIFIER, v1ExportsOf } from '../routing.js';
 
 export const namespaceImport = defineRule({
@@ -22,6 +23,7 @@ export const imports = defineRule({
       specifiers: V1_SPECIFIER,
       homeOf: (specifier, name) => homeOf(file, specifier, name),
       exportsOf: v1ExportsOf,
+      skips: (use) => isPartOfMock(file, use),
       escapes: (node) =>
         file.followUp(
           node,

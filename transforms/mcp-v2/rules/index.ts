@@ -10,6 +10,9 @@ import { errorDuckTyping } from './error-duck-typing.js';
 import { errorGuard } from './error-guard.js';
 import { extApps } from './ext-apps.js';
 import { extAppsInboundDrop } from './ext-apps-inbound-drop.js';
+import { fakeContext } from './fake-context.js';
+import { fakeHandlers } from './fake-handlers.js';
+import { fakeServer } from './fake-server.js';
 import { handlerContext } from './handler-context.js';
 import { handlerSchema } from './handler-schema.js';
 import { httpStatus } from './http-status.js';
@@ -20,6 +23,7 @@ import { libraryPeer } from './library-peer.js';
 import { listBehaviour } from './list-behaviour.js';
 import { localErrors } from './local-errors.js';
 import { looseOptions } from './loose-options.js';
+import { moduleMock } from './module-mock.js';
 import { nodeVersion } from './node-version.js';
 import { oauthCallbackIss } from './oauth-callback-iss.js';
 import { oauthDiscoveryState } from './oauth-discovery-state.js';
@@ -130,6 +134,10 @@ export const rules: readonly Rule[] = [
   deprecated,
 
   // Tests
+  moduleMock,
+  fakeServer,
+  fakeHandlers,
+  fakeContext,
 
   // The package
   nodeVersion,

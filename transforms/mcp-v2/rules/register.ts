@@ -1,5 +1,6 @@
 import { endOf, startOf } from '../../kit/edits.js';
 import { indentLines, lineEndAfter, renameMember, startsLine } from '../../kit/lists.js';
+import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
 import { type Call, callOf, is, isNamed, keyOf, type Node } from '../../kit/syntax.js';
@@ -7,7 +8,7 @@ import { argumentRoles } from '../../mcp/registration.js';
 import { detachedUses, isMixed, membersOf } from '../sdk.js';
 
 const METHODS = { tool: 'registerTool', prompt: 'registerPrompt', resource: 'registerResource' };
-const NAMES = new Map(Object.entries(METHODS));
+export const NEW_NAMES = new Map(Object.entries(METHODS));
 
 export const register = defineRule({
   id: 'mcp-v2/register',
@@ -17,24 +18,26 @@ export const register = defineRule({
   after: "server.registerTool('add', { description: 'Adds', inputSchema: z.object({ a: z.number() }) }, add);",
   readsNewSdk: true,
   run(file) {
-    for (const member of membersOf(file, ['McpServer'], ...NAMES.keys())) {
+    for (const member of membersOf(file, ['McpServer'], ...NEW_NAMES.keys())) {
       const [call, method = ''] = [callOf(member), keyOf(member)];
       if (!call) continue;
       const keys = isMixed(member.object) ? undefined : configKeys(call, method);
       if (!keys) {
-        const message = `v2 has no \`${method}()\`, and what this call is given, or called on, cannot be told from the code. Write \`${NAMES.get(method)}(name, config, callback)\`.`;
+        const message = `v2 has no \`${method}()\`, and what this call is given, or called on, cannot be told from the code. Write \`${NEW_NAMES.get(method)}(name, config, callback)\`.`;
         file.followUp(member.property, 'blocker', message);
         continue;
       }
-      renameMember(member, NAMES.get(method) ?? method);
+      renameMember(member, NEW_NAMES.get(method) ?? method);
       if (method !== 'resource' || call.arguments.length === 3) gatherConfig(file, call, keys);
     }
-    for (const use of detachedUses(file, ['McpServer'], ...NAMES.keys())) {
+    // In a test they are stand-ins, which have a rule of their own.
+    if (isTestFile(file.path)) return;
+    for (const use of detachedUses(file, ['McpServer'], ...NEW_NAMES.keys())) {
       const method = keyOf(use) ?? '';
       file.followUp(
         use,
         'blocker',
-        `v2 has no \`${method}()\`. Use \`${NAMES.get(method)}\` here, and give it a config object as its second argument.`,
+        `v2 has no \`${method}()\`. Use \`${NEW_NAMES.get(method)}\` here, and give it a config object as its second argument.`,
       );
     }
   },

@@ -1,0 +1,96 @@
+import type { Home } from '../../kit/imports/editor.js';
+import { namesTakenBy } from '../../kit/imports/picks.js';
+import { moduleUsesOf, statementsOf } from '../../kit/imports/statements.js';
+import { referencesTo } from '../../kit/scope.js';
+import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { is, keyOf, type Node } from '../../kit/syntax.js';
+import { resolved } from '../errors/subjects.js';
+import { OAUTH_CLASSES } from '../oauth/error-uses.js';
+import { homeOf, moduleOf, V1_SPECIFIER } from '../routing.js';
+import methods from '../tables/methods.json' with { type: 'json' };
+import type { Factory, Mock } from './mocks.js';
+
+/** One export that a mock replaces, at its v2 home. */
+export interface Replacement {
+  readonly mock: Mock;
+  readonly home: Home;
+  /** Absent for an automatic mock. */
+  readonly property?: Node;
+}
+
+export interface MockPlan {
+  readonly replacements: readonly Replacement[];
+  /** The declarations of stand-ins that are no longer wanted. */
+  readonly unused: readonly Node[];
+}
+
+interface Taken {
+  readonly module: string;
+  readonly name: string;
+  readonly home: Home;
+}
+
+/** The values that a test, and the code that it runs, take from v1. */
+export function takenUnder(test: SourceFile): Taken[] {
+  const reached = test.project.graph.withImports([test.path]);
+  return test.project.files
+    .filter(({ path }) => reached.has(path))
+    .flatMap((file) => {
+      const types = new Set(
+        statementsOf(file).flatMap(({ entries }) => entries.filter(({ typeOnly }) => typeOnly).map(({ node }) => node)),
+      );
+      return moduleUsesOf(file)
+        .filter(({ specifier, node }) => V1_SPECIFIER.test(specifier) && !is(node, 'TSImportType'))
+        .flatMap((use) =>
+          (namesTakenBy(use) ?? []).flatMap(({ name, node }) => {
+            const home =
+              types.has(node) || Object.hasOwn(methods, name) ? undefined : homeOf(file, use.specifier, name);
+            return home && !home.typeOnly ? [{ module: moduleOf(use.specifier), name, home }] : [];
+          }),
+        );
+    });
+}
+
+/** Undefined where a mock cannot be carried over. */
+export function planMock(mock: Mock, taken: readonly Taken[]): MockPlan | undefined {
+  const { factory, specifier, call } = mock;
+  const own = taken.filter(({ module }) => module === moduleOf(specifier));
+  if (factory === 'unreadable' || !mock.runner) return undefined;
+  if (factory === 'automatic') {
+    const homes = new Map(own.map(({ home }) => [`${home.specifier} ${home.name}`, home]));
+    return { replacements: [...homes.values()].map((home) => ({ mock, home })), unused: [] };
+  }
+
+  const replacements: Replacement[] = [];
+  const unused: Node[] = [];
+  for (const property of factory.properties) {
+    const name = keyOf(property) ?? '';
+    // `client` and `server` share names, and the mock has to be of the package that the tested code gets.
+    const homes = own.filter((found) => found.name === name).map(({ home }) => home);
+    const home = homes[0] ?? homeOf(fileOf(call), specifier, name);
+    if (homes.some((other) => other.specifier !== home?.specifier)) return undefined;
+    const reshaped = name === 'StreamableHTTPError' || (OAUTH_CLASSES.has(name) && !home?.specifier.includes('legacy'));
+    if (home && !home.typeOnly && !reshaped && !Object.hasOwn(methods, name)) {
+      replacements.push({ mock, home, property });
+      continue;
+    }
+    // Handlers no longer go by schema, and a stand-in for an error class would have v1's fields. The real ones serve.
+    const declaration = declarationBehind(property, factory);
+    if (declaration === 'shared' && reshaped) return undefined;
+    if (typeof declaration === 'object') unused.push(declaration);
+  }
+  const spreadsOut = new Set(replacements.map(({ home }) => home.specifier)).size > 1;
+  return spreadsOut && factory.statements.length > unused.length ? undefined : { replacements, unused };
+}
+
+/** The statement of a factory that declares a property's value, or `shared` if other code uses that value too. */
+function declarationBehind(property: Node, { statements }: Factory): Node | 'shared' | undefined {
+  if (!is(property, 'ObjectProperty') || !is(property.value, 'Identifier')) return undefined;
+  const { name } = property.value;
+  for (const statement of statements) {
+    const [only, second] = is(statement, 'VariableDeclaration') ? statement.declarations : [statement];
+    const id = only && !second && 'id' in only ? only.id : undefined;
+    if (is(id, 'Identifier') && id.name === name) return referencesTo(id).length === 1 ? statement : 'shared';
+  }
+  return resolved(property.value) === property.value ? undefined : 'shared';
+}

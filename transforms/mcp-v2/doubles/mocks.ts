@@ -1,0 +1,105 @@
+import { contains } from '../../kit/edits.js';
+import { requiredBy } from '../../kit/flow/calls.js';
+import type { ModuleUse } from '../../kit/imports/statements.js';
+import { perFile, type SourceFile } from '../../kit/source-file.js';
+import {
+  type Call,
+  is,
+  isCall,
+  isFunction,
+  keyOf,
+  type Node,
+  nameOf,
+  parentOf,
+  receiverOf,
+  returnsOf,
+  stringOf,
+  unwrap,
+} from '../../kit/syntax.js';
+import { resolved } from '../errors/subjects.js';
+import { V1_SPECIFIER } from '../routing.js';
+import { runnerPathOf } from './runner.js';
+
+const MOCKS = /^(?:(vi|vitest)\.(?:mock|doMock)|(jest)\.(?:mock|doMock|unstable_mockModule)|mock\.module)$/;
+
+/** A call that replaces a v1 module in a test. */
+export interface Mock {
+  readonly call: Call;
+  /** Undefined for a runner whose factories cannot reach the real module. */
+  readonly runner?: 'vitest' | 'jest';
+  /** `vi` or `jest`, as the file names it. */
+  readonly api: string;
+  readonly source: Node;
+  readonly specifier: string;
+  /** `unreadable` is a factory that does more than return one object with fixed keys. */
+  readonly factory: Factory | 'automatic' | 'unreadable';
+}
+
+export interface Factory {
+  readonly node: Node;
+  readonly async: boolean;
+  /** vitest's way to the real module. */
+  readonly parameter?: string;
+  /** What runs before the object is returned. */
+  readonly statements: readonly Node[];
+  readonly object: Node;
+  readonly properties: readonly Node[];
+  /** `...actual`. */
+  readonly spread?: Node;
+}
+
+export const mocksIn = perFile((file): Mock[] =>
+  file.find('CallExpression').flatMap((call) => {
+    const [first, second] = call.arguments;
+    const source = is(first, 'ImportExpression') ? first.source : first;
+    const specifier = stringOf(source) ?? '';
+    const match = V1_SPECIFIER.test(specifier) ? MOCKS.exec(runnerPathOf(call.callee)) : undefined;
+    if (!source || !match) return [];
+    const runner = match[1] ? 'vitest' : match[2] ? 'jest' : undefined;
+    const factory = second ? (readFactory(unwrap(second), specifier) ?? 'unreadable') : 'automatic';
+    return [{ call, runner, api: file.textOf(receiverOf(call) ?? call.callee), source, specifier, factory }];
+  }),
+);
+
+function readFactory(node: Node, specifier: string): Factory | undefined {
+  if (!isFunction(node)) return undefined;
+  const [returned, other] = returnsOf(node);
+  const object = returned && !other ? unwrap(returned) : undefined;
+  const body = is(node.body, 'BlockStatement') ? node.body.body : [];
+  if (!is(object, 'ObjectExpression') || (body.length > 0 && !is(body.at(-1), 'ReturnStatement'))) return undefined;
+  const parameter = nameOf(node.params[0]);
+  const spreads = object.properties.filter((item) => is(item, 'SpreadElement'));
+  const properties = object.properties.filter((item) => !is(item, 'SpreadElement'));
+  const readable =
+    spreads.every(({ argument }) => isRealModule(argument, specifier, parameter)) && properties.every(keyOf);
+  if (!readable) return undefined;
+  return {
+    node,
+    async: node.async === true,
+    parameter,
+    statements: body.slice(0, -1),
+    object,
+    properties,
+    spread: spreads[0],
+  };
+}
+
+/** Whether an expression in a factory is the module that is being mocked. */
+export function isRealModule(node: Node, specifier: string, parameter: string | undefined): boolean {
+  const source = resolved(node);
+  const load = is(source, 'AwaitExpression') ? unwrap(source.argument) : source;
+  return (
+    isCall(load) && (requiredBy(load) === specifier || (parameter !== undefined && nameOf(load.callee) === parameter))
+  );
+}
+
+export function statementOf({ call }: Mock): Node {
+  const parent = parentOf(call);
+  return is(parent, 'ExpressionStatement') ? parent : call;
+}
+
+export const factoryOf = ({ factory }: Mock): Factory[] => (typeof factory === 'object' ? [factory] : []);
+
+/** Whether a module is named by its own mock, to load or to type the real one. That goes wherever the mock goes. */
+export const isPartOfMock = (file: SourceFile, use: ModuleUse): boolean =>
+  mocksIn(file).some(({ call, specifier }) => specifier === use.specifier && contains(call, use.node));

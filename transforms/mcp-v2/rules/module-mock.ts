@@ -1,0 +1,129 @@
+import gte from 'semver/functions/gte.js';
+import { type Code, contains, endOf, join, startOf } from '../../kit/edits.js';
+import { replaceSpecifier } from '../../kit/imports/editor.js';
+import { moduleUsesOf } from '../../kit/imports/statements.js';
+import { renameMember } from '../../kit/lists.js';
+import { defineRule } from '../../kit/rule.js';
+import type { SourceFile } from '../../kit/source-file.js';
+import { append, calleeName, keyOf, MEMBERS, type Member, parentOf, stringOf, within } from '../../kit/syntax.js';
+import { type MockPlan, planMock, type Replacement, takenUnder } from '../doubles/mock-plan.js';
+import { canMerge, commentsLeftOut, printMock } from '../doubles/mock-print.js';
+import { factoryOf, isPartOfMock, isRealModule, type Mock, mocksIn, statementOf } from '../doubles/mocks.js';
+import { homeOf, V1_SPECIFIER } from '../routing.js';
+
+const BY_HAND =
+  'This mock names a v1 module, so it no longer takes effect. Mock the v2 package once, with a factory that spreads the real module before your stand-ins.';
+
+export const moduleMock = defineRule({
+  id: 'mcp-v2/module-mock',
+  title: 'Module mocks follow the packages',
+  why: 'Several v1 modules are now one package, and of two mocks of it only the last counts. Their factories are merged over the real module, so that what was not mocked stays real.',
+  before:
+    "vi.mock('@modelcontextprotocol/sdk/client/index.js', () => ({ Client }));\nvi.mock('@modelcontextprotocol/sdk/client/sse.js', () => ({ SSEClientTransport }));",
+  after:
+    "vi.mock('@modelcontextprotocol/client', async (importOriginal) => ({\n  ...(await importOriginal()),\n  Client,\n  SSEClientTransport,\n}));",
+  runOnProject(project) {
+    const manual = project.tree.paths.find((path) => /(^|\/)__mocks__\/@modelcontextprotocol\/sdk\b/.test(path));
+    if (manual)
+      project.followUpAt(
+        manual,
+        1,
+        'check',
+        'The mocks in this folder are found by their v1 paths, so they no longer take effect. Gather them in one file for each v2 package.',
+      );
+  },
+  run(file) {
+    // Mocks that are set up in different places, or at different times, do not compete.
+    const bySetUp = new Map<string, Mock[]>();
+    for (const mock of mocksIn(file))
+      append(bySetUp, `${parentOf(statementOf(mock))?.start} ${calleeName(mock.call)}`, mock);
+    const stuck = [...bySetUp.values()].flatMap((mocks) =>
+      carryOver(file, mocks) ? [] : mocks.map(({ source }) => source),
+    );
+    const others = file
+      .find('CallExpression')
+      .filter((call) => /^(un[mM]ock|doUnmock|dontMock|requireMock|importMock)$/.test(calleeName(call) ?? ''))
+      .flatMap(({ arguments: [source] }) => (source && V1_SPECIFIER.test(stringOf(source) ?? '') ? [source] : []));
+    const [first] = [...stuck, ...others];
+    if (first) file.followUp(first, 'check', BY_HAND);
+  },
+});
+
+/** All or none: with half of them moved, a test would run against a mixture that nobody wrote. */
+function carryOver(file: SourceFile, mocks: readonly Mock[]): boolean {
+  const taken = takenUnder(file);
+  const plans = mocks.flatMap((mock): MockPlan[] => [planMock(mock, taken) ?? []].flat());
+  const byPackage = new Map<string, Replacement[]>();
+  for (const replacement of plans.flatMap(({ replacements }) => replacements))
+    append(byPackage, replacement.home.specifier, replacement);
+
+  const isAllAutomatic = (group: readonly Replacement[]): boolean => group.every(({ property }) => !property);
+  const coversPackage = (specifier: string, group: readonly Replacement[]): boolean =>
+    isAllAutomatic(group) &&
+    taken.every(({ home }) => home.specifier !== specifier || group.some((mocked) => mocked.home.name === home.name));
+  const isPrintable = ([specifier, group]: [string, Replacement[]]): boolean =>
+    coversPackage(specifier, group) ||
+    (canMerge([...new Set(group.flatMap(({ mock }) => factoryOf(mock)))]) &&
+      group.every(({ mock, property }) =>
+        property ? staysInPackage(file, mock, specifier) : mocksObjects(file, mock),
+      ));
+  if (plans.length < mocks.length || ![...byPackage].every(isPrintable)) return false;
+
+  const unused = plans.flatMap((plan) => plan.unused);
+  const hosted = new Map<Mock | undefined, Code[]>();
+  for (const [specifier, group] of byPackage) {
+    const host = group[0]?.mock;
+    const automatic =
+      host && coversPackage(specifier, group) ? [host.call.callee, `(${file.quote(specifier)})`] : undefined;
+    append(hosted, host, automatic ?? printMock(specifier, group, unused));
+    for (const mock of new Set(group.map((replacement) => replacement.mock))) retargetRealModule(file, mock, specifier);
+  }
+  for (const mock of mocks) write(file, mock, hosted.get(mock) ?? [], [...hosted.values()]);
+  return true;
+}
+
+function write(file: SourceFile, mock: Mock, printed: readonly Code[], everything: Code): void {
+  const statement = statementOf(mock);
+  const newline = `\n${file.indentAt(statement)}`;
+  const comments = commentsLeftOut(file, mock.call, everything);
+  file.credit(statement);
+  if (printed.length > 0) {
+    file.replace(mock.call, [
+      comments.map((comment) => [comment, newline]),
+      join(printed, file.style.semicolon + newline),
+    ]);
+  } else if (comments.length > 0) {
+    file.replace(statement, join(comments, newline));
+  } else {
+    const gap = /\s*$/.exec(file.text.slice(Math.max(0, startOf(statement) - 200), startOf(statement)))?.[0] ?? '';
+    // Without the gap before it, what follows on its line could join a comment above.
+    const endsLine = /^[ \t]*(\r?\n|$)/.test(file.text.slice(endOf(statement)));
+    file.edits.replace({ start: startOf(statement) - (endsLine ? gap.length : 0), end: statement.end }, '');
+  }
+}
+
+/** Automatic stand-ins for some exports only need `vi.mockObject()`, or Jest. */
+function mocksObjects({ project, path }: SourceFile, { runner }: Mock): boolean {
+  return runner === 'jest' || gte(project.dependencyOf(path, 'vitest')?.version ?? '0.0.0', '3.2.0');
+}
+
+function readsOfRealModule({ call, specifier, factory }: Mock): Member[] {
+  const parameter = typeof factory === 'object' ? factory.parameter : undefined;
+  return within(call, ...MEMBERS).filter(({ object }) => isRealModule(object, specifier, parameter));
+}
+
+/** Whether all that a factory takes from the real module is in the package that it now mocks. */
+function staysInPackage(file: SourceFile, mock: Mock, specifier: string): boolean {
+  return readsOfRealModule(mock).every(
+    (read) => homeOf(file, mock.specifier, keyOf(read) ?? '')?.specifier === specifier,
+  );
+}
+
+function retargetRealModule(file: SourceFile, mock: Mock, specifier: string): void {
+  for (const { source } of moduleUsesOf(file).filter((use) => isPartOfMock(file, use) && contains(mock.call, use.node)))
+    if (source !== mock.source) replaceSpecifier(source, specifier);
+  for (const read of readsOfRealModule(mock)) {
+    const name = homeOf(file, mock.specifier, keyOf(read) ?? '')?.name;
+    if (name && name !== keyOf(read)) renameMember(read, name);
+  }
+}
