@@ -103,4 +103,7 @@ const [small, large] = results as [Measured, Measured];
 const table = Object.keys(small.figures).map((name) => [name, ...results.map(({ figures }) => String(figures[name]))]);
 console.log(columns([['Repositories, one in 20 outdated', ...sizes.map(String)], ...table]).join('\n'));
 console.log(`Ten times the repositories take ${(large.seconds / small.seconds).toFixed(1)} times as long.`);
-for (const miss of new Set(results.flatMap(({ misses }) => misses))) console.log(`Missed: ${miss}`);
+for (const miss of new Set(results.flatMap(({ misses }) => misses))) {
+  console.log(`Missed: ${miss}`);
+  process.exitCode = 1;
+}

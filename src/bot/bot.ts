@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
+import type { ServerProtocols } from '../../transforms/kit/migration.js';
 import type { Repository } from '../github/repositories.js';
 import { planIsolated, recheckIsolated, reviewIsolated } from '../migrate/isolated.js';
 import type { MigrateOptions, Plan } from '../migrate/options.js';
@@ -28,6 +29,8 @@ export interface Bot {
   readonly heavyWork: PQueue;
   /** By repository id. `key` names the files that the survey was made from. */
   readonly surveys: LRUCache<number, { readonly key: string; readonly survey: Survey }>;
+  /** By repository id. */
+  readonly protocols: LRUCache<number, { readonly tree: string; readonly servers: readonly ServerProtocols[] }>;
   /** By repository id and migration. */
   readonly results: LRUCache<string, { readonly inputs: string; readonly result: Result }>;
   /** By repository id and inputs: why a migration could not be run. One that ran out of time would do so at every event. */
@@ -49,6 +52,8 @@ export interface Visit {
   readonly log: Log;
   /** The user asked for this very repository, so being a fork is no reason to skip it. */
   readonly named?: boolean;
+  /** The outcome is for an overview, which also shows each server's protocol. That may take a clone. */
+  readonly forOverview?: boolean;
   /** How many more pull requests and issues may be opened. The visits of one run share it. */
   readonly allowance?: { remaining: number };
   /** The size of the default branch's files, once GitHub has listed them. */
@@ -69,6 +74,7 @@ export function createBot(
     reviewer,
     heavyWork: new PQueue({ concurrency: Math.min(4, Math.max(1, availableParallelism() - 1)) }),
     surveys: new LRUCache({ max }),
+    protocols: new LRUCache({ max }),
     results: new LRUCache({ max }),
     failures: new LRUCache({ max: 1000, ttl: 60 * 60_000 }),
     missingConfigs: new LRUCache({ max: 1000, ttl: 10 * 60_000 }),

@@ -75,7 +75,7 @@ export function jobHandler({ app, bot, queue, log: rootLog, onOutcome }: Service
     const { dashboard } = await readSharedConfig(bot, access, owner);
     if (!dashboard) return;
     const repositories = await listRepositories(access, owner);
-    const seen = await visitAll(repositories, { ...context, mode: 'scan' });
+    const seen = await visitAll(repositories, { ...context, mode: 'scan', forOverview: true });
     const withFailure = ({ id }: Repository, outcome: Outcome): Outcome => {
       const last = outcomes.get(id);
       const { repository, url, visibility } = outcome;

@@ -45,12 +45,14 @@ export interface Outcome {
   readonly detail?: string;
   readonly outdated: Detection['outdated'];
   readonly migrations: readonly MigrationOutcome[];
+  /** What its MCP servers speak, such as "2025 only". Only in an overview. */
+  readonly protocols?: readonly string[];
 }
 
 export function outcomeOf(
   { fullName, url, visibility }: Repository,
-  { state = 'current', detail, outdated = [], migrations = [] }: Partial<Outcome>,
+  { state = 'current', detail, outdated = [], migrations = [], protocols }: Partial<Outcome>,
 ): Outcome {
   const worst = states.find((each) => each === state || migrations.some((migration) => migration.state === each));
-  return { repository: fullName, url, visibility, state: worst ?? state, detail, outdated, migrations };
+  return { repository: fullName, url, visibility, state: worst ?? state, detail, outdated, migrations, protocols };
 }

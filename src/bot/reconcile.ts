@@ -12,6 +12,7 @@ import { reportConfig } from './config/report.js';
 import { isAccessLost } from './failure.js';
 import { listOwnItems, type OwnItem } from './life/observe.js';
 import { type Outcome, outcomeOf } from './outcome.js';
+import { protocolsOf } from './protocols.js';
 import { reviewPulls } from './review/step.js';
 import { isSurveyed, type Survey, survey } from './survey.js';
 import { tendMigrations } from './tend.js';
@@ -88,7 +89,8 @@ async function visitRelevant(
   const tended = await tendMigrations(visit, findings);
   await reviewPulls(visit, findings, tended);
 
-  const known = { outdated: survey.outdated, migrations: tended.map(({ outcome }) => outcome) };
+  const protocols = visit.forOverview ? await protocolsOf(visit, listing, findings) : undefined;
+  const known = { outdated: survey.outdated, migrations: tended.map(({ outcome }) => outcome), protocols };
   const [broken] = survey.unreadable;
   if (broken && !survey.outdated.some(({ migration, optIn }) => migration && !optIn)) {
     return { ...known, state: 'failed', detail: unreadableError(broken).message };

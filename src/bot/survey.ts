@@ -1,7 +1,8 @@
 import { migrations } from '../../transforms/index.js';
 import { type Listing, readBlob } from '../github/files.js';
-import { type Detection, detect, detectInManifests, isManifest } from '../migrate/detect.js';
-import { readTree } from '../migrate/tree.js';
+import { type Detection, detectInManifests, isManifest } from '../migrate/detect.js';
+import type { Inspection } from '../migrate/inspect.js';
+import { inspectIsolated } from '../migrate/isolated.js';
 import type { Visit } from './bot.js';
 import { withCheckout } from './checkout.js';
 import { configPaths } from './config/config.js';
@@ -41,14 +42,17 @@ export async function survey(visit: Visit, listing: Listing): Promise<Survey> {
     const detection = await detectInManifests(texts);
     if (detection.outdated.every(({ certain }) => certain)) return remember(manifestsKey, surveyOf(detection, texts));
   }
-  return withCheckout(visit, `refs/heads/${repository.defaultBranch}`, async (dir) => {
-    const tree = readTree(dir);
-    const texts = new Map(tree.paths.filter(isManifest).map((path) => [path, tree.read(path) ?? '']));
-    const found = surveyOf(await detect(tree), texts);
-    // A lockfile matters only where a manifest names an SDK. Elsewhere, most pushes need no new clone.
-    const restsOnManifests = !listing.truncated && found.sdkManifests.size + found.outdated.length === 0;
-    return remember(restsOnManifests ? manifestsKey : listing.sha, found);
-  });
+  const inspection = await inspectDefaultBranch(visit);
+  bot.protocols.set(repository.id, { tree: listing.sha, servers: inspection.protocols });
+  const found = surveyOf(inspection.detection, new Map(inspection.manifests));
+  // A lockfile matters only where a manifest names an SDK. Elsewhere, most pushes need no new clone.
+  const restsOnManifests = !listing.truncated && found.sdkManifests.size + found.outdated.length === 0;
+  return remember(restsOnManifests ? manifestsKey : listing.sha, found);
+}
+
+export function inspectDefaultBranch(visit: Visit): Promise<Inspection> {
+  const { repository, signal } = visit;
+  return withCheckout(visit, `refs/heads/${repository.defaultBranch}`, (dir) => inspectIsolated(dir, { signal }));
 }
 
 function surveyOf(detection: Detection, texts: ReadonlyMap<string, string>): Survey {

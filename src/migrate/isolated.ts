@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { Review } from '../report/review.js';
 import { runWorker } from '../sandbox/worker.js';
 import { UserError } from '../user-error.js';
+import type { Inspection } from './inspect.js';
 import { LIMITS } from './limits.js';
 import type { MigrateOptions, OnProgress, Plan } from './options.js';
 import type { Checkouts, Recheck } from './review-fixed.js';
@@ -13,10 +14,10 @@ export interface Isolation {
   readonly onProgress?: OnProgress;
 }
 
-export type Job = { readonly options: MigrateOptions } & (
-  | { readonly kind: 'plan' | 'review'; readonly dir: string }
-  | { readonly kind: 'recheck'; readonly checkouts: Checkouts }
-);
+export type Job =
+  | { readonly kind: 'inspect'; readonly dir: string }
+  | { readonly kind: 'plan' | 'review'; readonly dir: string; readonly options: MigrateOptions }
+  | { readonly kind: 'recheck'; readonly checkouts: Checkouts; readonly options: MigrateOptions };
 
 export type JobMessage<Result = unknown> =
   | { readonly progress: string }
@@ -26,6 +27,10 @@ export type JobMessage<Result = unknown> =
 /** `planMigration` in a child process, so that no repository can stall a server or use up its memory. */
 export function planIsolated(dir: string, options: MigrateOptions, isolation?: Isolation): Promise<Plan> {
   return runIsolated({ kind: 'plan', dir, options }, isolation);
+}
+
+export function inspectIsolated(dir: string, isolation?: Isolation): Promise<Inspection> {
+  return runIsolated({ kind: 'inspect', dir }, isolation);
 }
 
 export function reviewIsolated(dir: string, options: MigrateOptions, isolation?: Isolation): Promise<Review> {

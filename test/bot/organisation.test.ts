@@ -5,7 +5,7 @@ import { overviewText } from '../../src/bot/dashboard/terminal.js';
 import { signIn } from '../../src/github/access.js';
 import { listRepositories } from '../../src/github/repositories.js';
 import { startLocalGitHub } from '../github/index.js';
-import { outdated, single, unrelated, world } from './support/world.js';
+import { manifest, outdated, quickBot, single, unrelated, world } from './support/world.js';
 
 vi.mock('../../transforms/index.js', () => import('./support/migrations.js'));
 
@@ -122,6 +122,26 @@ describe('the dashboard', () => {
     expect(dashboardBody(outcomes, 'private')).toContain('acme/secret');
     expect(overviewText(outcomes, false)).toMatch(/Needs work \(2\)\n {2}acme\/rough .*1 blocker.*\n {2}acme\/secret/);
     await expect(publishDashboard(access, 'acme', 'absent', outcomes)).rejects.toThrow('does not exist');
+  });
+
+  it('shows the protocol of each server, and clones only those on v2, once', async () => {
+    const onV2 = (code) => ({
+      files: {
+        'package.json': manifest({ '@modelcontextprotocol/server': '^2.0.0' }),
+        'app.js': `import '@modelcontextprotocol/server/stdio';\n${code}\n`,
+      },
+    });
+    const { github, runAll } = await world({
+      'acme/modern': onV2('serveStdio(createServer);'),
+      'acme/moved': onV2('new StdioServerTransport();'),
+      'acme/old': { files: outdated },
+    });
+    const options = { bot: quickBot(), mode: 'scan' as const, forOverview: true };
+    await runAll(options);
+    expect(overviewText(await runAll(options), false)).toMatch(
+      /acme\/moved +2025 only\n +acme\/old +2025 only\n +acme\/modern +2026-07-28 and 2025/,
+    );
+    expect(github.clones.toSorted()).toEqual(['acme/modern', 'acme/moved']);
   });
 
   it("stays within GitHub's limit for any number of repositories", () => {

@@ -64,8 +64,8 @@ it('sweeps at start; a second sweep writes nothing and uses no rate limit for an
 it('finds on its schedule what no webhook told', async () => {
   const { github } = await world({ 'acme/app': { files: unrelated } });
   const repo = github.repo('acme/app');
-  const { idle } = await serve(github, { schedule: '* * * * * *' });
-  await idle();
+  await serve(github, { schedule: '* * * * * *' });
+  await until(() => expect(github.requests.some(({ path }) => path.includes('/blobs/'))).toBe(true));
   repo.push({ files: outdated });
   await until(() => expect(repo.pulls()).toHaveLength(1));
   repo.comment(1, '/sdkshift ignore');

@@ -50,22 +50,10 @@ export function overviewOf(outcomes: readonly Outcome[]): Overview {
     blockers: Array.from(counts, ([rule, repositories]) => ({ rule, repositories }))
       .sort((a, b) => b.repositories - a.repositories || a.rule.localeCompare(b.rule, 'en'))
       .slice(0, maxBlockers),
-    protocols: protocolTitles
-      .map((title) => ({ title, outcomes: outcomes.filter((outcome) => protocolOf(outcome) === title) }))
-      .filter(isFilled),
+    protocols: [...new Set(outcomes.flatMap(({ protocols = [] }) => protocols))]
+      .sort()
+      .map((title) => ({ title, outcomes: outcomes.filter(({ protocols }) => protocols?.includes(title)) })),
   };
-}
-
-const protocolTitles = [
-  '2025, on the v1 SDK',
-  'On v2, not moved to 2026-07-28 by sdkshift',
-  '2026-07-28 and 2025',
-] as const;
-
-function protocolOf({ outdated, migrations }: Outcome): (typeof protocolTitles)[number] | undefined {
-  if (outdated.some(({ migration }) => migration === 'mcp-v2')) return protocolTitles[0];
-  const adoption = migrations.find(({ id }) => id === 'mcp-2026');
-  return adoption && protocolTitles[adoption.state === 'merged' ? 2 : 1];
 }
 
 function isFilled({ outcomes }: { readonly outcomes: readonly Outcome[] }): boolean {

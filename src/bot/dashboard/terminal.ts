@@ -40,7 +40,7 @@ export function overviewText(outcomes: readonly Outcome[], wrote: boolean): stri
       ),
       ...block(
         'MCP protocol',
-        protocols.map(({ title, outcomes }) => [title, counted(outcomes.length, 'repository', 'repositories')]),
+        protocols.flatMap(({ title, outcomes }) => outcomes.map(({ repository }) => [repository, title])),
       ),
       ...(concerned > 0
         ? block(`${checked}; ${merged} of ${concerned} migrated`, chart)

@@ -63,6 +63,7 @@ export async function visitOwner(
   const outcomes = await visitAll(repositories, {
     ...session,
     ...settings,
+    forOverview: true,
     onProgress: (done, { name }, text) => session.show(`${bar(done, total)} ${done}/${total} ${name}: ${text}`),
   });
   return { access, outcomes };

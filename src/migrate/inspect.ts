@@ -1,0 +1,19 @@
+import type { ServerProtocols } from '../../transforms/kit/migration.js';
+import { type Detection, detect, detectProtocols, isManifest } from './detect.js';
+import { readTree } from './tree.js';
+
+/** What a whole folder shows without running a migration. Plain data, so that a worker can send it. */
+export interface Inspection {
+  readonly detection: Detection;
+  readonly manifests: readonly (readonly [path: string, text: string])[];
+  readonly protocols: readonly ServerProtocols[];
+}
+
+export async function inspectFolder(dir: string): Promise<Inspection> {
+  const tree = readTree(dir);
+  return {
+    detection: await detect(tree),
+    manifests: tree.paths.filter(isManifest).map((path) => [path, tree.read(path) ?? '']),
+    protocols: await detectProtocols(tree),
+  };
+}
