@@ -81,6 +81,17 @@ describe('a lockfile that cannot be refreshed', () => {
     expect(result.findings[0].message).toMatch(/ERESOLVE.*plugin.*run `npm install` in `a`/);
   });
 
+  it('does not drop a workspace member that is not among the files', async () => {
+    const root = (range) => ({
+      workspaces: ['vendor/*'],
+      packageManager: 'yarn@4.19.0',
+      dependencies: { '@x/sdk': range },
+    });
+    const lock = await lockOf({ 'package.json': root('^1'), 'vendor/copy/package.json': { name: 'copy' } });
+    const result = await check({ 'package.json': root('^1'), 'yarn.lock': lock }, { 'package.json': root('^2') });
+    expect([result.files.size, result.verification.detail]).toEqual([0, expect.stringContaining('`vendor/copy`')]);
+  });
+
   it.each([
     ['bun.lockb', 'binary', /binary.*Run `bun install`/],
     ['pnpm-lock.yaml', "lockfileVersion: '9.0'\npnpmfileChecksum: abc\n", /pnpmfile.*Run `pnpm install/],

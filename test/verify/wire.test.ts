@@ -40,6 +40,27 @@ it('names a lost tool and a changed one, over HTTP on any port', async () => {
   ]);
 });
 
+it('gives one blocker with the cause when a listing fails, over the SSE transport of 2024', async () => {
+  const sse = (reply) => `import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+${handler(two)}
+let stream;
+createServer(async (request, response) => {
+  if (request.url === '/sse') {
+    stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
+    return stream.write('event: endpoint\\ndata: /messages?session=1\\n\\n');
+  }
+  if (request.url !== '/messages?session=1') return response.writeHead(404).end();
+  const message = await json(request);
+  if (message.id) stream.write('data: ' + (message.method === 'initialize' ? answer(message) : ${reply}) + '\\n\\n');
+  response.writeHead(202).end();
+}).listen(0);`;
+  const { findings } = await run(sse('answer(message)'), sse(`'{"error":{"code":-32603,"message":"No dates"}}'`));
+  expect(findings.map(({ message }) => message)).toEqual([
+    'Clients no longer see `tool add`, `tool sub`: `tools/list failed: No dates`.',
+  ]);
+});
+
 it('names the line at which a server now crashes', async () => {
   const { wire, findings } = await run(stdio(two), stdio(two, 'undefined.tool();'));
   expect(wire.detail).toMatch(/answered before the migration, and now it exited with code 1, saying `TypeError/);

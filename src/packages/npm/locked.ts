@@ -10,6 +10,8 @@ export interface Locked {
 
 /** What we read from a lockfile, whichever manager wrote it. Folders are relative to the lockfile's. */
 export interface Lockfile {
+  /** The folders of the workspace members that it records. Yarn 1 records none. */
+  members(): string[];
   /** `range` is as the manifest has it. */
   find(dir: string, name: string, range: string): Locked | undefined;
   /** Whether a package from a registry depends on `name`. */
@@ -44,6 +46,8 @@ function readNpm(text: string): Lockfile {
   const packages = objectAt(json, 'packages');
   const version1 = objectAt(json, 'dependencies');
   return {
+    members: () =>
+      Object.keys(packages).filter((key) => !key.includes('node_modules/') && !objectAt(packages, key).extraneous),
     find(dir, name) {
       if (!json.packages) return dir === '' && name in version1 ? locked(objectAt(version1, name)) : undefined;
       if (!(dir in packages)) return undefined;
@@ -65,6 +69,7 @@ function readPnpm(text: string): Lockfile {
   const lock = parseOutline(text);
   const packages = objectAt(lock, 'packages');
   return {
+    members: () => Object.keys(objectAt(lock, 'importers')),
     find(dir, name) {
       const importer = lock.importers ? objectAt(lock, 'importers', dir || '.') : dir === '' ? lock : {};
       const reference = ['dependencies', 'devDependencies', 'optionalDependencies']
@@ -88,6 +93,8 @@ function readYarn(text: string): Lockfile {
     for (const descriptor of key.split(', ')) entries.set(descriptor.replaceAll('"', ''), objectAt(entry));
   }
   return {
+    members: () =>
+      [...entries.values()].flatMap(({ resolution }) => /@workspace:(.*)/.exec(String(resolution))?.[1] ?? []),
     find(_dir, name, range) {
       const entry = entries.get(`${name}@${range}`) ?? entries.get(`${name}@npm:${range}`);
       return entry && locked(entry);
@@ -108,6 +115,7 @@ function readBun(text: string): Lockfile {
   const details = (entry: unknown): JsonObject =>
     objectAt(Array.isArray(entry) ? entry.find((part) => typeof part === 'object') : undefined);
   return {
+    members: () => Object.keys(objectAt(json, 'workspaces')),
     find(dir, name) {
       if (!(dir in objectAt(json, 'workspaces'))) return undefined;
       const entry = packages[`${objectAt(json, 'workspaces', dir).name}/${name}`] ?? packages[name];

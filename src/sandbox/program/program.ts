@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { Duplex, type Readable } from 'node:stream';
@@ -6,6 +7,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Confinement, Mount, Sandbox } from '../bubblewrap.js';
 import { baseEnvironment, type Command, type Environment, limited, OUTPUT_LIMIT_BYTES } from '../run.js';
 import { CHANNEL_FD, type FetchRequest } from './messages.js';
+import { receive, type Waiter } from './replies.js';
 
 export interface Launch extends Confinement {
   readonly command: Command;
@@ -29,9 +31,12 @@ export interface Program {
 const MEMORY_MB = 1024;
 /** A program that has not run at all for this long is waiting for something that will not come. */
 const PATIENCE_MS = 4000;
+/** Set inside the sandbox, where the kernel counts only its own. */
+const MOST_THREADS = 1024;
+const PRLIMIT = '/usr/bin/prlimit';
 const SUPERVISOR = '/sdkshift/supervisor.mjs';
 
-export function startProgram(sandbox: Sandbox, { command, env, timeoutMs, mounts, cwd }: Launch): Program {
+function supervised(sandbox: Sandbox, { command, env, mounts, cwd }: Launch): Command {
   const supervisor: Mount = {
     kind: 'read',
     path: SUPERVISOR,
@@ -42,12 +47,18 @@ export function startProgram(sandbox: Sandbox, { command, env, timeoutMs, mounts
   const inside: Command = [
     process.execPath,
     SUPERVISOR,
+    ...(existsSync(PRLIMIT) ? [PRLIMIT, `--nproc=${MOST_THREADS}`] : []),
     '/usr/bin/env',
     '--',
     ...variables.map(([name, value]) => `${name}=${value}`),
     ...command,
   ];
-  const [file, ...args] = limited(sandbox.confine(inside, { mounts: [...mounts, supervisor], cwd }), MEMORY_MB);
+  return limited(sandbox.confine(inside, { mounts: [...mounts, supervisor], cwd }), MEMORY_MB);
+}
+
+export function startProgram(sandbox: Sandbox, launch: Launch): Program {
+  const { timeoutMs } = launch;
+  const [file, ...args] = supervised(sandbox, launch);
   const child = spawn(file, args, {
     env: baseEnvironment(MEMORY_MB),
     cwd: '/',
@@ -74,7 +85,7 @@ export function startProgram(sandbox: Sandbox, { command, env, timeoutMs, mounts
   });
   for (const emitter of [child, child.stdin, channel]) emitter.on('error', () => {});
 
-  const waiters = new Set<Waiter>();
+  const waiters = new Set<Waiter & { readonly since: number }>();
   let isClosed = false;
   const closed = new Promise<void>((resolve) => {
     child.on('close', (code) => {
@@ -85,13 +96,13 @@ export function startProgram(sandbox: Sandbox, { command, env, timeoutMs, mounts
       resolve();
     });
   });
-  const wait = (handlers: Omit<Waiter, 'since'>): (() => void) => {
+  const wait = (handlers: Waiter): (() => void) => {
     const done = (): void => void waiters.delete(waiter);
     const giveUp = (): void => {
       done();
       handlers.giveUp();
     };
-    const waiter: Waiter = { ...handlers, giveUp, since: performance.now() };
+    const waiter = { ...handlers, giveUp, since: performance.now() };
     if (isClosed) giveUp();
     else waiters.add(waiter);
     return done;
@@ -149,41 +160,8 @@ export function startProgram(sandbox: Sandbox, { command, env, timeoutMs, mounts
   };
 }
 
-interface Waiter {
-  readonly since: number;
-  giveUp(): void;
-  onLine?(line: string): void;
-  onMessage?(message: Readonly<Record<string, unknown>>): void;
-}
-
 function eachJsonLine(input: Readable, onLine: (line: string) => void): void {
   createInterface({ input })
     .on('line', (line) => line.startsWith('{') && onLine(line))
     .on('error', () => {});
-}
-
-/** The body streams, so that server-sent events can be read as they come. */
-function receive(id: number, wait: (handlers: Omit<Waiter, 'since'>) => () => void): Promise<Response | undefined> {
-  return new Promise((resolve) => {
-    let done = (): void => {};
-    const body = new ReadableStream<Uint8Array>({
-      cancel: () => done(),
-      start(controller) {
-        const end = (): void => {
-          done();
-          controller.close();
-          resolve(undefined);
-        };
-        done = wait({
-          giveUp: end,
-          onMessage({ id: about, status, headers, chunk }) {
-            if (about !== id) return;
-            if (typeof chunk === 'string') controller.enqueue(Buffer.from(chunk, 'base64'));
-            else if (typeof status !== 'number' || !Array.isArray(headers)) end();
-            else resolve(new Response([204, 205, 304].includes(status) ? null : body, { status, headers }));
-          },
-        });
-      },
-    });
-  });
 }

@@ -73,7 +73,8 @@ function outcomeOf(input: VerifyInput, scope: Scope, report: TypeReport, added: 
     errors.length > 0 && `${counted(errors.length, 'error was', 'errors were')} there before`,
     resolved.length > 0 && `only imports were resolved in ${counted(resolved.length, 'file')} without types`,
   ];
-  const partial = checked.length === 0 || resolved.some((path) => input.changed.includes(path));
+  const components = scope.members.flatMap(({ files }) => files.filter((path) => /\.(?:vue|svelte|astro)$/.test(path)));
+  const partial = checked.length === 0 || [...resolved, ...components].some((path) => input.changed.includes(path));
   return { status: 'passed', detail: clauses.filter(Boolean).join(', '), partial };
 }
 
@@ -107,6 +108,6 @@ function readable(message: string): string {
   const asCode = (line: string): string =>
     line
       .replace(/import\("[^"]*"[^)]*\)\./g, '')
-      .replace(/(?<!\w)'(.+?)'(?![\w'])/g, (_, type: string) => `\`${shortened(type, 80)}\``);
+      .replace(/(?<!\w)'(.+?)'(?![\w'])/g, (_, type: string) => `\`${shortened(type, 50)}\``);
   return shortened([...new Set([lines[0] ?? '', lines.at(-1) ?? ''])].map(asCode).join(' '), MESSAGE_LENGTH);
 }

@@ -4,11 +4,12 @@ import type { Sandbox } from '../../sandbox/bubblewrap.js';
 import type { VerifyInput } from '../input.js';
 import { type Outcome, type Pending, skipped } from '../outcome.js';
 import { ruleId } from '../rules.js';
+import type { Entry } from './command.js';
 import { crashSite, lastWords, type Place, placeOf, quoted } from './explain.js';
 import { launchOf } from './launch.js';
 import { lossesOf } from './losses.js';
 import { observe, type Sighting } from './observe.js';
-import { type Entry, isTypeScript, type Server } from './servers.js';
+import { isTypeScript, type Server } from './servers.js';
 
 interface Setting {
   readonly sandbox: Sandbox;
@@ -57,62 +58,52 @@ function look(
 }
 
 async function compare(setting: Setting, server: Server, attempts: readonly Attempt[]): Promise<Outcome[]> {
+  if (server.entries.length === 0) return [skipped('`verify.command` names no script of the repository')];
+  if (attempts.length === 0) return [skipped('the time for checks ran out')];
   const outcomes: Outcome[] = [];
-  let silence: string | undefined;
-  for (const { entry, after } of attempts) {
-    const name = `\`${[entry.file, ...entry.args].join(' ')}\``;
-    const finding = (place: Place, message: string): Finding => ({
-      rule: ruleId(server.migrationId, 'wire'),
-      severity: 'blocker',
-      ...place,
-      message,
-    });
-    const before = await look(setting, server, entry, 'before');
-    if (!('observation' in before)) {
-      silence ??= `${name} ${before.ending} before the migration${lastWords(before.errors)}`;
-    } else if (!('observation' in after)) {
-      const detail = `${name} answered before the migration, and now it ${after.ending}${lastWords(after.errors)}`;
-      const place = crashSite(setting.input.after, after.errors) ?? { file: entry.file, line: 1 };
-      outcomes.push({ status: 'failed', detail, findings: [finding(place, `${detail}.`)] });
-    } else {
-      let losses = lossesOf(before.observation, after.observation);
-      // What differs between two runs of the old code, such as a time in a description, is not our doing.
-      const again = losses.length > 0 && (await look(setting, server, entry, 'before'));
-      if (again && 'observation' in again) losses = lossesOf(before.observation, after.observation, again.observation);
+  for (const attempt of attempts) outcomes.push(await compareEntry(setting, server, attempt));
+  // An entry that never answered may be a command-line tool beside the server.
+  const answered = outcomes.filter(({ status }) => status !== 'skipped');
+  return answered.length > 0 ? answered : outcomes.slice(0, 1);
+}
 
-      const { faults, errors = [], summary } = after.observation;
-      const cause = errors[0] ? ` The server said: ${quoted(errors[0])}.` : '';
-      const place = (subject: string): Place =>
-        placeOf(setting.input, server.member, subject) ?? { file: entry.file, line: 1 };
-      const findings =
-        // One failed listing loses everything in it, for one reason.
-        cause && losses.length > 1
-          ? [
-              finding(
-                place(''),
-                `${name} lost ${losses
-                  .map(({ subject }) => quoted(subject))
-                  .slice(0, 5)
-                  .join(', ')}${losses.length > 5 ? ' and more' : ''}.${cause}`,
-              ),
-            ]
-          : losses.map(({ subject, message }) => finding(place(subject), `${message}${cause}`));
-      findings.push(...faults.map((fault) => finding({ file: entry.file, line: 1 }, fault)));
-      const first = losses[0]?.message ?? faults[0] ?? '';
-      outcomes.push(
-        findings.length > 0
-          ? {
-              status: 'failed',
-              findings,
-              detail: `${name}: ${counted(losses.length + faults.length, 'difference')}. ${first.replace(/\.$/, '')}`,
-            }
-          : { status: 'passed', detail: `${name} answers as before (${summary})` },
-      );
-    }
+async function compareEntry(setting: Setting, server: Server, { entry, after }: Attempt): Promise<Outcome> {
+  const name = quoted([entry.file, ...entry.args].join(' '));
+  const blocker = (message: string, place: Place = { file: entry.file, line: 1 }): Finding => ({
+    rule: ruleId(server.migrationId, 'wire'),
+    severity: 'blocker',
+    ...place,
+    message,
+  });
+
+  const before = await look(setting, server, entry, 'before');
+  if (!('observation' in before)) {
+    const cure = 'if it needs a key or an argument, set `verify.env` or `verify.command`';
+    return skipped(`${name} ${before.ending} before the migration${lastWords(before.errors)}; ${cure}`);
   }
-  if (outcomes.length > 0) return outcomes;
-  if (server.entries.length === 0)
-    return [skipped('`verify.command` names no JavaScript or TypeScript file of the repository')];
-  if (!silence) return [skipped('the time for checks ran out')];
-  return [skipped(`${silence}; if it needs a key or an argument, set \`verify.env\` or \`verify.command\``)];
+  if (!('observation' in after)) {
+    const detail = `${name} answered before the migration, and now it ${after.ending}${lastWords(after.errors)}`;
+    return {
+      status: 'failed',
+      detail,
+      findings: [blocker(`${detail}.`, crashSite(setting.input.after, after.errors))],
+    };
+  }
+
+  let losses = lossesOf(before.observation, after.observation);
+  // What differs between two runs of the old code, such as a time in a description, is not our doing.
+  const again = losses.length > 0 && (await look(setting, server, entry, 'before'));
+  if (again && 'observation' in again) losses = lossesOf(before.observation, after.observation, again.observation);
+
+  const findings = [
+    ...losses.map(({ subject, message }) => blocker(message, placeOf(setting.input, server.member, subject))),
+    ...after.observation.faults.map((fault) => blocker(fault)),
+  ];
+  const [first] = findings;
+  if (first) {
+    const detail = `${name} has ${counted(findings.length, 'difference')}. ${first.message.replace(/\.$/, '')}`;
+    return { status: 'failed', detail, findings };
+  }
+  const partial = Boolean(before.observation.errors?.length);
+  return { status: 'passed', detail: `${name} answers as before (${after.observation.summary})`, partial };
 }

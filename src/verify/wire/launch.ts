@@ -4,7 +4,7 @@ import { dirname, join, posix } from 'node:path';
 import { parseLeniently, stringsAt } from '../../packages/json.js';
 import type { Mount } from '../../sandbox/bubblewrap.js';
 import type { Launch } from '../../sandbox/program/program.js';
-import type { Entry } from './servers.js';
+import type { Entry } from './command.js';
 
 /** Where the sandbox sees the repository. */
 export const INSIDE = '/repository';

@@ -27,6 +27,13 @@ export function lossesOf(before: Observation, after: Observation, again: Observa
     bySubject.set(subject, [...(bySubject.get(subject) ?? []), clause]);
   }
 
+  // A listing that now fails loses everything in it, for one reason.
+  const error = after.errors?.find((candidate) => !before.errors?.includes(candidate));
+  if (error && bySubject.size > 0) {
+    const names = [...bySubject.keys()].slice(0, SHOWN).map(quoted).join(', ');
+    const rest = bySubject.size > SHOWN ? ` and ${bySubject.size - SHOWN} more` : '';
+    return [{ subject: '', message: `Clients no longer see ${names}${rest}: ${quoted(error)}.` }];
+  }
   return [...bySubject].map(([subject, clauses]) => {
     if (gone.has(subject)) return { subject, message: `The server no longer has ${quoted(subject)}.` };
     const rest = clauses.length > SHOWN ? `; and ${clauses.length - SHOWN} more` : '';

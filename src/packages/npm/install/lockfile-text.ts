@@ -1,4 +1,6 @@
-import { type JsonObject, objectAt, parseLeniently, stringsAt, withoutBom } from '../../json.js';
+import { withoutBom } from '../../json.js';
+import { parseLockfile } from '../locked.js';
+import { withOldEntries } from './lockfile-entries.js';
 import type { Manager } from './managers.js';
 import { type Operator, PUBLIC_REGISTRIES, PUBLIC_REGISTRY } from './operator.js';
 import { Refusal } from './refusal.js';
@@ -27,9 +29,14 @@ export function restoredLockfile(old: string, fresh: string, manager: Manager, o
     throw new Refusal(`its format would change from ${format(before)} to ${format(fresh)}`);
   }
 
-  let text = withOldAddresses(before, fresh, manager, operator);
-  if (manager.family === 'npm') text = withOldNpmEntries(before, text);
-  if (manager.family === 'berry') text = withOldBerryEntries(before, text);
+  // A member that we cannot see, in a submodule or a vendored folder, would be dropped without a word.
+  const kept = parseLockfile(manager.lockfile, fresh)?.members() ?? [];
+  const lost = parseLockfile(manager.lockfile, before)
+    ?.members()
+    .find((dir) => !/^\.?$/.test(dir) && !kept.includes(dir));
+  if (lost) throw new Refusal(`it would lose the workspace member \`${lost}\`, whose manifest is not among the files`);
+
+  const text = withOldEntries(before, withOldAddresses(before, fresh, manager, operator), manager);
   const leaked = operator.routes.allowed.find(
     ({ host, href }) => href !== PUBLIC_REGISTRY && text.includes(host) && !before.includes(host),
   );
@@ -57,58 +64,4 @@ function withOldAddresses(before: string, fresh: string, manager: Manager, opera
         before.includes(url) ? all : '", ""',
       )
     : text;
-}
-
-/** npm releases differ in what else they note (`license`, `libc`, `peer`), so an entry that did not move stays as it was. */
-function withOldNpmEntries(before: string, fresh: string): string {
-  const [old, next] = [parseLeniently(before), parseLeniently(fresh)];
-  const oldEntries = objectAt(old, 'packages');
-  const entries = Object.entries(objectAt(next, 'packages')).map(([key, entry]) => [key, objectAt(entry)] as const);
-  const isKept = (key: string, entry: JsonObject): boolean =>
-    key.includes('node_modules/') && key in oldEntries && objectAt(oldEntries, key).version === entry.version;
-  const nowRequired = new Set(
-    entries.flatMap(([key, entry]) =>
-      Object.keys(stringsAt(entry, 'dependencies')).filter(
-        (name) => !(name in stringsAt(oldEntries, key, 'dependencies')),
-      ),
-    ),
-  );
-  const hasAddresses = before.includes('"resolved": "http') || !before.includes('"integrity"');
-
-  const packages = entries.map(([key, entry]) => {
-    const was = objectAt(oldEntries, key);
-    if (key === '') return [key, { ...entry, name: was.name }];
-    if (!isKept(key, entry)) return [key, hasAddresses || entry.link ? entry : { ...entry, resolved: undefined }];
-    const flags = ['dev', 'optional', 'devOptional', 'extraneous'];
-    if (nowRequired.has(key.replace(/.*node_modules\//, ''))) flags.push('peer');
-    if (flags.some((flag) => was[flag] !== entry[flag])) return [key, { ...entry, resolved: was.resolved }];
-    return [key, was];
-  });
-  // Without a name in the manifest, npm writes the folder's, which here is a scratch folder's.
-  const merged = { ...next, name: old.name, ...(next.packages ? { packages: Object.fromEntries(packages) } : {}) };
-  const indent = /^[ \t]+/m.exec(before)?.[0] ?? '  ';
-  return JSON.stringify(merged, null, indent) + (/\s*$/.exec(before)?.[0] ?? '');
-}
-
-/** Yarn's built-in patches have a hash that differs by release, and the staged manifests had no `built` flags. */
-function withOldBerryEntries(before: string, fresh: string): string {
-  const header = (block: string): string => block.slice(0, block.indexOf('\n'));
-  const old = new Map(
-    before
-      .trimEnd()
-      .split('\n\n')
-      .map((block) => [header(block), block]),
-  );
-  const meta = /^ {2}dependenciesMeta:\n(?: {4}.*\n)+/m;
-  const blocks = fresh
-    .trimEnd()
-    .split('\n\n')
-    .map((block) => {
-      const was = old.get(header(block));
-      if (was && header(block).includes('builtin<')) return was;
-      const oldMeta = was && meta.exec(was)?.[0];
-      if (!oldMeta?.includes('built:')) return block;
-      return block.replace(meta, '').replace(/^(?= {2}(?:peerDependenciesMeta|bin|languageName):)/m, () => oldMeta);
-    });
-  return `${blocks.join('\n\n')}\n`;
 }

@@ -32,7 +32,7 @@ export function npm(lockfile = 'package-lock.json'): Manager {
 const PNPM_RELEASES: Readonly<Record<string, string>> = { 7: '7.33.7', 8: '8.15.9', 9: '9.15.9', 10: '10.34.10' };
 
 /** Later majors need Node 22, and write the same format as 10. */
-function pnpm(lockText: string, declaredMajor: string | undefined): Manager {
+function pnpm(lockText: string, declaredMajor: string | undefined, isWorkspace: boolean): Manager {
   const format = /^lockfileVersion: ['"]?(\d+)/m.exec(lockText)?.[1];
   // 9 and 10 share a format but hash patches differently.
   const isNine =
@@ -44,6 +44,7 @@ function pnpm(lockText: string, declaredMajor: string | undefined): Manager {
     '--ignore-scripts',
     '--ignore-pnpmfile',
     '--reporter=append-only',
+    ...(isWorkspace ? [] : ['--ignore-workspace']),
   ];
   return {
     family: 'pnpm',
@@ -94,10 +95,16 @@ function declared(tree: Tree, project: Project): { name?: string; major?: string
   return /^(?<name>npm|pnpm|yarn|bun)@(?<major>\d+)/.exec(String(packageManager))?.groups ?? {};
 }
 
+/** pnpm 8 lays out the lockfile of a lone package differently. */
+export function isPnpmWorkspace(tree: Tree, { dir, members }: Project): boolean {
+  return members.length > 1 || tree.read(fileIn(dir, 'pnpm-workspace.yaml')) !== undefined;
+}
+
 export function managerOfLockfile(tree: Tree, project: Project, lockfile: string): Manager {
   const text = tree.read(fileIn(project.dir, lockfile)) ?? '';
   const { name, major } = declared(tree, project);
-  if (lockfile === 'pnpm-lock.yaml') return pnpm(text, name === 'pnpm' ? major : undefined);
+  if (lockfile === 'pnpm-lock.yaml')
+    return pnpm(text, name === 'pnpm' ? major : undefined, isPnpmWorkspace(tree, project));
   if (lockfile === 'yarn.lock') return yarn(text, name === 'yarn' ? major : undefined);
   return lockfile.startsWith('bun.') ? bun(lockfile) : npm(lockfile);
 }

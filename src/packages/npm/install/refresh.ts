@@ -8,7 +8,7 @@ import { Refusal } from './refusal.js';
 import { lay, type Outcome, runManager, withWorkbench } from './workbench.js';
 
 /** The first of a project's manifests and workspace files that differs between the trees. */
-export function changedInput(before: Tree, after: Tree, { dir, members }: Project): string | undefined {
+function changedInput(before: Tree, after: Tree, { dir, members }: Project): string | undefined {
   const settings = ['pnpm-workspace.yaml', '.yarnrc.yml'].map((name) => fileIn(dir, name));
   const inputs = [...members.map((member) => fileIn(member, 'package.json')), ...settings];
   return inputs.find((path) => before.read(path) !== after.read(path));
@@ -46,6 +46,10 @@ export async function refresh(
 async function refreshOne(before: Tree, after: Tree, project: Project, manager: Manager): Promise<Outcome> {
   const old = after.read(fileIn(project.dir, manager.lockfile)) ?? '';
   refuseUnrepeatable(old, manager);
+  const settings = ['.npmrc', 'pnpm-workspace.yaml'].map((name) => after.read(fileIn(project.dir, name))).join();
+  if (manager.family === 'pnpm' && /shared-?workspace-?lockfile *[=:] *false/i.test(settings)) {
+    throw new Refusal('each member of the workspace has a lockfile of its own');
+  }
   return withWorkbench('lockfile', async (bench) => {
     async function lock(tree: Tree, ...flags: string[]): Promise<Outcome> {
       const staged = await lay(bench, tree, project, manager);

@@ -6,7 +6,7 @@ import { readSettings } from '../catalogs.js';
 import { type Project, workspaceGlobs } from '../projects.js';
 import { sections } from '../read.js';
 import { stagedLockfile } from './lockfile-text.js';
-import type { Manager } from './managers.js';
+import { isPnpmWorkspace, type Manager } from './managers.js';
 import type { Operator } from './operator.js';
 import { Refusal } from './refusal.js';
 import { vetRegistries, vettedNpmrc, vettedSettings } from './settings.js';
@@ -39,8 +39,7 @@ export function stage(tree: Tree, project: Project, manager: Manager, operator: 
     vettedSettings(fileIn(dir, name), dir, readSettings(tree, fileIn(dir, name)), packageDirs);
   const yarnSettings = settingsIn('.yarnrc.yml');
 
-  if (manager.family === 'pnpm') {
-    // Written even for a lone package, so that pnpm does not look for a workspace further up.
+  if (manager.family === 'pnpm' && isPnpmWorkspace(tree, project)) {
     const packages = project.members.map((member) => relativeTo(dir, member).replace(/[^\w@/ .-]/g, '?') || '.');
     files.set(fileIn(dir, 'pnpm-workspace.yaml'), stringify({ ...settingsIn('pnpm-workspace.yaml'), packages }));
   }
@@ -48,7 +47,7 @@ export function stage(tree: Tree, project: Project, manager: Manager, operator: 
   for (const packageDir of packageDirs) {
     const file = fileIn(packageDir, 'package.json');
     if (packageDir === dir || tree.read(file) !== undefined) {
-      files.set(file, `${JSON.stringify(vettedManifest(tree, packageDir, packageDirs), null, 2)}\n`);
+      files.set(file, `${JSON.stringify(vettedManifest(tree, packageDir, manager, packageDirs), null, 2)}\n`);
     }
   }
   files.set(fileIn(dir, '.npmrc'), vettedNpmrc(tree.read(fileIn(dir, '.npmrc')) ?? ''));
@@ -74,7 +73,7 @@ export function stage(tree: Tree, project: Project, manager: Manager, operator: 
   return { project, manager, files, packageDirs: [...packageDirs], yarnSettings };
 }
 
-function vettedManifest(tree: Tree, dir: string, links: Set<string>): JsonObject {
+function vettedManifest(tree: Tree, dir: string, { family }: Manager, links: Set<string>): JsonObject {
   const file = fileIn(dir, 'package.json');
   const json = readSettings(tree, file);
   for (const key of [...sections, 'overrides', 'resolutions', 'catalog', 'catalogs']) {
@@ -91,14 +90,21 @@ function vettedManifest(tree: Tree, dir: string, links: Set<string>): JsonObject
     if (typeof path === 'string' && path.includes('..')) vetPath(file, '', path);
   }
 
-  const meta = Object.entries(objectAt(json, 'dependenciesMeta'));
+  const { directory, linkDirectory } = objectAt(json, 'publishConfig');
+  if (typeof directory === 'string') vetPath(file, dir, directory);
+
+  // To Yarn, `built` overrides the setting that turns scripts off.
+  const meta = Object.entries(objectAt(json, 'dependenciesMeta')).map(([key, value]) => [
+    key,
+    family === 'berry' ? { ...objectAt(value), built: undefined } : value,
+  ]);
   const scripts = Object.keys(stringsAt(json, 'scripts'));
   return {
     ...Object.fromEntries(Object.entries(json).filter(([key]) => FIELDS.includes(key) || sections.includes(key))),
     // npm records that there is an install script, so the names stay.
     scripts: Object.fromEntries(scripts.map((script) => [script, 'exit 0'])),
-    // To Yarn, `built` overrides the setting that turns scripts off.
-    dependenciesMeta: Object.fromEntries(meta.map(([key, value]) => [key, { ...objectAt(value), built: undefined }])),
+    ...(meta.length > 0 && { dependenciesMeta: Object.fromEntries(meta) }),
+    ...(typeof directory === 'string' && { publishConfig: { directory, linkDirectory } }),
     pnpm: vettedSettings(file, dir, objectAt(json, 'pnpm'), links),
   };
 }

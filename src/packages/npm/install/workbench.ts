@@ -31,7 +31,15 @@ export interface Workbench {
 export async function withWorkbench<T>(label: string, use: (bench: Workbench) => Promise<T>): Promise<T> {
   const opened = await openSandbox();
   const sandbox = typeof opened === 'string' ? undefined : opened;
-  return withScratch(label, (home) => use({ home, root: join(home, 'repository'), operator: readOperator(), sandbox }));
+  try {
+    return await withScratch(label, (home) =>
+      use({ home, root: join(home, 'repository'), operator: readOperator(), sandbox }),
+    );
+  } catch (error) {
+    // A full disk or a read-only cache costs a check, not the migration.
+    if (!(error instanceof Error && 'code' in error)) throw error;
+    throw new Refusal(`the temporary folder or the npm cache could not be used (${error.code})`);
+  }
 }
 
 export async function writeFiles(dir: string, files: Iterable<readonly [string, string]>): Promise<void> {
