@@ -34,8 +34,8 @@ function lazily<Key extends object, Result>(compute: (key: Key) => Result): (key
 }
 
 /** Reports in the node's own file, wherever a value was followed to. */
-export function followUp(node: Node, severity: Severity, message: string): void {
-  fileOf(node).followUp(node, severity, message);
+export function followUp(node: Node, severity: Severity, message: string, rule?: RuleInfo): void {
+  fileOf(node).followUp(node, severity, message, rule);
 }
 
 /** Computes something about a file when it is first asked for. */

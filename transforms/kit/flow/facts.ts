@@ -120,7 +120,22 @@ export class Facts {
         const value = is(property, 'ObjectProperty') ? property.value : property;
         this.#addCallback(value, call, { target, call, argument, key: keyOf(property) });
       }
+      for (const member of this.#callbackMembers(target, node)) {
+        const value = is(member, 'ClassProperty') ? member.value : member;
+        if (value) this.#addCallback(value, call, { target, call, argument, key: keyOf(member) });
+      }
     }
+  }
+
+  /** The members that a library calls on an instance that it is given. */
+  #callbackMembers(target: External, argument: Node): Node[] {
+    const { flow } = this;
+    const names = flow.values.libraryOf(target)?.callsMethods;
+    const instances = names ? flow.sources(argument).filter((value) => value.kind === 'instance') : [];
+    return instances
+      .flatMap((instance) => [instance, ...basesOf(flow, instance.node)])
+      .flatMap((value) => (value.kind === 'instance' ? value.node.body.body : []))
+      .filter((member) => names?.test(keyOf(member) ?? ''));
   }
 
   #addCallback(callback: Node, site: Node, handoff: Handoff): void {

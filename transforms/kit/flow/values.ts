@@ -73,6 +73,8 @@ export interface Library {
   canonical?(path: string): string;
   /** The methods and properties that take callbacks. Functions and constructors are always looked at. */
   readonly takesCallbacks?: RegExp;
+  /** The methods that it calls on the instances that it is given. */
+  readonly callsMethods?: RegExp;
   /** The path of the value that the library passes as a callback's parameter. */
   parameter?(handoff: Handoff, index: number, flow: Flow): string | undefined;
 }

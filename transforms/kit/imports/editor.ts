@@ -65,7 +65,7 @@ export class ImportEditor {
     }
     let alias = name;
     for (let count = 1; !this.#claim(alias, home); count++)
-      alias = `Sdk${name[0]?.toUpperCase()}${name.slice(1)}${count > 1 ? count : ''}`;
+      alias = `${/^[a-z]/.test(name) ? 'sdk' : 'Sdk'}${name[0]?.toUpperCase()}${name.slice(1)}${count > 1 ? count : ''}`;
     this.#added.set(alias, { ...home, alias, typeOnly: kind === 'type' && this.#added.get(alias)?.typeOnly !== false });
     return alias;
   }
@@ -119,7 +119,10 @@ export class ImportEditor {
       for (const [index, entry] of statement.entries.entries()) {
         const [placed, comments] = [fates[index], commentsOf(file, statement, index)];
         const keyword = placed?.typeOnly ? statement.keyword : statement.keyword.replace(' type', '');
-        if (placed) place(placed, statement, { form: statement.form, keyword }, comments);
+        // A name that moves from a package to a file of the repository goes among the other relative imports.
+        const leaves =
+          placed && isRelative(placed) && !isRelative(statement) && is(statement.node, 'ImportDeclaration');
+        if (placed) place(placed, leaves ? undefined : statement, { form: statement.form, keyword }, comments);
         else for (const comment of [comments.above, comments.beside].flat()) append(orphans, statement, comment ?? '');
         if (placed && entry.id && placed.alias !== entry.alias) renameUses(entry.id, placed.alias, rendered);
       }
@@ -130,12 +133,19 @@ export class ImportEditor {
       const has = (keyword: string): boolean =>
         groups.has(`${file.program.start} import ${keyword} ${placed.specifier}`);
       const keyword = placed.typeOnly && (has('import type') || !has('import')) ? 'import type' : 'import';
-      place(placed, undefined, commonJs ? { form: 'require', keyword: 'const' } : { form: 'import', keyword });
+      const twin = [...hosted].find(
+        ([host, list]) =>
+          is(host?.node, 'ImportDeclaration') && list.some(({ specifier }) => specifier === placed.specifier),
+      );
+      place(placed, twin?.[0], commonJs ? { form: 'require', keyword: 'const' } : { form: 'import', keyword });
     }
     if (keepsNamesSorted(statements)) for (const { items } of groups.values()) items.sort(byName);
 
     for (const statement of changed) this.#write(statement, hosted.get(statement) ?? [], orphans.get(statement) ?? []);
-    this.#writeNew(hosted.get(undefined) ?? []);
+    const fresh = hosted.get(undefined) ?? [];
+    const [packages, files] = [fresh.filter((group) => !isRelative(group)), fresh.filter(isRelative)];
+    for (const batch of moduleUsesOf(file).length > 0 ? [packages, files] : [[...packages, ...files]])
+      this.#writeNew(batch);
   }
 
   #placeOf(statement: ImportStatement, entry: Entry): Placed | undefined {
@@ -227,6 +237,8 @@ function headerEnd(file: SourceFile): number {
   const outside = gaps.filter((at) => !file.comments.some((comment) => startOf(comment) < at && at < endOf(comment)));
   return outside.at(-1) ?? (file.text.startsWith('\uFEFF') ? 1 : 0);
 }
+
+const isRelative = ({ specifier }: { readonly specifier: string }): boolean => specifier.startsWith('.');
 
 const byName = (a: Pick<Item, 'imported'>, b: Pick<Item, 'imported'>): number =>
   a.imported.localeCompare(b.imported, 'en');

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { HELPER_MODULES } from '../../../transforms/a2a-v1/helpers/helpers.js';
+import { a2aV1 } from '../../../transforms/a2a-v1/index.js';
+import { migrateFiles, readFixtures } from '../kit/fixture-runner.js';
+import { manifest } from './manifest.js';
+import { typeErrors } from './type-check.js';
+
+const fixtures = readFixtures(new URL('fixtures', import.meta.url), manifest).filter(
+  ({ name, own }) => name !== 'unreadable-file' && [...own.keys()].some((path) => path.endsWith('.ts')),
+);
+const under = (name: string, files: Map<string, string>) =>
+  [...files].map(([path, text]): [string, string] => [`${name}/${path}`, text]);
+
+test('every fixture compiles against 0.3', { timeout: 240_000 }, () => {
+  expect(typeErrors(new Map(fixtures.flatMap(({ name, input }) => under(name, input))), 'a2a-sdk-v0')).toEqual([]);
+});
+
+test('every migrated fixture compiles against 1.x, but for lines with a blocker', { timeout: 240_000 }, async () => {
+  const files = new Map<string, string>();
+  const blocked = new Set<string>();
+  for (const { name, input } of fixtures) {
+    const result = await migrateFiles(a2aV1, input);
+    for (const [path, text] of under(name, result.files)) files.set(path, text);
+    for (const { severity, file, line } of result.findings)
+      if (severity === 'blocker') blocked.add(`${name}/${file}:${line}`);
+  }
+  expect(typeErrors(files, '@a2a-js/sdk').filter(({ file, line }) => !blocked.has(`${file}:${line}`))).toEqual([]);
+});
+
+test('the helpers compile under the strictest settings, with and without the compatibility layer', {
+  timeout: 240_000,
+}, () => {
+  const files = Object.entries(HELPER_MODULES).flatMap(([stem, source]) =>
+    [true, false].map((compat): [string, string] => [`${stem}-${compat}.ts`, source(compat)]),
+  );
+  const strictest = {
+    exactOptionalPropertyTypes: true,
+    noUncheckedIndexedAccess: true,
+    noImplicitReturns: true,
+    verbatimModuleSyntax: true,
+  };
+  expect(typeErrors(new Map(files), '@a2a-js/sdk', strictest)).toEqual([]);
+});
+
+test('every rule has a fixture of its own', async () => {
+  const names = readFixtures(new URL('fixtures', import.meta.url), manifest).map(({ name }) => `a2a-v1/${name}`);
+  const { rules } = await a2aV1.load();
+  expect(rules.map(({ id }) => id).filter((id) => !names.includes(id))).toEqual(['a2a-v1/old-shape']);
+});

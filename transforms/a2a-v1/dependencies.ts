@@ -1,0 +1,39 @@
+import type { Dependency, DependencyChange, Package } from '../kit/migration.js';
+import { importersByPackage, isTestFile, ownerOf } from '../kit/packages.js';
+import type { Project } from '../kit/project.js';
+import { SDK, TARGET_RANGE, UUID_RANGE } from './targets.js';
+
+/** A range that starts at 1 or later has moved, whatever a stale lockfile says. */
+export const isOutdated = ({ name, range, version }: Dependency): boolean =>
+  name === SDK && !/^[\s^~>=v]*[1-9]/.test(range) && (version ?? range.replace(/^\D+/, '')).startsWith('0');
+
+export const outdatedIn = ({ packages }: Pick<Project, 'packages'>): Package[] =>
+  packages.filter((member) => member.dependencies.some(isOutdated));
+
+/** Raises the SDK wherever it is declared, and declares what the migrated files import without a declaration. */
+export function dependencyChanges(project: Project, changed: ReadonlyMap<string, string>): DependencyChange[] {
+  const outdated = outdatedIn(project);
+  const raised = outdated.flatMap(({ manifest, dependencies }) =>
+    dependencies
+      .filter(({ name }) => name === SDK)
+      .map(({ section }) => ({ manifest, section, name: SDK, range: TARGET_RANGE })),
+  );
+  const importers = importersByPackage(project, changed);
+  const declare = (name: string, range: string, isAffected: (path: string) => boolean): DependencyChange[] => {
+    const paths = (importers.get(name) ?? []).filter(
+      (path) => isAffected(path) && !project.dependencyOf(path, name) && !project.tree.locked(path),
+    );
+    return project.packages.flatMap((member) => {
+      const own = paths.filter((path) => ownerOf(project, path) === member);
+      const section = own.every(isTestFile) ? 'devDependencies' : 'dependencies';
+      return own.length > 0 ? [{ manifest: member.manifest, section, name, range }] : [];
+    });
+  };
+  return [
+    ...project.dependencyChanges,
+    ...raised,
+    ...declare(SDK, TARGET_RANGE, (path) => changed.has(path)),
+    // 0.3 brought `uuid` along, and 1.x does not.
+    ...declare('uuid', UUID_RANGE, (path) => project.packagesAbove(path).some((member) => outdated.includes(member))),
+  ];
+}

@@ -1,0 +1,128 @@
+import type * as t from '@babel/types';
+import type { Value } from '../../kit/flow/values.js';
+import type { Project } from '../../kit/project.js';
+import { fileOf, perProject } from '../../kit/source-file.js';
+import { is, isNamed, isUndefined, keyOf, type Node, valueAt } from '../../kit/syntax.js';
+import { A2A } from './library.js';
+import { fieldOf, isData, itemsOf, KINDS, SCHEME_TYPES, type Shape } from './schema.js';
+import { claimOf, claimsIn, shapesOfValue } from './shapes.js';
+import { typeAt } from './types.js';
+
+// Walks back from a place where the SDK wants a value to the literals that end up there.
+
+/** Why a value on its way to the SDK could not be followed to literals that can be rewritten. */
+export type Gap = 'any' | 'own-type' | 'outside' | 'untraced';
+
+export const gapsIn = perProject(() => new Map<Node, { readonly gap: Gap; readonly shape: Shape }>());
+
+/** A key that only this shape has among those it shares a union with, for literals that leave out `kind`. */
+const TELLING_KEYS: readonly (readonly [string, Shape])[] = [
+  ['text', 'TextPart'],
+  ['file', 'FilePart'],
+  ['data', 'DataPart'],
+  ['parts', 'Message'],
+  ['id', 'Task'],
+  ['artifact', 'TaskArtifactUpdateEvent'],
+  ['status', 'TaskStatusUpdateEvent'],
+];
+
+export const isConstAssertion = (node: Node | undefined): boolean =>
+  is(node, 'TSAsExpression') &&
+  is(node.typeAnnotation, 'TSTypeReference') &&
+  isNamed(node.typeAnnotation.typeName, 'const');
+
+function shapeOfLiteral(literal: t.ObjectExpression, wanted: readonly Shape[]): Shape | undefined {
+  const { flow } = fileOf(literal).project;
+  const shapes = wanted.filter((shape) => isData(shape) && !shape.endsWith('[]'));
+  for (const [key, tags] of [
+    ['kind', KINDS],
+    ['type', SCHEME_TYPES],
+  ] as const) {
+    const tag = valueAt(literal, key);
+    const text = tag && shapes.some((shape) => tags[shape]) ? flow.string(tag) : undefined;
+    if (text !== undefined) return shapes.find((shape) => tags[shape] === text);
+  }
+  if (shapes.length <= 1) return shapes[0];
+  const spread = literal.properties.flatMap((item) => (is(item, 'SpreadElement') ? typeAt(item.argument).shapes : []));
+  if (spread.length === 1 && shapes.includes(spread[0] ?? '')) return spread[0];
+  return TELLING_KEYS.find(([key, shape]) => shapes.includes(shape) && valueAt(literal, key))?.[1];
+}
+
+function claimLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], fragment: boolean): void {
+  // A value that is used whole is whole, even if it is also spread into another.
+  const known = claimOf(literal);
+  if (known && (fragment || !known.fragment)) return;
+  const shape = shapeOfLiteral(literal, wanted);
+  if (shape) claimsIn(fileOf(literal).project).set(literal, { shape, fragment });
+  for (const property of literal.properties) {
+    if (is(property, 'SpreadElement'))
+      claim(property.argument, shape ? [shape] : wanted, fragment || shape !== undefined);
+    else if (is(property, 'ObjectProperty'))
+      claim(property.value, shape ? fieldOf([shape], keyOf(property) ?? '') : itemsOf(wanted), false);
+  }
+}
+
+/** Records that an expression is handed to the SDK as one of these shapes. */
+export function claim(node: Node | null | undefined, wanted: readonly Shape[], fragment = false): void {
+  if (!node || !wanted.some(isData) || isUndefined(node)) return;
+  const each = (...nodes: Node[]): void => nodes.forEach((part) => void claim(part, wanted, fragment));
+  if (is(node, 'ParenthesizedExpression', 'TSNonNullExpression', 'TSSatisfiesExpression')) return each(node.expression);
+  if (is(node, 'TSAsExpression') && isConstAssertion(node)) return each(node.expression);
+  if (is(node, 'AwaitExpression')) return each(node.argument);
+  if (is(node, 'ConditionalExpression')) return each(node.consequent, node.alternate);
+  if (is(node, 'LogicalExpression')) return node.operator === '&&' ? each(node.right) : each(node.left, node.right);
+  if (is(node, 'ObjectExpression')) return claimLiteral(node, wanted, fragment);
+  if (!is(node, 'ArrayExpression')) return claimIndirect(node, wanted, fragment);
+  for (const element of node.elements) {
+    if (is(element, 'SpreadElement')) each(element.argument);
+    else claim(element, itemsOf(wanted), fragment);
+  }
+}
+
+const visited = perProject(() => ({ whole: new Set<Node>(), fragment: new Set<Node>() }));
+
+function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean): void {
+  const { project, typed } = fileOf(node);
+  const seen = visited(project)[fragment ? 'fragment' : 'whole'];
+  if (seen.has(node)) return;
+  seen.add(node);
+  const { shapes, literals, own, loose } = typeAt(node);
+  const note = (gap: Gap): void => void gapsIn(project).set(node, { gap, shape: wanted[0] ?? '' });
+  const values = project.flow.sources(node);
+  const isCast = is(node, 'TSAsExpression', 'TSTypeAssertion');
+  if (typed && loose && (isCast || !isFromSdk(project, values))) return note('any');
+  if (typed && own.length > 0 && shapes.length === 0) return fragment ? undefined : note('own-type');
+  // What has an SDK type was claimed where it got that type.
+  if (shapes.length > 0 && typed && isCast) return;
+  for (const literal of literals) claim(literal, wanted, fragment);
+  const gap = claimValues(project, values, wanted, fragment);
+  if (gap && shapes.length === 0 && literals.length === 0) note(gap);
+}
+
+function isFromSdk(project: Project, values: readonly Value[]): boolean {
+  return (
+    values.length > 0 && values.every((value) => value.kind === 'external' && shapesOfValue(project, value).length > 0)
+  );
+}
+
+function claimValues(
+  project: Project,
+  values: readonly Value[],
+  wanted: readonly Shape[],
+  fragment: boolean,
+): Gap | undefined {
+  let gap: Gap | undefined;
+  for (const value of values) {
+    const isLiteral = value.kind === 'written' && is(value.node, 'ObjectExpression', 'ArrayExpression');
+    if (isLiteral) claim(value.node, wanted, fragment);
+    if (value.kind === 'unknown') gap ??= 'untraced';
+    if (value.kind === 'external' && value.library !== A2A) gap = 'outside';
+    if (value.kind === 'collection' && itemsOf(wanted).length > 0)
+      gap = claimValues(project, project.flow.elements([value]), itemsOf(wanted), fragment) ?? gap;
+    if (!isLiteral) continue;
+    // What is pushed or assigned later belongs to the value too.
+    const { facts } = project.flow;
+    for (const item of itemsOf(wanted).length > 0 ? facts.storedIn(value) : []) claim(item, itemsOf(wanted));
+  }
+  return gap;
+}

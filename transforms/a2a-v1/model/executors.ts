@@ -1,0 +1,76 @@
+import { contains } from '../../kit/edits.js';
+import type { Project } from '../../kit/project.js';
+import { fileOf, perProject } from '../../kit/source-file.js';
+import {
+  CALLS,
+  type Call,
+  calleeName,
+  type FunctionNode,
+  is,
+  isFunction,
+  type Node,
+  parametersOf,
+  receiverOf,
+  stringOf,
+  within,
+} from '../../kit/syntax.js';
+import { implementersIn, methodOf } from './implementers.js';
+import { BUS, type Shape, unique } from './schema.js';
+import { holds, methodCalls, shapesOf } from './shapes.js';
+import { calleesOf } from './types.js';
+
+/** The parameters at which the repository's code receives events from a bus, or stands in for one. */
+export const listenerParameters = perProject((project): Node[] => {
+  const listeners = project.files
+    .filter(({ path }) => !project.held.has(path))
+    .flatMap((file) => methodCalls(file, [BUS], 'on', 'once'))
+    .flatMap(({ arguments: [name, listener] }) =>
+      stringOf(name) === 'event' && listener ? project.flow.functions(listener) : [],
+    );
+  const publishers = implementersIn(project).flatMap(
+    ({ node, shape }) => (shape === BUS && methodOf(node, 'publish')) || [],
+  );
+  return unique([...listeners, ...publishers])
+    .flatMap((fn) => parametersOf(fn)[0] ?? [])
+    .filter((node) => is(node, 'Identifier', 'ObjectPattern'));
+});
+
+/** A method of every executor in the repository. */
+export const executorMethods = (project: Project, name: string): FunctionNode[] =>
+  implementersIn(project).flatMap(({ node, shape }) => (shape === 'AgentExecutor' && methodOf(node, name)) || []);
+
+export interface Publication {
+  /** The call that leads to it from the code that was asked about. */
+  readonly site: Call;
+  /** The `publish` call itself. */
+  readonly call: Call;
+  readonly shapes: readonly Shape[];
+}
+
+const MAX_DEPTH = 4;
+
+/** What a piece of code publishes, itself or through the repository's functions, in the order in which it is written. */
+export function publicationsIn(root: Node, depth = 0): Publication[] {
+  return within(root, ...CALLS).flatMap((site): Publication[] => {
+    if (calleeName(site) === 'publish' && holds(receiverOf(site), BUS))
+      return [{ site, call: site, shapes: site.arguments[0] ? shapesOf(site.arguments[0]) : [] }];
+    const callees = depth < MAX_DEPTH ? calleesOf(site.callee).filter(isFunction) : [];
+    return callees
+      .filter(
+        (fn) => fileOf(fn).project.files.includes(fileOf(fn)) && !(fileOf(fn) === fileOf(site) && contains(fn, site)),
+      )
+      .flatMap((fn) => publishedBy(fn, depth + 1))
+      .map((found) => ({ ...found, site }));
+  });
+}
+
+const published = new WeakMap<Node, Publication[]>();
+
+function publishedBy(fn: FunctionNode, depth: number): Publication[] {
+  if (!published.has(fn)) {
+    published.set(fn, []);
+    const byCall = new Map(publicationsIn(fn.body, depth).map((found) => [found.call, found]));
+    published.set(fn, [...byCall.values()]);
+  }
+  return published.get(fn) ?? [];
+}

@@ -1,0 +1,72 @@
+import type * as t from '@babel/types';
+import { typeValues } from '../../kit/flow/types.js';
+import type { Project } from '../../kit/project.js';
+import { fileOf, perProject } from '../../kit/source-file.js';
+import { CLASSES, type FunctionNode, is, isClass, isFunction, keyOf, type Node, valueAt } from '../../kit/syntax.js';
+import { HANDLER_PARTS } from './library.js';
+import { BUS, HANDLER, isData, type Shape } from './schema.js';
+import { callsOfExport, shapesOfValue } from './shapes.js';
+import { expectedAt } from './types.js';
+
+/** A class or an object of the repository's that the SDK calls. */
+export interface Implementer {
+  readonly node: t.Class | t.ObjectExpression;
+  readonly shape: Shape;
+  /** It extends one of the SDK's classes, so it has every method already. */
+  readonly inherits: boolean;
+}
+
+const TELLING_METHOD = /^(execute|save|send|publish|sendMessage|createOrGetByTaskId|after)$/;
+
+export const implementersIn = perProject((project): Implementer[] => {
+  const { flow } = project;
+  const found = new Map<Node, Implementer>();
+  const add = (node: Implementer['node'], shapes: readonly (Shape | undefined)[], inherits = false): void => {
+    const shape = shapes.find((candidate) => candidate !== undefined && !isData(candidate));
+    if (shape && !found.has(node) && !project.held.has(fileOf(node).path)) found.set(node, { node, shape, inherits });
+  };
+  const addHeldBy = (node: Node | undefined, shape: Shape | undefined): void => {
+    for (const value of node ? flow.sources(node) : []) {
+      if (value.kind === 'instance' && !value.node.superClass) add(value.node, [shape]);
+      if (value.kind === 'written' && is(value.node, 'ObjectExpression') && hasMethods(value.node))
+        add(value.node, [shape]);
+    }
+  };
+  for (const file of project.files) {
+    for (const node of file.find(...CLASSES)) {
+      add(node, shapesOfValue(project, flow.values.instance(node)), true);
+      const promised = (node.implements ?? []).flatMap((type) => typeValues(flow, type));
+      add(
+        node,
+        promised.flatMap((value) => shapesOfValue(project, value)),
+      );
+    }
+    for (const node of file.find('ObjectExpression').filter(hasMethods)) add(node, expectedAt(node).shapes);
+  }
+  for (const file of project.files) {
+    for (const call of callsOfExport(file, 'DefaultRequestHandler'))
+      for (const [index, shape] of HANDLER_PARTS.entries()) addHeldBy(call.arguments[index], shape);
+    for (const call of callsOfExport(file, 'jsonRpcHandler', 'restHandler', 'grpcService'))
+      addHeldBy(valueAt(call.arguments[0], 'requestHandler'), HANDLER);
+    for (const call of callsOfExport(file, 'A2AExpressApp', 'JsonRpcTransportHandler'))
+      addHeldBy(call.arguments[0], HANDLER);
+    for (const call of callsOfExport(file, 'ExecutionEventQueue')) addHeldBy(call.arguments[0], BUS);
+  }
+  return [...found.values()];
+});
+
+export const implementersOf = (project: Project, shape: Shape): Implementer[] =>
+  implementersIn(project).filter((implementer) => implementer.shape === shape);
+
+const hasMethods = (object: t.ObjectExpression): boolean =>
+  object.properties.some((property) => TELLING_METHOD.test(keyOf(property) ?? ''));
+
+export const membersOf = (node: Implementer['node']): Node[] => (isClass(node) ? node.body.body : node.properties);
+
+/** The function that a class or an object has under a name. */
+export function methodOf(node: Implementer['node'], name: string): FunctionNode | undefined {
+  const member = membersOf(node).find((candidate) => keyOf(candidate) === name && !is(candidate, 'TSDeclareMethod'));
+  if (isFunction(member)) return member;
+  const value = is(member, 'ObjectProperty', 'ClassProperty') ? member.value : undefined;
+  return value ? fileOf(value).project.flow.functions(value)[0] : undefined;
+}

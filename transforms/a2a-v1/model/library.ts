@@ -1,0 +1,64 @@
+import type { Handoff, Library } from '../../kit/flow/values.js';
+import { stringOf } from '../../kit/syntax.js';
+import { SDK_SPECIFIER } from '../targets.js';
+import { BUS, EVENTS, fieldOf, HANDLER, itemsOf, type Shape, shapesNamed, signatureOf, unique } from './schema.js';
+
+export const A2A = 'a2a';
+
+/** What `DefaultRequestHandler` takes at each position, where a repository may bring its own. */
+export const HANDLER_PARTS: readonly (Shape | undefined)[] = [
+  undefined,
+  'TaskStore',
+  'AgentExecutor',
+  'ExecutionEventBusManager',
+  'PushNotificationStore',
+  'PushNotificationSender',
+];
+
+const SAME_ITEMS = /^(filter|slice|concat|sort|toSorted|reverse|toReversed|values)$/;
+const ONE_ITEM = /^(find|findLast|at|pop|shift)$/;
+
+const pathOf = (shapes: readonly Shape[]): string | undefined =>
+  shapes.length > 0 ? `{${unique(shapes).join('|')}}` : undefined;
+
+/** The shapes in a path that `canonical` has reduced, such as `{Message|Task}`. */
+export const shapesInPath = (path: string): Shape[] => /^\{(.*)\}$/.exec(path)?.[1]?.split('|') ?? [];
+
+/** Walks the 0.3 model as the flow takes each step, so that plain JavaScript gets the shapes that the checker would give. */
+function canonical(path: string): string {
+  const type = /^(\w+)#$/.exec(path)?.[1];
+  if (type) return pathOf(shapesNamed(type)) ?? path;
+  if (path === 'A2AClient.fromCardUrl()') return '{A2AClient}';
+  const [, head, step = ''] = /^(\{.*\})(.+)$/.exec(path) ?? [];
+  return (head && pathOf(stepFrom(shapesInPath(head), step))) || path;
+}
+
+/** The shapes that several steps, such as `.history[].role`, lead to. */
+export const walk = (from: readonly Shape[], steps: string): Shape[] => [
+  ...(steps.match(/\[\]|\.\w+(\(\))?/g) ?? []).reduce(stepFrom, from),
+];
+
+function stepFrom(shapes: readonly Shape[], step: string): readonly Shape[] {
+  if (step === '[]' || step === '.next().value') return itemsOf(shapes);
+  const [, key = '', called] = /^\.(\w+)(\(\))?$/.exec(step) ?? [];
+  if (!called) return fieldOf(shapes, key);
+  if (ONE_ITEM.test(key)) return itemsOf(shapes);
+  if (SAME_ITEMS.test(key)) return shapes.filter((shape) => shape.endsWith('[]'));
+  return shapes.flatMap((shape) => signatureOf(shape, key)?.gives ?? []);
+}
+
+function parameter({ target, call, argument, key }: Handoff, index: number): string | undefined {
+  if (new RegExp(`^\\{${BUS}\\}\\.(on|once)$`).test(target.path))
+    return index === 0 && stringOf(call?.arguments[0]) === 'event' ? pathOf(EVENTS) : undefined;
+  const owner = shapesNamed(target.path).includes(HANDLER) ? HANDLER_PARTS[argument ?? 0] : undefined;
+  return pathOf((owner && signatureOf(owner, key)?.takes[index]) || []);
+}
+
+export const a2aLibrary: Library = {
+  name: A2A,
+  specifiers: SDK_SPECIFIER,
+  canonical,
+  takesCallbacks: /^(on|once)$/,
+  callsMethods: /^(execute|cancelTask|save|load|send)$/,
+  parameter,
+};

@@ -1,0 +1,207 @@
+// The 0.3 data model, as far as values are followed through it. A shape is the name of a 0.3 type. `X[]` is an array,
+// a record or a stream of X, and `X~` is an `A2AClient` envelope whose result is X.
+
+export type Shape = string;
+
+/** Stands beside SDK shapes for a value that may also be the repository's own. */
+export const OTHER = 'Other';
+
+export const PARTS = ['TextPart', 'FilePart', 'DataPart'];
+export const STATUS_UPDATE = 'TaskStatusUpdateEvent';
+export const ARTIFACT_UPDATE = 'TaskArtifactUpdateEvent';
+export const EVENTS = ['Message', 'Task', STATUS_UPDATE, ARTIFACT_UPDATE];
+export const CLIENTS = ['Client', 'A2AClient'];
+export const HANDLER = 'A2ARequestHandler';
+export const BUS = 'ExecutionEventBus';
+
+/** The `type` that tells each security scheme apart. */
+export const SCHEME_TYPES: Readonly<Record<Shape, string>> = {
+  APIKeySecurityScheme: 'apiKey',
+  HTTPAuthSecurityScheme: 'http',
+  OAuth2SecurityScheme: 'oauth2',
+  OpenIdConnectSecurityScheme: 'openIdConnect',
+  MutualTLSSecurityScheme: 'mutualTLS',
+};
+
+/** The `$case` that does so in 1.x. */
+export const SCHEME_CASES: Readonly<Record<Shape, string>> = {
+  APIKeySecurityScheme: 'apiKeySecurityScheme',
+  HTTPAuthSecurityScheme: 'httpAuthSecurityScheme',
+  OAuth2SecurityScheme: 'oauth2SecurityScheme',
+  OpenIdConnectSecurityScheme: 'openIdConnectSecurityScheme',
+  MutualTLSSecurityScheme: 'mtlsSecurityScheme',
+};
+
+/** The `kind` that tells each part and event apart. */
+export const KINDS: Readonly<Record<Shape, string>> = {
+  TextPart: 'text',
+  FilePart: 'file',
+  DataPart: 'data',
+  Message: 'message',
+  Task: 'task',
+  [STATUS_UPDATE]: 'status-update',
+  [ARTIFACT_UPDATE]: 'artifact-update',
+};
+
+export const shapeOfKind = (kind: string | undefined): Shape | undefined =>
+  Object.keys(KINDS).find((shape) => KINDS[shape] === kind);
+
+const ALIASES: Readonly<Record<string, readonly Shape[]>> = {
+  Part: PARTS,
+  Event: EVENTS,
+  AgentExecutionEvent: EVENTS,
+  Result: ['Message', 'Task'],
+  SecurityScheme: Object.keys(SCHEME_TYPES),
+  FileWithBytes: ['File'],
+  FileWithUri: ['File'],
+  DefaultRequestHandler: [HANDLER],
+  DefaultExecutionEventBus: [BUS],
+  DefaultExecutionEventBusManager: ['ExecutionEventBusManager'],
+  InMemoryTaskStore: ['TaskStore'],
+  InMemoryPushNotificationStore: ['PushNotificationStore'],
+  DefaultAgentCardResolver: ['AgentCardResolver'],
+  SendMessageResponse: ['Message~', 'Task~'],
+  SendMessageSuccessResponse: ['Message~', 'Task~'],
+  GetTaskResponse: ['Task~'],
+  CancelTaskResponse: ['Task~'],
+};
+
+type Table = Readonly<Record<Shape, Readonly<Record<string, string>>>>;
+
+/** What each field holds, for those that hold another shape. */
+const FIELDS: Table = {
+  TextPart: {},
+  DataPart: {},
+  FilePart: { file: 'File' },
+  File: {},
+  Message: { role: 'Role', parts: 'Part[]' },
+  Task: { status: 'TaskStatus', artifacts: 'Artifact[]', history: 'Message[]' },
+  TaskStatus: { state: 'TaskState', message: 'Message' },
+  Artifact: { parts: 'Part[]' },
+  [STATUS_UPDATE]: { status: 'TaskStatus' },
+  [ARTIFACT_UPDATE]: { artifact: 'Artifact' },
+  MessageSendParams: { message: 'Message', configuration: 'MessageSendConfiguration' },
+  MessageSendConfiguration: { pushNotificationConfig: 'PushNotificationConfig' },
+  PushNotificationConfig: { authentication: 'PushNotificationAuthenticationInfo' },
+  PushNotificationAuthenticationInfo: {},
+  TaskPushNotificationConfig: { pushNotificationConfig: 'PushNotificationConfig' },
+  TaskQueryParams: {},
+  TaskIdParams: {},
+  ResubscribeParams: {},
+  GetTaskPushNotificationConfigParams: {},
+  ListTaskPushNotificationConfigParams: {},
+  DeleteTaskPushNotificationConfigParams: {},
+  AgentCard: {
+    capabilities: 'AgentCapabilities',
+    skills: 'AgentSkill[]',
+    additionalInterfaces: 'AgentInterface[]',
+    securitySchemes: 'SecurityScheme[]',
+    security: 'Security',
+  },
+  AgentCapabilities: { extensions: 'AgentExtension[]' },
+  AgentExtension: {},
+  AgentInterface: {},
+  AgentSkill: { security: 'Security' },
+  APIKeySecurityScheme: {},
+  HTTPAuthSecurityScheme: {},
+  OAuth2SecurityScheme: { flows: 'OAuthFlows' },
+  OpenIdConnectSecurityScheme: {},
+  MutualTLSSecurityScheme: {},
+  OAuthFlows: {},
+  RequestContext: { userMessage: 'Message', task: 'Task', referenceTasks: 'Task[]', context: 'ServerCallContext' },
+  ClientFactoryOptions: { clientConfig: 'ClientConfig' },
+  ClientConfig: { pushNotificationConfig: 'PushNotificationConfig' },
+};
+
+const PUSH = 'TaskPushNotificationConfig';
+const callsWith = (reply: string): Record<string, string> => ({
+  getAgentCard: ' -> AgentCard',
+  sendMessage: `MessageSendParams -> Result${reply}`,
+  sendMessageStream: 'MessageSendParams -> Event[]',
+  getTask: `TaskQueryParams -> Task${reply}`,
+  cancelTask: `TaskIdParams -> Task${reply}`,
+  resubscribe: 'ResubscribeParams -> Event[]',
+  resubscribeTask: 'ResubscribeParams -> Event[]',
+  [`set${PUSH}`]: `${PUSH} -> ${PUSH}${reply}`,
+  [`get${PUSH}`]: `Get${PUSH}Params -> ${PUSH}${reply}`,
+  [`list${PUSH}`]: `List${PUSH}Params -> ${PUSH}[]${reply}`,
+  [`list${PUSH}s`]: `List${PUSH}Params -> ${PUSH}[]`,
+  [`delete${PUSH}`]: `Delete${PUSH}Params -> `,
+});
+
+/** Each method as `parameters -> result`. `new` is the constructor. */
+const METHODS: Table = {
+  Client: callsWith(''),
+  A2AClient: { ...callsWith('~'), new: 'AgentCard -> ', fromCardUrl: ' -> A2AClient' },
+  [HANDLER]: {
+    ...callsWith(''),
+    new: 'AgentCard,,,,,,AgentCard -> ',
+    getAuthenticatedExtendedAgentCard: ' -> AgentCard',
+  },
+  ClientFactory: {
+    new: 'ClientFactoryOptions -> ',
+    createFromUrl: ' -> Client',
+    createFromAgentCard: 'AgentCard -> Client',
+  },
+  ClientFactoryOptions: { createFrom: ',ClientFactoryOptions -> ' },
+  AgentCardResolver: { resolve: ' -> AgentCard' },
+  [BUS]: { publish: 'Event -> ' },
+  ExecutionEventBusManager: { createOrGetByTaskId: ` -> ${BUS}`, getByTaskId: ` -> ${BUS}` },
+  ExecutionEventQueue: { events: ' -> Event[]' },
+  TaskStore: { save: 'Task,ServerCallContext -> ', load: ',ServerCallContext -> Task' },
+  PushNotificationStore: { save: ',PushNotificationConfig -> ', load: ' -> PushNotificationConfig[]', delete: ' -> ' },
+  PushNotificationSender: { send: 'Task -> ' },
+  AgentExecutor: { execute: `RequestContext,${BUS} -> `, cancelTask: `,${BUS} -> ` },
+  RequestContext: { new: 'Message,,,Task,Task[] -> ' },
+  // These exist only in 1.x. The review follows values into them.
+  AgentEvent: {
+    message: 'Message -> ',
+    task: 'Task -> ',
+    statusUpdate: `${STATUS_UPDATE} -> `,
+    artifactUpdate: `${ARTIFACT_UPDATE} -> `,
+  },
+  ServerCallContext: {},
+  A2AExpressApp: {},
+  A2AError: {},
+  JsonRpcTransportHandler: {},
+  Transport: {},
+  CallInterceptor: {},
+};
+
+/** The shapes that a type's name stands for, its numbered twins (`Task1`) included. None for a type that is not followed. */
+export function shapesNamed(name: string): Shape[] {
+  const [, plain = '', suffix = ''] = /^(.*?)\d?((?:\[\]|~)*)$/.exec(name) ?? [];
+  const known =
+    Object.hasOwn(FIELDS, plain) || Object.hasOwn(METHODS, plain) || /^(Role|TaskState|Security)$/.test(plain);
+  return (at(ALIASES, plain) ?? (known ? [plain] : [])).map((shape) => shape + suffix);
+}
+
+export function at<Item>(table: Readonly<Record<string, Item>> | undefined, key: string | undefined): Item | undefined {
+  return table && key !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
+export const unique = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
+
+/** Whether a shape is plain data, or a list of it, rather than an object with methods. */
+export const isData = (shape: Shape): boolean => Object.hasOwn(FIELDS, shape.replace(/(\[\])+$/, ''));
+
+export const itemsOf = (shapes: readonly Shape[]): Shape[] =>
+  shapes.flatMap((shape) => (shape.endsWith('[]') ? [shape.slice(0, -2)] : []));
+
+export function fieldOf(shapes: readonly Shape[], key: string): Shape[] {
+  const one = (shape: Shape): Shape[] =>
+    shape.endsWith('~') && key === 'result' ? [shape.slice(0, -1)] : shapesNamed(at(FIELDS[shape], key) ?? '');
+  return unique(shapes.flatMap(one));
+}
+
+export interface Signature {
+  readonly takes: readonly (readonly Shape[])[];
+  readonly gives: readonly Shape[];
+}
+
+export function signatureOf(owner: Shape, method: string | undefined): Signature | undefined {
+  const [takes, gives] = at(METHODS[owner], method)?.split(' -> ') ?? [];
+  return takes === undefined
+    ? undefined
+    : { takes: takes.split(',').map(shapesNamed), gives: shapesNamed(gives ?? '') };
+}

@@ -1,0 +1,116 @@
+import { basesOf } from '../../kit/flow/members.js';
+import type { Value } from '../../kit/flow/values.js';
+import { isTestFile } from '../../kit/packages.js';
+import type { Project } from '../../kit/project.js';
+import { declarationOf } from '../../kit/scope.js';
+import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
+import {
+  CALLS,
+  type Call,
+  calleeName,
+  is,
+  isMember,
+  keyOf,
+  type Node,
+  parentOf,
+  receiverOf,
+  unwrap,
+} from '../../kit/syntax.js';
+import { A2A, shapesInPath, walk } from './library.js';
+import { fieldOf, isData, itemsOf, OTHER, type Shape, unique } from './schema.js';
+import { typeAt } from './types.js';
+
+// The questions that rules ask about SDK values. All go by type or by flow: a look-alike is never a hit.
+
+export interface Claim {
+  readonly shape: Shape;
+  /** It is spread into another object or only matched against, so it need not have every field. */
+  readonly fragment: boolean;
+}
+
+/** The object literals that are SDK values. `claims.ts` fills this before any rule runs. */
+export const claimsIn = perProject(() => new Map<Node, Claim>());
+
+/** The `JSON.parse` calls with which a store reads its tasks. */
+export const storedTasksIn = perProject(() => new Set<Node>());
+
+export const claimOf = (node: Node | undefined): Claim | undefined => node && claimsIn(fileOf(node).project).get(node);
+
+/** The 0.3 shapes that an expression or a pattern may hold, with `OTHER` among them if it may hold anything else too. */
+export function shapesOf(node: Node): Shape[] {
+  const claim = claimOf(node);
+  if (claim) return [claim.shape];
+  const { shapes, literals, own, loose, unresolved } = typeAt(node);
+  const checked = [...shapes, ...literals.map((literal) => claimOf(literal)?.shape ?? OTHER), ...own.map(() => OTHER)];
+  if (checked.some((shape) => shape !== OTHER)) return unique(checked);
+  const followed = followedShapes(node);
+  // Code that gives an SDK value a type of its own would not compile once rewritten.
+  const retyped = fileOf(node).typed && !loose && !unresolved && literals.length === 0 && followed.some(isData);
+  return retyped ? unique([...followed, OTHER]) : followed;
+}
+
+/** The shapes that flow into an expression, whatever its type says. */
+function followedShapes(node: Node): Shape[] {
+  const { project } = fileOf(node);
+  const followed = unique(project.flow.sources(node).flatMap((value) => shapesOfValue(project, value)));
+  if (followed.some((shape) => shape !== OTHER)) return followed;
+  const inner = unwrap(node);
+  if (!isMember(inner)) return [];
+  const owners = shapesOf(inner.object);
+  return inner.computed && !is(inner.property, 'StringLiteral') ? itemsOf(owners) : fieldOf(owners, keyOf(inner) ?? '');
+}
+
+export function shapesOfValue(project: Project, value: Value): Shape[] {
+  if (value.kind === 'external' && value.library === A2A) return shapesInPath(value.path);
+  if (value.kind === 'external') {
+    const stored = value.origin && storedTasksIn(project).has(value.origin);
+    return stored
+      ? walk(['Task'], value.path.replace('JSON.parse()', ''))
+      : /JSON\.parse|\.json\(\)|\.body/.test(value.path)
+        ? [OTHER]
+        : [];
+  }
+  if (value.kind === 'instance')
+    return basesOf(project.flow, value.node).flatMap((base) =>
+      base.kind === 'external' ? shapesOfValue(project, base) : [],
+    );
+  if (value.kind !== 'written' || !is(value.node, 'ObjectExpression')) return [];
+  const isDouble = isTestFile(fileOf(value.node).path) || value.node.properties.length === 0;
+  return [claimOf(value.node)?.shape ?? (isDouble ? [] : OTHER)].flat();
+}
+
+export const holds = (node: Node | undefined, ...shapes: Shape[]): boolean =>
+  node !== undefined && shapesOf(node).some((shape) => shapes.includes(shape));
+
+export const holdsData = (node: Node): boolean => shapesOf(node).some(isData);
+
+/** The SDK export that a node names, such as `A2AError` or `A2AError.taskNotFound`. */
+export function exportNameOf(node: Node): string | undefined {
+  const paths = fileOf(node)
+    .project.flow.externals(node, A2A)
+    .map(({ path }) => path);
+  return paths.length === 1 && /^[\w.]+$/.test(paths[0] ?? '') ? paths[0] : undefined;
+}
+
+/** Calls of, and `new` on, these SDK exports. */
+export const callsOfExport = (file: SourceFile, ...names: string[]): Call[] =>
+  file.find(...CALLS).filter(({ callee }) => !is(callee, 'Super') && names.includes(exportNameOf(callee) ?? ''));
+
+/** Calls of these methods on a value of one of these shapes. */
+export const methodCalls = (file: SourceFile, owners: readonly Shape[], ...methods: string[]): Call[] =>
+  file.find(...CALLS).filter((call) => methods.includes(calleeName(call) ?? '') && holds(receiverOf(call), ...owners));
+
+export interface Field {
+  readonly owners: readonly Shape[];
+  readonly key: string;
+}
+
+/** The field that an expression reads: directly, or as a name that was destructured from it. */
+export function fieldRead(node: Node, keys: RegExp): Field | undefined {
+  const declaration = is(node, 'Identifier') ? declarationOf(node) : undefined;
+  const parent = declaration && parentOf(declaration);
+  const property = is(parent, 'AssignmentPattern') ? parentOf(parent) : parent;
+  const owner = isMember(node) ? node.object : is(property, 'ObjectProperty') ? parentOf(property) : undefined;
+  const key = keyOf(isMember(node) ? node : property) ?? '';
+  return owner && keys.test(key) ? { owners: shapesOf(owner), key } : undefined;
+}

@@ -1,0 +1,126 @@
+import type { Project } from '../../kit/project.js';
+import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import {
+  CALLS,
+  type Call,
+  calleeName,
+  is,
+  isCall,
+  isFunction,
+  isMember,
+  keyOf,
+  type Node,
+  receiverOf,
+  returnsOf,
+  unwrap,
+  valueAt,
+  within,
+} from '../../kit/syntax.js';
+import { claim, gapsIn, isConstAssertion } from './claims.js';
+import { implementersIn, methodOf } from './implementers.js';
+import { fieldOf, itemsOf, shapesNamed, signatureOf } from './schema.js';
+import { callsOfExport, exportNameOf, shapesOf } from './shapes.js';
+import { expectedAt } from './types.js';
+
+const SDK_METHOD = /^(publish|save|send|createFrom|(get|cancel|set|list|delete)Task|resubscribe)/;
+const WHOLE_MATCH = /^(to(Strict)?Equal|deep(Strict)?Equal)$/;
+
+/** Finds every literal that is an SDK value, starting from the places that ask for one. */
+export function claimLiterals(project: Project): void {
+  const files = project.files.filter(({ path }) => !project.held.has(path));
+  // Where two places disagree the first wins, and an annotation binds more tightly than a later use.
+  for (const file of files) for (const call of file.find(...CALLS)) claimArguments(call, true);
+  for (const file of files) for (const node of typedPlaces(file)) claim(node, expectedAt(node).shapes);
+  for (const file of files) for (const call of file.find(...CALLS)) claimArguments(call, false);
+  for (const { node, shape } of implementersIn(project)) {
+    for (const name of ['load', 'getAgentCard']) {
+      const method = methodOf(node, name);
+      for (const result of method ? returnsOf(method) : []) claim(result, signatureOf(shape, name)?.gives ?? []);
+    }
+  }
+  for (const file of files) {
+    claimProvidedCards(file);
+    claimWrites(file);
+    for (const call of file.find('CallExpression')) claimExpectation(call);
+  }
+}
+
+function claimArguments(call: Call, onlyLiterals: boolean): void {
+  const [receiver, constructs] = [receiverOf(call), is(call, 'NewExpression') || is(call.callee, 'Super')];
+  const method = constructs ? 'new' : calleeName(call);
+  const named = shapesNamed(exportNameOf(constructs ? call.callee : (receiver ?? call.callee)) ?? '');
+  const owners = named.length === 0 && receiver && SDK_METHOD.test(method ?? '') ? shapesOf(receiver) : named;
+  const takes = owners.map((owner) => signatureOf(owner, method)?.takes).find(Boolean) ?? [];
+  for (const [index, shapes] of takes.entries()) {
+    const argument = call.arguments[index];
+    if (!onlyLiterals || is(argument, 'ObjectExpression')) claim(argument, shapes);
+    // A client takes a URL too, and converts a 0.3 card by itself.
+    const forClient = owners.includes('A2AClient') ? constructs : method === 'createFromAgentCard';
+    if (argument && forClient) gapsIn(fileOf(call).project).delete(argument);
+  }
+}
+
+/** The expressions that stand where a declared type may ask for something. */
+function typedPlaces(file: SourceFile): Node[] {
+  const places = file
+    .find(
+      ...CALLS,
+      'VariableDeclarator',
+      'AssignmentExpression',
+      'AssignmentPattern',
+      'ReturnStatement',
+      'YieldExpression',
+    )
+    .flatMap((node): (Node | null | undefined)[] => {
+      if (isCall(node)) return node.arguments;
+      if (is(node, 'VariableDeclarator')) return [node.init];
+      return [is(node, 'ReturnStatement', 'YieldExpression') ? node.argument : node.right];
+    });
+  const inner = [
+    ...file
+      .find('TSAsExpression', 'TSTypeAssertion', 'TSSatisfiesExpression')
+      .flatMap((cast) => (isConstAssertion(cast) ? [] : cast.expression)),
+    ...file.find('ArrowFunctionExpression').map(({ body }) => body),
+    ...file.find('ObjectProperty', 'ClassProperty', 'ClassPrivateProperty').map(({ value }) => value),
+    ...file.find('ArrayExpression').flatMap(({ elements }) => elements),
+  ];
+  return [...places, ...inner]
+    .filter(
+      (node): node is Node =>
+        node != null && !isFunction(node) && !/Literal$|Statement$|Pattern$|^Spread|^(Binary|Unary)/.test(node.type),
+    )
+    .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+}
+
+function claimProvidedCards(file: SourceFile): void {
+  const providers = [
+    ...callsOfExport(file, 'agentCardHandler').map((call) => valueAt(call.arguments[0], 'agentCardProvider')),
+    ...callsOfExport(file, 'DefaultRequestHandler').map((call) => call.arguments[6]),
+  ];
+  for (const provider of providers)
+    for (const card of provider ? file.project.flow.functions(provider).flatMap(returnsOf) : [])
+      claim(card, ['AgentCard']);
+}
+
+function claimWrites(file: SourceFile): void {
+  for (const { left, right } of file.find('AssignmentExpression')) {
+    const target = unwrap(left);
+    if (!isMember(target) || /Literal$/.test(right.type)) continue;
+    const owners = shapesOf(target.object);
+    claim(right, [...fieldOf(owners, keyOf(target) ?? ''), ...itemsOf(owners)]);
+  }
+  for (const call of file.find(...CALLS)) {
+    const receiver = /^(push|unshift)$/.test(calleeName(call) ?? '') ? receiverOf(call) : undefined;
+    for (const item of receiver ? call.arguments : [])
+      claim(is(item, 'SpreadElement') ? undefined : item, itemsOf(receiver ? shapesOf(receiver) : []));
+  }
+}
+
+/** What a test compares an SDK value with has to change as the value does. */
+function claimExpectation(call: Call): void {
+  const [name = '', receiver] = [calleeName(call), receiverOf(call)];
+  if (!WHOLE_MATCH.test(name)) return;
+  const subject = receiver && within(receiver, 'CallExpression').find((inner) => calleeName(inner) === 'expect');
+  const [actual, expected] = subject ? [subject.arguments[0], call.arguments[0]] : call.arguments;
+  if (actual && is(expected, 'ObjectExpression', 'ArrayExpression')) claim(expected, shapesOf(actual));
+}

@@ -1,0 +1,155 @@
+import type TS from 'typescript';
+import { endOf, startOf } from '../../kit/edits.js';
+import type { Project } from '../../kit/project.js';
+import { fileOf, perFile, perProject } from '../../kit/source-file.js';
+import { append, FUNCTIONS, is, isCall, type Node, parentOf } from '../../kit/syntax.js';
+import { SDK } from '../targets.js';
+import { type Shape, shapesNamed, unique } from './schema.js';
+
+// What the checker says, against the 0.3 declarations.
+
+export interface Typed {
+  readonly shapes: Shape[];
+  /** The object literals from which the type was inferred. */
+  readonly literals: Node[];
+  /** Object types that the repository declares itself. */
+  readonly own: TS.Type[];
+  /** It is a `Partial`, `Pick` or `Omit` of its shape. */
+  readonly partial: boolean;
+  /** `any` or `unknown`, as written or inferred. */
+  readonly loose: boolean;
+  /** The checker could not tell: the type comes from a package that it does not read. */
+  readonly unresolved: boolean;
+}
+
+const UTILITY = /^(Partial|Required|Readonly|Pick|Omit)$/;
+const STREAM = /^(Async)?(Generator|Iterable|IterableIterator)$/;
+const MAX_DEPTH = 3;
+
+const described = perProject(() => new Map<TS.Type | undefined, Typed>());
+
+function describe(project: Project, whole: TS.Type | undefined): Typed {
+  const known = described(project).get(whole);
+  if (known) return known;
+  const { oracle } = project;
+  const { ts, checker } = oracle.load();
+  const [shapes, literals, own]: [Shape[], Node[], TS.Type[]] = [[], [], []];
+
+  let partial = false;
+
+  const visit = (given: TS.Type, suffix: string, depth: number): void => {
+    const type = given.isTypeParameter() ? checker.getBaseConstraintOfType(given) : given;
+    if (!type || depth > MAX_DEPTH) return;
+    if (type.isUnion()) return type.types.forEach((member) => void visit(member, suffix, depth));
+    if (type.isIntersection()) {
+      const members = type.types.filter((member) => describe(project, member).shapes.length > 0);
+      return (members.length > 0 ? members : type.types).forEach((member) => void visit(member, suffix, depth));
+    }
+    if (!(type.flags & ts.TypeFlags.Object)) return;
+    const { symbol, aliasSymbol, aliasTypeArguments } = type;
+    if (UTILITY.test(aliasSymbol?.name ?? '') && aliasTypeArguments?.[0]) {
+      partial ||= !aliasSymbol?.name.startsWith('Re');
+      return visit(aliasTypeArguments[0], suffix, depth + 1);
+    }
+    const [argument] = (type as TS.TypeReference).target ? checker.getTypeArguments(type as TS.TypeReference) : [];
+    if (argument && /^Promise(Like)?$/.test(symbol?.name ?? '')) return visit(argument, suffix, depth + 1);
+    const declaration = symbol?.declarations?.[0];
+    if (declaration && ts.isObjectLiteralExpression(declaration)) {
+      const literal = suffix === '' ? writtenAt(project, declaration) : undefined;
+      return void (literal && literals.push(literal));
+    }
+    const item = STREAM.test(symbol?.name ?? '') ? argument : (type.getNumberIndexType() ?? type.getStringIndexType());
+    if (item) return visit(item, `${suffix}[]`, depth + 1);
+    if (oracle.declares(SDK, symbol)) {
+      // A class's own type, as against its instances', has a prototype.
+      if (!type.getProperty('prototype')) shapes.push(...shapesNamed(symbol.name + suffix));
+      return;
+    }
+    const declared = symbol && checker.getDeclaredTypeOfSymbol(symbol);
+    const bases =
+      declared?.isClassOrInterface() && !type.getProperty('prototype') ? checker.getBaseTypes(declared) : [];
+    const inherited = bases.flatMap((base) => describe(project, base).shapes);
+    if (inherited.length > 0) shapes.push(...inherited.map((shape) => shape + suffix));
+    else if (declaration && oracle.pathOf(declaration.getSourceFile()) && type.getCallSignatures().length === 0)
+      own.push(type);
+  };
+  if (whole) visit(whole, '', 0);
+  const vague = !whole || (whole.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) !== 0;
+  const loose = whole === checker.getAnyType() || whole === checker.getUnknownType();
+  const typed = { shapes: unique(shapes), literals, own, partial, loose, unresolved: vague && !loose };
+  described(project).set(whole, typed);
+  return typed;
+}
+
+const nodesByEnd = perFile((file) => {
+  const byEnd = new Map<number, Node[]>();
+  for (const node of file.find('ObjectExpression', ...FUNCTIONS)) append(byEnd, endOf(node), node);
+  return byEnd;
+});
+
+/** Our node for an object literal or a function of the checker's. An `export` before a function is part of it there. */
+export function writtenAt(project: Project, declaration: TS.Node): Node | undefined {
+  const path = project.oracle.pathOf(declaration.getSourceFile());
+  const file = path === undefined ? undefined : project.file(path);
+  return (
+    file &&
+    nodesByEnd(file)
+      .get(declaration.end)
+      ?.find((node) => startOf(node) >= declaration.getStart())
+  );
+}
+
+const types = new WeakMap<Node, TS.Type | undefined>();
+
+function rawType(node: Node): TS.Type | undefined {
+  if (!types.has(node)) types.set(node, fileOf(node).project.oracle.typeOf(node));
+  return types.get(node);
+}
+
+export const typeAt = (node: Node): Typed => describe(fileOf(node).project, rawType(node));
+
+/** The type that the place where an expression stands asks for. */
+export function expectedAt(node: Node): Typed {
+  const { project } = fileOf(node);
+  const { ts, checker } = project.oracle.load();
+  const found = project.oracle.nodeOf(node);
+  return describe(project, found && ts.isExpression(found) ? checker.getContextualType(found) : undefined);
+}
+
+/** The type that a name or a member was declared with, before any narrowing. */
+export function declaredAt(node: Node): Typed {
+  const { project } = fileOf(node);
+  const { checker } = project.oracle.load();
+  const found = project.oracle.nodeOf(node);
+  const symbol = found && checker.getSymbolAtLocation(found);
+  if (symbol) return describe(project, checker.getTypeOfSymbol(symbol));
+  const indexed = is(node, 'MemberExpression', 'OptionalMemberExpression') && node.computed;
+  return indexed
+    ? { ...typeAt(node), shapes: typeAt(node.object).shapes.map((shape) => shape.replace('[]', '')) }
+    : typeAt(node);
+}
+
+/** Whether the checker sees `undefined` among an expression's values; undefined where it cannot tell. */
+export function mayBeUndefined(node: Node): boolean | undefined {
+  const { ts } = fileOf(node).project.oracle.load();
+  const [type, { loose, unresolved }] = [rawType(node), typeAt(node)];
+  if (!type || loose || unresolved) return undefined;
+  return (type.isUnion() ? type.types : [type]).some(({ flags }) => (flags & ts.TypeFlags.Undefined) !== 0);
+}
+
+/** Whether narrowing has left an expression with no possible value. */
+export function isNever(node: Node): boolean {
+  return rawType(node) === fileOf(node).project.oracle.load().checker.getNeverType();
+}
+
+/** The functions of the repository that a call runs, given the expression that is called. */
+export function calleesOf(callee: Node): Node[] {
+  const { project, typed } = fileOf(callee);
+  const followed = project.flow.functions(callee);
+  if (followed.length > 0 || !typed || !isCall(parentOf(callee))) return followed;
+  const declarations = rawType(callee)
+    ?.getNonNullableType()
+    .getCallSignatures()
+    .flatMap(({ declaration }) => declaration ?? []);
+  return (declarations ?? []).flatMap((declaration) => writtenAt(project, declaration) ?? []);
+}

@@ -1,0 +1,133 @@
+import type * as t from '@babel/types';
+import { between, type Code, contains, endOf, join, type Span, startOf } from '../kit/edits.js';
+import { importsOf } from '../kit/imports/editor.js';
+import { appendItems, removeItems, startsLine } from '../kit/lists.js';
+import { fileOf, type SourceFile } from '../kit/source-file.js';
+import { is, isMember, isNamed, keyOf, type Member, type Node, parentOf } from '../kit/syntax.js';
+import { isConstAssertion } from './model/claims.js';
+
+// Small edits that many rules share.
+
+export const sdkName = (file: SourceFile, specifier: string, name: string): string =>
+  importsOf(file).name(specifier, name);
+
+/** Code that is written with single quotes and padded braces, in a file's own style. */
+export const styled = (file: SourceFile, text: string): string =>
+  text.replaceAll("'", file.style.quote).replace(/\{ /g, `{${file.style.pad}`).replace(/ \}/g, `${file.style.pad}}`);
+
+const BINDS_TIGHTLY = /^(Identifier|This|(Optional)?(Member|Call)|Parenthesized|Array|TSNonNull)|Literal$/;
+
+/** An expression, in parentheses if an operator or a member access would otherwise split it. */
+export const tight = (node: Node): Code => (BINDS_TIGHTLY.test(node.type) ? node : ['(', node, ')']);
+
+/** An expression without its own parentheses, for a place that needs none. */
+export const loose = (node: Node): Node => (is(node, 'ParenthesizedExpression') ? loose(node.expression) : node);
+
+const NEEDS_NO_PARENTHESES =
+  /^(VariableDeclarator|ReturnStatement|ObjectProperty|ArrayExpression|TemplateLiteral|AssignmentExpression|ParenthesizedExpression|IfStatement|ArrowFunctionExpression|ConditionalExpression)$/;
+
+/** Puts an expression with a loose operator in a node's place, in parentheses where its surroundings need them. */
+export function replaceLoosely(node: Node, replacement: Code): void {
+  const parent = parentOf(node);
+  const isFree =
+    NEEDS_NO_PARENTHESES.test(parent?.type ?? '') ||
+    (parent !== undefined && 'callee' in parent && parent.callee !== node);
+  replaceValue(node, isFree ? replacement : ['(', replacement, ')']);
+}
+
+/** Replaces an expression. A shorthand property gets its key spelled out. */
+export function replaceValue(node: Node, replacement: Code): void {
+  const parent = parentOf(node);
+  const key = is(parent, 'ObjectProperty') && parent.shorthand ? `${keyOf(parent)}: ` : '';
+  fileOf(node).replace(node, [key, replacement]);
+}
+
+/** Replaces a link of a member chain. The chain's `?.` no longer reaches past it, so the next link gets its own. */
+export function replaceLink(member: Member, replacement: Code): void {
+  const next = parentOf(member);
+  const continues = is(next, 'OptionalMemberExpression') && next.object === member && !next.optional;
+  fileOf(member).replace(member, [replacement, continues ? (next.computed ? '?.' : '?') : '']);
+}
+
+/** `.` or `?.`, as a member access has it. */
+export const dotOf = (member: Member): string => (member.optional ? '?.' : '.');
+
+/** Puts a call in an object literal's place, and takes away what only a literal needs: `as const`, an arrow's parentheses. */
+export function replaceLiteral(literal: t.ObjectExpression, call: Code): void {
+  const file = fileOf(literal);
+  file.replace(literal, call);
+  const parent = parentOf(literal);
+  if (parent && isConstAssertion(parent)) file.replace({ start: literal.end, end: parent.end }, '');
+  if (is(parent, 'ParenthesizedExpression') && file.commentsIn(parent).length === file.commentsIn(literal).length)
+    file.replace(parent, literal);
+}
+
+/** A call that stands in for a span. The span's comments that its arguments do not hold go before them. */
+export function callCode(
+  file: SourceFile,
+  name: Code,
+  args: readonly Code[],
+  replaced: Span,
+  kept: readonly Span[],
+): Code {
+  const comments = file.commentsIn(replaced).filter((comment) => !kept.some((span) => contains(span, comment)));
+  if (comments.length === 0) return [name, '(', join(args, ', '), ')'];
+  const outer = `\n${file.indentAt(replaced)}`;
+  const inner = outer + file.style.indent;
+  return [name, '(', comments.map((comment) => [inner, comment]), inner, join(args, `,${inner}`), outer, ')'];
+}
+
+/** Gives a property another key and, if wanted, another value. */
+export function replaceProperty(property: t.ObjectProperty, key: string, value?: Code): void {
+  const file = fileOf(property);
+  const gap = property.shorthand ? ': ' : between(property.key, property.value);
+  const old = property.shorthand ? file.textOf(property.value) : property.value;
+  file.replace(property, !value && isNamed(property.value, key) ? key : [key, gap, value ?? old]);
+}
+
+/** A property's value, for use elsewhere. A shorthand's edits belong to the property, so its name is copied as text. */
+export const valueCode = (property: t.ObjectProperty): Code =>
+  property.shorthand ? fileOf(property).textOf(property.value) : property.value;
+
+/** Removes and adds properties of one literal in a single step, as separate edits would clash at its end. */
+export function reshape(
+  literal: t.ObjectExpression,
+  removed: readonly (Node | undefined)[],
+  added: readonly Code[] = [],
+): void {
+  const file = fileOf(literal);
+  const doomed = literal.properties.filter((property) => removed.includes(property));
+  const last = literal.properties.at(-1);
+  if (added.length > 0 && last && doomed.includes(last)) {
+    file.replace(last, join(added, startsLine(file, last) ? `,\n${file.indentAt(last)}` : ', '));
+    doomed.pop();
+  } else if (added.length > 0) appendItems(literal, ...added);
+  removeItems(...doomed);
+}
+
+/** Text on both sides of a node, outside every other edit of it. */
+export function surround(node: Node, before: Code, after: Code): void {
+  const file = fileOf(node);
+  file.insert(startOf(node), before);
+  file.insert(endOf(node), after);
+}
+
+/** Adds a statement as the first of a block, or makes a block of a lone statement. */
+export function prependStatement(body: Node, statement: Code): void {
+  const file = fileOf(body);
+  const first = is(body, 'BlockStatement') ? body.body[0] : undefined;
+  if (!is(body, 'BlockStatement')) return surround(body, ['{ ', statement, file.style.semicolon ? ' ' : '; '], ' }');
+  const onOwnLine = first !== undefined && startsLine(file, first);
+  const rest = /[ \t]*(\/\/.*)?/y;
+  rest.lastIndex = startOf(body) + 1;
+  if (onOwnLine) rest.test(file.text);
+  file.insert(
+    rest.lastIndex,
+    onOwnLine ? ['\n', file.indentAt(first), statement] : [' ', statement, file.style.semicolon ? '' : ';'],
+  );
+}
+
+export const isReference = (node: Node): boolean =>
+  is(node, 'Identifier', 'ThisExpression') ||
+  (isMember(node) && isReference(node.object)) ||
+  (is(node, 'TSNonNullExpression') && isReference(node.expression));

@@ -1,0 +1,114 @@
+import { defineRule } from '../../kit/rule.js';
+import { declarationOf, isBindingName } from '../../kit/scope.js';
+import { fileOf } from '../../kit/source-file.js';
+import { is, isCall, isWritten, MEMBERS, type Node, parentOf, unwrap, userOf, wrapped } from '../../kit/syntax.js';
+import { comparedWith, isEquality, isKnownPresent, isTested, referenceText } from '../model/conditions.js';
+import { emptyValueRead } from '../model/empty.js';
+import { isNothing } from '../model/enums.js';
+import { claimOf } from '../model/shapes.js';
+import { mayBeUndefined } from '../model/types.js';
+import { replaceLoosely } from '../rewrite.js';
+
+/** Makes a use of a string that is `''` when absent behave as it did when it was `undefined`. */
+export function emptyAsAbsent(read: Node): void {
+  const file = fileOf(read);
+  const [user, whole, other] = [userOf(read), wrapped(read), comparedWith(read)];
+  if (
+    is(user, 'LogicalExpression') &&
+    user.operator === '??' &&
+    (user.left === whole || is(parentOf(user), 'LogicalExpression'))
+  )
+    return toOr(user, read);
+  if (isEquality(user) && other && isNothing(other))
+    return file.replace(user, [user.operator.startsWith('=') ? '!' : '!!', read]);
+  const intoSdk = is(user, 'ObjectProperty')
+    ? claimOf(parentOf(user)) !== undefined
+    : is(user, 'AssignmentExpression') && emptyValueRead(user.left) !== undefined;
+  const escapes =
+    is(
+      user,
+      'VariableDeclarator',
+      'ReturnStatement',
+      'ObjectProperty',
+      'AssignmentExpression',
+      'ArrowFunctionExpression',
+      'ConditionalExpression',
+    ) ||
+    (is(user, 'LogicalExpression') && user.operator === '??') ||
+    isCall(user);
+  if (
+    escapes &&
+    !intoSdk &&
+    whole === read &&
+    !isTested(read) &&
+    !isKnownPresent(read) &&
+    mayBeUndefined(read) !== false
+  )
+    replaceLoosely(read, [read, ' || undefined']);
+}
+
+/** `??` may not be mixed with `||`, so in a longer chain the operand turns `''` back into `undefined` instead. */
+function toOr(logical: Extract<Node, { type: 'LogicalExpression' }>, read: Node): void {
+  const file = fileOf(logical);
+  const operands = (node: Node): Node[] =>
+    is(node, 'LogicalExpression') ? [...operands(node.left), node.right] : [node];
+  let top: Node = logical;
+  for (let at = parentOf(top); is(at, 'LogicalExpression'); at = parentOf(at)) top = at;
+  const chain = operands(top);
+  if (chain.length === 2 && is(logical.right, 'StringLiteral') && logical.right.value === '') return;
+  if (chain.length > 2) return file.wrap(read, '(', ' || undefined)');
+  const gap = { start: logical.left.end, end: logical.right.start };
+  file.replace(gap, file.textOf(gap).replace('??', '||'));
+}
+
+function emptyListAsAbsent(read: Node): void {
+  const file = fileOf(read);
+  const [user, other] = [userOf(read), comparedWith(read)];
+  const length = `${file.typed && !is(read, 'OptionalMemberExpression') ? '' : '?'}.length`;
+  if (isEquality(user) && other && isNothing(other))
+    return file.replace(user, [user.operator.startsWith('=') ? '!' : '!!', read, length]);
+  if (is(user, 'LogicalExpression') && user.left === read && user.operator !== '&&' && !isTested(user)) {
+    const fallback = unwrap(user.right);
+    if (!is(fallback, 'ArrayExpression') || fallback.elements.length > 0)
+      replaceLoosely(user, [read, length, ' ? ', read, ' : ', user.right]);
+    return;
+  }
+  // `list && list.length` asks the right question already.
+  const around = is(user, 'UnaryExpression') ? userOf(user) : user;
+  const asksLength =
+    is(around, 'LogicalExpression') &&
+    file
+      .textOf(around.right)
+      .replace(/[\s?!]/g, '')
+      .includes(`${referenceText(read)}.length`);
+  if (isTested(read) && !asksLength) file.wrap(read, '', length);
+}
+
+export const absentValues = defineRule({
+  id: 'a2a-v1/absent-values',
+  title: 'Absent strings and lists are empty, not `undefined`',
+  why: "A field that was left out reads `''` or `[]` in 1.x. A `??` fallback would never apply, and a test of a list would always pass.",
+  before: "const name = artifact.name ?? 'untitled';\nif (task.artifacts) show(task);",
+  after: "const name = artifact.name || 'untitled';\nif (task.artifacts.length) show(task);",
+  run(file) {
+    const names = file.find('Identifier').filter((name) => isBindingName(name) && declarationOf(name) !== name);
+    for (const read of [...file.find(...MEMBERS), ...names]) {
+      const empty = isWritten(read) ? undefined : emptyValueRead(read);
+      if (empty === "''") emptyAsAbsent(read);
+      if (empty === '[]') emptyListAsAbsent(read);
+    }
+    for (const { left, right, operator } of file.find('AssignmentExpression')) {
+      const gap = { start: left.end, end: right.start };
+      if (operator === '??=' && emptyValueRead(left) === "''")
+        file.replace(gap, file.textOf(gap).replace('??=', '||='));
+    }
+    for (const { left } of file.find('AssignmentPattern')) {
+      if (is(left, 'Identifier') && emptyValueRead(left) === "''")
+        file.followUp(
+          left,
+          'check',
+          `An absent \`${left.name}\` is \`''\` in 1.x, so this default no longer applies. Fall back with \`||\` instead.`,
+        );
+    }
+  },
+});

@@ -1,0 +1,58 @@
+import { defineRule } from '../../kit/rule.js';
+import { declarationOf, isBindingName } from '../../kit/scope.js';
+import { callOf, is, isWritten, MEMBERS, memberOn, type Node, parentOf, userOf, wrapped } from '../../kit/syntax.js';
+import { comparedWith, isKnownPresent, isTested } from '../model/conditions.js';
+import { ARTIFACT_UPDATE, at, STATUS_UPDATE } from '../model/schema.js';
+import { fieldRead } from '../model/shapes.js';
+import { typeAt } from '../model/types.js';
+import { replaceValue } from '../rewrite.js';
+import { checksUndefined } from '../settings.js';
+
+/** The fields that 0.3 required and that 1.x types as possibly `undefined`. */
+const OWNERS: Readonly<Record<string, readonly string[]>> = {
+  status: ['Task', STATUS_UPDATE],
+  artifact: [ARTIFACT_UPDATE],
+  capabilities: ['AgentCard'],
+  message: ['MessageSendParams'],
+};
+
+/** Whether the end of a member chain is used in a way that takes `undefined` as it comes. */
+function toleratesAbsence(node: Node): boolean {
+  const next = memberOn(node);
+  if (next) return wrapped(node) === node && !isWritten(next) && !callOf(next) && toleratesAbsence(next);
+  const user = userOf(node);
+  const fallsBack = is(user, 'LogicalExpression') && user.left === wrapped(node);
+  return isTested(node) || fallsBack || comparedWith(node) !== undefined || is(user, 'TemplateLiteral');
+}
+
+export const presentFields = defineRule({
+  id: 'a2a-v1/present-fields',
+  title: '`status`, `artifact`, `capabilities` and `message` may be `undefined`',
+  why: 'The protocol still requires them, but the 1.x types do not say so. A test reads through `?.`; any other use asserts with `!`, which fails where 0.3 would have.',
+  before: 'if (task.status.message) show(task.status.message);\nuse(event.artifact.parts);',
+  after: 'if (task.status?.message) show(task.status.message);\nuse(event.artifact!.parts);',
+  run(file) {
+    if (!checksUndefined(file)) return;
+    const names = file.find('Identifier').filter((name) => isBindingName(name) && declarationOf(name) !== name);
+    for (const read of [...file.find(...MEMBERS), ...names]) {
+      const { owners = [], key } = fieldRead(read, /^(status|artifact|capabilities|message)$/) ?? {};
+      if (!owners.some((owner) => at(OWNERS, key)?.includes(owner)) || typeAt(read).loose) continue;
+      const [next, parent] = [memberOn(read), parentOf(read)];
+      if (
+        isWritten(read) ||
+        next?.optional ||
+        is(parent, 'TSNonNullExpression', 'TSAsExpression') ||
+        isKnownPresent(read)
+      )
+        continue;
+      if (
+        next &&
+        (toleratesAbsence(read) ||
+          (is(read, 'OptionalMemberExpression') && next === parent && is(next, 'OptionalMemberExpression')))
+      )
+        file.wrap(read, '', next.computed ? '?.' : '?');
+      else if (next || (!toleratesAbsence(read) && !is(read, 'OptionalMemberExpression')))
+        replaceValue(read, [read, '!']);
+    }
+  },
+});

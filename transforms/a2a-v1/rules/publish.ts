@@ -1,0 +1,55 @@
+import { defineRule } from '../../kit/rule.js';
+import { fileOf } from '../../kit/source-file.js';
+import { is, type Node } from '../../kit/syntax.js';
+import { helper } from '../helpers/helpers.js';
+import { listenerParameters } from '../model/executors.js';
+import { ARTIFACT_UPDATE, at, BUS, STATUS_UPDATE } from '../model/schema.js';
+import { methodCalls, shapesOf } from '../model/shapes.js';
+import { sdkName, surround } from '../rewrite.js';
+import { SERVER } from '../targets.js';
+
+const WRAPPERS: Readonly<Record<string, string>> = {
+  Message: 'message',
+  Task: 'task',
+  [STATUS_UPDATE]: 'statusUpdate',
+  [ARTIFACT_UPDATE]: 'artifactUpdate',
+};
+
+function unwrapParameter(parameter: Node): void {
+  const file = fileOf(parameter);
+  const { pad } = file.style;
+  const annotation = 'typeAnnotation' in parameter ? parameter.typeAnnotation : undefined;
+  const name = { start: parameter.start, end: annotation?.start ?? parameter.end };
+  const bare =
+    file.text[(parameter.start ?? 0) - 1] !== '(' &&
+    /^\s*=>/.test(file.text.slice(parameter.end ?? 0, (parameter.end ?? 0) + 5));
+  file.wrap(name, `${bare ? '(' : ''}{${pad}data: `, `${pad}}${bare ? ')' : ''}`);
+  if (is(annotation, 'TSTypeAnnotation') && !/^(AgentExecutionEvent|any)$/.test(file.textOf(annotation.typeAnnotation)))
+    file.wrap(annotation.typeAnnotation, `{${pad}data: `, `${pad}}`);
+}
+
+export const publish = defineRule({
+  id: 'a2a-v1/publish',
+  title: 'Events on the bus are wrapped',
+  why: 'The bus carries `{ kind, data }`. Publishing a bare event throws outside any handler, which ends the process.',
+  before: "bus.publish(task);\nbus.on('event', (event) => log(event));",
+  after: "bus.publish(AgentEvent.task(task));\nbus.on('event', ({ data: event }) => log(event));",
+  runOnProject(project) {
+    for (const parameter of listenerParameters(project)) unwrapParameter(parameter);
+  },
+  run(file) {
+    for (const {
+      arguments: [event],
+    } of methodCalls(file, [BUS], 'publish')) {
+      if (!event) continue;
+      const wrapper = at(WRAPPERS, shapesOf(event).join());
+      surround(
+        event,
+        `${wrapper ? `${sdkName(file, SERVER, 'AgentEvent')}.${wrapper}` : helper(file, 'toAgentEvent')}(`,
+        ')',
+      );
+    }
+    for (const call of methodCalls(file, ['ExecutionEventQueue'], 'events'))
+      file.followUp(call, 'blocker', 'This queue now yields `{ kind, data }` wrappers. Read each event from `data`.');
+  },
+});

@@ -1,0 +1,91 @@
+import type { Observation, RunningProgram, WireProbe } from '../kit/wire.js';
+
+const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
+
+type Json = Readonly<Record<string, unknown>>;
+
+const asObject = (value: unknown): Json => (typeof value === 'object' && value !== null ? { ...value } : {});
+const asList = (value: unknown): Json[] => (Array.isArray(value) ? value.map(asObject) : []);
+
+/** A value as text in which neither key order nor empty fields count, as 1.x fills in what 0.3 left out. */
+function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(', ')}]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? '';
+  const entries = Object.entries(value).filter(([, item]) => item !== '' && item !== false && item !== null);
+  return `{${entries
+    .map(([key, item]) => `${key}: ${canonical(item)}`)
+    .sort()
+    .join(', ')}}`;
+}
+
+/** The port differs from run to run. */
+const withoutPort = (url: unknown): string => String(url).replace(/:\d+(?=\/|$)/, '');
+
+async function fetchCard(program: RunningProgram, path: string, version?: string): Promise<Json | undefined> {
+  const response = await program.fetch(path, { headers: version ? { 'A2A-Version': version } : {} });
+  const card = asObject(response?.ok ? await response.json().catch(() => undefined) : undefined);
+  return typeof card.name === 'string' && Array.isArray(card.skills) ? card : undefined;
+}
+
+/** What a 0.3 caller relies on. `protocolVersion` and `stateTransitionHistory` are known to differ. */
+function factsOf(card: Json): Map<string, string> {
+  const facts = new Map<string, string>();
+  const add = (name: string, value: unknown): void => {
+    if (value && !/^(\[\]|\{\})$/.test(canonical(value))) facts.set(name, canonical(value));
+  };
+  for (const key of [
+    'name',
+    'description',
+    'version',
+    'provider',
+    'defaultInputModes',
+    'defaultOutputModes',
+    'security',
+    'securitySchemes',
+    'supportsAuthenticatedExtendedCard',
+  ])
+    add(`card: ${key}`, card[key]);
+  for (const key of ['streaming', 'pushNotifications', 'extensions'])
+    add(`card: capability ${key}`, asObject(card.capabilities)[key]);
+  add('card', true);
+  const interfaces = [
+    { url: card.url, transport: card.preferredTransport ?? 'JSONRPC' },
+    ...asList(card.additionalInterfaces),
+  ];
+  if (card.url) add('card: url', withoutPort(card.url));
+  for (const { url, transport } of interfaces) if (url) add(`card: interface ${transport} ${withoutPort(url)}`, true);
+  for (const skill of asList(card.skills)) {
+    add(`skill ${skill.id}`, true);
+    for (const [key, value] of Object.entries(skill)) add(`skill ${skill.id}: ${key}`, value);
+  }
+  return facts;
+}
+
+function faultsOf(old: Json | undefined, current: Json | undefined): string[] {
+  if (!current) return ['A 1.x client gets no agent card'];
+  if (!asList(current.supportedInterfaces).some(({ protocolVersion }) => protocolVersion === '1.0'))
+    return ['The card lists no interface for protocol 1.0'];
+  const ids = (card: Json): string => canonical(asList(card.skills).map(({ id }) => id));
+  return old && ids(old) !== ids(current) ? ['0.3 and 1.x clients see different skills'] : [];
+}
+
+/** Fetches an agent's card as a 0.3 client does, and after the migration as a 1.x client too. */
+export const a2aWire: WireProbe = {
+  startsServer: /\bA2AExpressApp\b|\bagentCardHandler\b|\bDefaultRequestHandler\b/,
+
+  async observe(program, side): Promise<Observation | undefined> {
+    for (const path of CARD_PATHS) {
+      const old = await fetchCard(program, path);
+      const current = side === 'after' ? await fetchCard(program, path, '1.0') : undefined;
+      const card = old ?? current;
+      if (!card) continue;
+      const { length } = asList(card.skills);
+      return {
+        facts: old ? factsOf(old) : new Map(),
+        faults: side === 'after' ? faultsOf(old, current) : [],
+        summary: `an agent card with ${length} skill${length === 1 ? '' : 's'}`,
+      };
+    }
+    return undefined;
+  },
+};
