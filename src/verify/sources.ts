@@ -41,7 +41,7 @@ export function sourceFinder(tree: Tree, dir: string): SourceFinder {
       ...EXTENSIONS.map((extension) => base + extension),
       ...EXTENSIONS.map((extension) => `${base}/index${extension}`),
     ];
-    const isHandWritten = known.has(path) && !tree.locked(fileIn(dir, path)) && !/^(?:dist|build|out)\//.test(path);
+    const isHandWritten = known.has(path) && !tree.locked(fileIn(dir, path));
     const candidates = [...inSources.flatMap(withExtensions), path, ...withExtensions(stem)];
     return isHandWritten ? path : candidates.map((candidate) => posix.normalize(candidate)).find(exists);
   };
