@@ -54,6 +54,7 @@ import { zodDefaults } from './zod-defaults.js';
 import { zodErrors } from './zod-errors.js';
 import { zodInternals, zodUnrepresentable } from './zod-internals.js';
 import { zodKept } from './zod-kept.js';
+import { zodTypes } from './zod-types.js';
 import { zodVersion } from './zod-version.js';
 
 export const unreadable = unreadableRule('mcp-v2');
@@ -97,6 +98,7 @@ export const rules: readonly Rule[] = [
 
   // zod
   rawShapes,
+  zodTypes,
   completable,
   zodKept,
   zodApi,

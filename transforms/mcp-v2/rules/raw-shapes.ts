@@ -1,19 +1,15 @@
 import { code } from '../../kit/edits.js';
-import { typeValues } from '../../kit/flow/types.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf } from '../../kit/scope.js';
-import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
+import { fileOf, followUp } from '../../kit/source-file.js';
 import { closest, is, isMember, keyOf, type Node, parentOf, unwrap } from '../../kit/syntax.js';
-import { SCOPE, V1 } from '../../mcp/targets.js';
-import { pathsOf } from '../sdk.js';
-import { ADAPTER_TYPE, adapterName } from '../zod/adapter.js';
+import { SCOPE } from '../../mcp/targets.js';
 import { replaceValue } from '../zod/chains.js';
 import { zodName } from '../zod/name.js';
 import { zodPlan } from '../zod/plan.js';
-import { isReference, kindOf, placeOf, type Site, sitesIn } from '../zod/sites.js';
+import { isReference, placeOf, type Site, sitesIn } from '../zod/sites.js';
 import { pathOf, zodValues } from '../zod/values.js';
-import { usualMajor } from '../zod/versions.js';
 
 export const rawShapes = defineRule({
   id: 'mcp-v2/raw-shapes',
@@ -28,10 +24,10 @@ export const rawShapes = defineRule({
   },
   run(file) {
     const planned = new Set(zodPlan(file.project).sites.map(({ call }) => call));
-    for (const { form, call, node } of sitesIn(file)) {
-      if (form === 'positional' && node && !planned.has(call)) file.wrap(node, `${zodName(file)}.object(`, ')');
+    for (const { form, kind, call, node } of sitesIn(file)) {
+      if (form === 'positional' && kind === 'shape' && node && !planned.has(call))
+        file.wrap(node, `${zodName(file)}.object(`, ')');
     }
-    if (file.project.dependencyOf(file.path, V1)) retypeCallbacks(file);
   },
 });
 
@@ -85,24 +81,3 @@ function isAlwaysGiven(node: Node): boolean {
   const type = oracle.typeOf(node);
   return type !== undefined && oracle.load().checker.getNonNullableType(type) === type;
 }
-
-/** `ToolCallback` and `PromptCallback` are now typed by the whole schema. */
-function retypeCallbacks(file: SourceFile): void {
-  if (!/(Tool|Prompt)Callback/.test(file.text)) return;
-  const { project } = file;
-  for (const { typeName, typeParameters } of file.find('TSTypeReference')) {
-    const shape = typeParameters?.params[0];
-    if (!shape || !pathsOf(typeName).some((path) => /^(Tool|Prompt)Callback$/.test(path))) continue;
-    const values = typeValues(project.flow, shape);
-    if (!is(shape, 'TSTypeLiteral') && !values.some((value) => kindOf(value) === 'shape')) continue;
-    const stays = usualMajor(project, file.path) === 3 && !zodPlan(project).moving.has(file);
-    const advertised = stays ? adapterName(file, ADAPTER_TYPE, 'type') : undefined;
-    const generic = is(shape, 'TSTypeReference') && isTypeParameter(shape.typeName);
-    if (advertised) file.wrap(shape, `${advertised}<${zodName(file, 3)}.ZodObject<`, '>>');
-    // `z.object()` maps its shape's type, which the compiler cannot see through while the shape is generic.
-    else if (generic) file.wrap(shape, `ReturnType<typeof ${zodName(file, 4)}.object<`, '>>');
-    else file.wrap(shape, `${zodName(file, 4)}.ZodObject<`, '>');
-  }
-}
-
-const isTypeParameter = (name: Node): boolean => is(name, 'Identifier') && is(declarationOf(name), 'TSTypeParameter');

@@ -1,6 +1,13 @@
+import intersects from 'semver/ranges/intersects.js';
+import validRange from 'semver/ranges/valid.js';
+import type { External } from '../../kit/flow/values.js';
 import { defineRule } from '../../kit/rule.js';
+import { fileOf } from '../../kit/source-file.js';
+import { MCP } from '../../mcp/library.js';
 import { V1 } from '../../mcp/targets.js';
-import { placeOf, sitesIn } from '../zod/sites.js';
+import { placeOf, type Site, sitesIn } from '../zod/sites.js';
+import { majorOfValue } from '../zod/values.js';
+import { ZOD } from '../zod/versions.js';
 
 export const zod3Schema = defineRule({
   id: 'mcp-v2/zod-3-schema',
@@ -12,15 +19,24 @@ export const zod3Schema = defineRule({
     "import { z } from 'zod';\nserver.registerTool('find', { inputSchema: z.object({ text: z.string() }) }, find);",
   readsNewSdk: true,
   run(file) {
-    const isOld = (site: ReturnType<typeof sitesIn>[number]): boolean =>
-      file.project.flow
-        .sources(site.call.callee)
-        .every((value) => value.kind !== 'external' || value.specifier.startsWith(V1));
-    for (const site of sitesIn(file)) {
-      if (site.major !== 3 || site.kind === 'ready' || site.parts.values.size === 0 || isOld(site)) continue;
+    for (const site of sitesIn(file).filter((candidate) => candidate.kind !== 'ready' && !isOnV1(candidate))) {
+      if (![...site.parts.values].some((value) => isSurelyZod3(value, site))) continue;
       const message =
         'This is a zod 3 schema, so v2 fails every list request. Build it with zod 4.2 or later, or pass it through `fromZod3()` if the package has that helper.';
       file.followUp(placeOf(site), 'blocker', message);
     }
   },
 });
+
+const isOnV1 = ({ call }: Site): boolean =>
+  fileOf(call)
+    .project.flow.externals(call.callee, MCP)
+    .every(({ specifier }) => specifier.startsWith(V1));
+
+/** A range that allows both majors says nothing until a lockfile does. */
+function isSurelyZod3(value: External, { call }: Site): boolean {
+  const { project, path } = fileOf(value.origin ?? call);
+  const zod = project.dependencyOf(path, ZOD);
+  const open = value.specifier === ZOD && zod && !zod.peers && validRange(zod.range) && intersects(zod.range, '>=4');
+  return majorOfValue(value, call) === 3 && !open;
+}

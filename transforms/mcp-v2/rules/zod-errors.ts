@@ -17,9 +17,10 @@ import {
   userOf,
   within,
 } from '../../kit/syntax.js';
+import { pathsOf } from '../sdk.js';
 import { makersOf } from '../zod/groups.js';
 import { zodPlan } from '../zod/plan.js';
-import { isZodAt, zodValues } from '../zod/values.js';
+import { isZodAt, majorOfValue, pathOf, zodValues } from '../zod/values.js';
 
 const OLD_WORDING =
   /^invalid_(enum_value|string|literal|date|union_discriminator)$|^Required$|: Required\b|^Expected \w+, received|^Invalid enum value|must contain at (least|most)|^Number must be (greater|less)/;
@@ -52,7 +53,29 @@ export const zodErrors = defineRule({
         );
     }
   },
+  run(file) {
+    // The SDK's own schemas are zod 4 now, whatever the project's are.
+    if (!/ZodError|\.errors\b/.test(file.text)) return;
+    for (const member of file.find(...MEMBERS)) {
+      if (keyOf(member) === 'errors' && isSdkAt(member.object, /arse(Async)?\(\)\.error$/))
+        renameMember(member, 'issues');
+    }
+    if (zodPlan(file.project).moving.has(file)) return;
+    for (const { right } of file.match('BinaryExpression', { operator: 'instanceof' })) {
+      const attempt = closest(right, 'TryStatement')?.block;
+      const old = zodValues(right).some((value) => pathOf(value) === 'ZodError' && majorOfValue(value, right) === 3);
+      if (old && attempt && within(attempt, 'CallExpression').some(({ callee }) => isSdkAt(callee, /\.parse(Async)?$/)))
+        followUp(
+          right,
+          'check',
+          "The SDK's schemas throw zod 4 errors, which this zod 3 class does not match. Use `safeParse()` for them.",
+        );
+    }
+  },
 });
+
+const isSdkAt = (node: Node, ending: RegExp): boolean =>
+  pathsOf(node).some((path) => /^\w+Schema\./.test(path) && ending.test(path));
 
 /** `.issues` is the same list in both majors, so it is right even where an error may be of either. */
 function renameErrors(file: SourceFile, parsesMoved: (node: Node) => boolean): void {

@@ -2,12 +2,12 @@ import { code } from '../../kit/edits.js';
 import { objectCode } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp } from '../../kit/source-file.js';
-import { is, isCall, keyOf, MEMBERS, type Node } from '../../kit/syntax.js';
+import { isCall, keyOf, MEMBERS, type Node } from '../../kit/syntax.js';
 import { zodName } from '../zod/name.js';
 import { zodPlan } from '../zod/plan.js';
-import { isData, isSdkSchema, majorOfValue, pathOf, zodValues } from '../zod/values.js';
+import { isData, pathOf, zodValues } from '../zod/values.js';
 
-const FORCED = "These schemas build on the SDK's, so they had to move to zod 4";
+const FORCED = "These schemas mix with the SDK's, so they had to move to zod 4";
 
 export const zodUnrepresentable = defineRule({
   id: 'mcp-v2/zod-unrepresentable',
@@ -26,7 +26,7 @@ export const zodUnrepresentable = defineRule({
 export const zodInternals = defineRule({
   id: 'mcp-v2/zod-internals',
   title: 'Code that depends on the insides of zod 3',
-  why: "`_def`, `ZodTypeDef`, `.deepPartial()` and `.ip()` are gone from zod 4, `zodToJsonSchema()` gives an empty schema for it, and zod 3's `z.infer` refuses the SDK's schemas.",
+  why: '`_def`, `ZodTypeDef`, `.deepPartial()` and `.ip()` are gone from zod 4, and `zodToJsonSchema()` gives an empty schema for it.',
   before: 'zodToJsonSchema(Args)',
   after: "z.toJSONSchema(Args, { io: 'input', target: 'draft-7' })",
   runOnProject(project) {
@@ -47,18 +47,6 @@ export const zodInternals = defineRule({
           'check',
           'In zod 4 `.description` is `undefined` when `.optional()` or `.default()` follows `.describe()`. Call `.describe()` last, or unwrap the schema first.',
         );
-    }
-  },
-  run(file) {
-    if (zodPlan(file.project).moving.has(file)) return;
-    for (const type of file.find('TSTypeReference')) {
-      const query = type.typeParameters?.params[0];
-      if (!is(query, 'TSTypeQuery')) continue;
-      const infers = zodValues(type.typeName).some(
-        (value) => /^(infer|output|TypeOf)$/.test(pathOf(value)) && majorOfValue(value, type) === 3,
-      );
-      if (infers && file.project.flow.sources(query.exprName).some(isSdkSchema))
-        file.replace(type, code`ReturnType<${query}.parse>`);
     }
   },
 });

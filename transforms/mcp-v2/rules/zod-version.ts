@@ -4,13 +4,15 @@ import { moduleUsesOf, statementsOf } from '../../kit/imports/statements.js';
 import type { Package } from '../../kit/migration.js';
 import { declares } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
+import { packageNameOf } from '../../kit/resolve.js';
 import { defineRule } from '../../kit/rule.js';
-import type { SourceFile } from '../../kit/source-file.js';
+import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
 import { V1 } from '../../mcp/targets.js';
 import { callsTo, PROTOCOLS } from '../sdk.js';
 import { finalSpecifier } from '../zod/name.js';
 import { endsOnZod4, zodPlan } from '../zod/plan.js';
 import { CONVERTER_FLOOR, requireAtLeast, ZOD_3_FLOOR, ZOD_4_FLOOR } from '../zod/ranges.js';
+import { placeOf, type Site } from '../zod/sites.js';
 import { zod3Within } from '../zod/values.js';
 import {
   allowsBelow,
@@ -31,7 +33,7 @@ export const zodVersion = defineRule({
   before: "// config.ts, which the SDK never sees\nimport { z } from 'zod';",
   after: "// config.ts, which the SDK never sees\nimport { z } from 'zod/v3';",
   runOnProject(project) {
-    const { raised, conflicts, moving } = zodPlan(project);
+    const { raised, conflicts, moving, sites } = zodPlan(project);
     for (const member of raised.keys()) {
       // An undeclared zod is declared with the other packages that v1 brought, if anything imports it.
       const zod = project.dependencyOf(member.manifest, ZOD);
@@ -49,6 +51,7 @@ export const zodVersion = defineRule({
       if (provider && !raised.has(provider)) keepZod3(project, provider, path);
     }
     for (const file of moving) redirect(file);
+    for (const site of sites) if (site.major === 4) reportSuppliers(site);
   },
   run(file) {
     // v2 validates through Standard Schema, which zod has had since 3.24.
@@ -67,6 +70,17 @@ const TAKE_SCHEMAS = ['request', 'sendRequest', 'setRequestHandler', 'setNotific
 function keepZod3(project: Project, provider: Package, path: string): void {
   if (declares(provider, V1) && !project.dependencyOf(path, ZOD) && majorOf(project, path) === 3)
     requireAtLeast(project, provider, ZOD, ZOD_3_FLOOR);
+}
+
+/** v1 took either major, so a schema from another package may be zod 3 even where the project's own are not. */
+function reportSuppliers(site: Site): void {
+  const { project, path } = fileOf(site.call);
+  for (const specifier of site.parts.suppliers) {
+    const dependency = project.dependencyOf(path, packageNameOf(specifier));
+    if (dependency?.aliasOf === ZOD || dependency?.peers?.zod !== undefined) continue;
+    const message = `A schema here comes from \`${specifier}\`. If that package builds it with a zod older than 4.2, v2 fails every list request: upgrade the package.`;
+    followUp(placeOf(site), 'check', message);
+  }
 }
 
 function redirect(file: SourceFile): void {

@@ -35,8 +35,10 @@ export const adaptersOf = perProject((project): Adapter[] => {
     const users = files.filter(
       (other) => ownerOf(project, other.path) === owner && languageOf(other) === languageOf(file),
     );
+    // A file outside the compiled folder would not be built.
     const shipped = users.filter(({ path }) => !isTestFile(path));
-    const [model = file, ...others] = shipped.length > 0 ? shipped : users;
+    const compiled = shipped.filter(({ path }) => path.startsWith(posix.join(owner?.dir ?? '', 'src/')));
+    const [model = file, ...others] = [compiled, shipped].find(({ length }) => length > 0) ?? users;
     let dir = posix.dirname(model.path);
     while (dir !== '.' && !others.every(({ path }) => path.startsWith(`${dir}/`))) dir = posix.dirname(dir);
 

@@ -5,7 +5,7 @@ import type { Dependency, Package } from '../../kit/migration.js';
 import { declares, manifestLine } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
 import { EXT_APPS, V1 } from '../../mcp/targets.js';
-import { CONVERTER, isBelow, isZodSpecifier, lockfileOf, providerOf, ZOD, ZOD_V3, zodImporters } from './versions.js';
+import { CONVERTER, isBelow, isZodSpecifier, providerOf, ZOD, ZOD_V3, zodImporters } from './versions.js';
 
 // What a package's manifest and files say about raising its zod, whatever its schemas are like.
 
@@ -24,8 +24,7 @@ const ACCEPTS_ZOD_4: readonly (readonly [RegExp, string])[] = [
 ];
 
 export function pinOf(project: Project, member: Package): Pin | undefined {
-  const locked = lockfileOf(project, member) !== undefined;
-  const peer = member.dependencies.find((dependency) => needsZod3(dependency, locked));
+  const peer = member.dependencies.find(needsZod3);
   if (peer) {
     const reason = `\`${peer.name}\` ${peer.peers ? 'accepts' : 'may accept'} only zod 3`;
     return { file: member.manifest, line: manifestLine(project, member, peer.name), reason };
@@ -39,10 +38,10 @@ export function pinOf(project: Project, member: Package): Pin | undefined {
   return stuck ? { file: stuck, line: 1, reason: `\`${stuck}\` imports zod 3 and is left as it is` } : undefined;
 }
 
-function needsZod3({ name, peers, version }: Dependency, locked: boolean): boolean {
-  if ([ZOD, CONVERTER, V1, EXT_APPS].includes(name)) return false;
+function needsZod3({ name, aliasOf, peers, version }: Dependency): boolean {
+  if ([ZOD, CONVERTER, V1, EXT_APPS].includes(aliasOf ?? name)) return false;
   if (peers?.zod !== undefined) return validRange(peers.zod) !== null && !intersects(peers.zod, '^4.2.0');
-  if (locked && peers) return false;
+  if (peers) return false;
   const floor = ACCEPTS_ZOD_4.find(([names]) => names.test(name))?.[1];
   return floor ? isBelow(version ?? floor, floor) : /\bzod\b/.test(name);
 }
@@ -68,9 +67,10 @@ function isOverridden(project: Project, member: Package): boolean {
 
 /** Why a package needs zod 4 even if none of its schemas does. */
 export function demandOf(project: Project, member: Package): string | undefined {
-  const apps = project.packages.filter((other) => providerOf(project, other.manifest) === member);
-  const old = ({ name, version }: Dependency): boolean => name === EXT_APPS && isBelow(version ?? '1.0.0', '2.0.0');
-  if (apps.some(({ dependencies }) => dependencies.some(old))) return 'ext-apps 2 needs zod 4';
+  const raisesApps = project.dependencyChanges.some(
+    ({ name, manifest }) => name === EXT_APPS && providerOf(project, manifest) === member,
+  );
+  if (raisesApps) return 'ext-apps 2 needs zod 4';
   return declares(member, V1) && isOverridden(project, member)
     ? 'v2 needs zod 4, and an override decides which zod it gets'
     : undefined;

@@ -1,10 +1,13 @@
 import { exportNames, exportOf } from '../../kit/flow/modules.js';
 import type { External, Value } from '../../kit/flow/values.js';
+import type { Package } from '../../kit/migration.js';
+import { isTestFile } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
 import { declarationOf, isBindingName } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import {
   CALLS,
+  type Call,
   calleeName,
   closest,
   is,
@@ -32,7 +35,12 @@ export type Group = ReadonlySet<SourceFile>;
  * Splits the files that handle zod 3 schemas into groups that must share a major, because a schema of one is nested in,
  * typed by or passed to another. Joining too much only moves or adapts more; joining too little would break at run time.
  */
-export function groupsOf(project: Project, sites: readonly Site[]): Group[] {
+export function groupsOf(
+  project: Project,
+  sites: readonly Site[],
+  mixing: readonly SourceFile[],
+  packages: ReadonlySet<Package | undefined>,
+): Group[] {
   const groups = new Map<SourceFile, Set<SourceFile>>();
   const groupOf = (file: SourceFile): Set<SourceFile> => {
     const group = groups.get(file) ?? new Set([file]);
@@ -47,15 +55,26 @@ export function groupsOf(project: Project, sites: readonly Site[]): Group[] {
     }
   };
 
-  const own = zodImporters(project)[3].flatMap((path) => project.file(path) ?? []);
-  for (const file of own) groupOf(file);
+  const { graph } = project;
+  const inPackages = zodImporters(project)[3].filter((path) => packages.has(providerOf(project, path)));
+  const seeds = [...inPackages, ...sites.map(({ call }) => fileOf(call).path)];
+  const linked = graph.withImporters(graph.withImports(graph.withImporters(seeds)));
+  const own = zodImporters(project)[3].flatMap((path) => (linked.has(path) && project.file(path)) || []);
+  for (const file of [...own, ...mixing]) groupOf(file);
   for (const barrel of own.filter(exportsZod)) join(barrel, usersOf(barrel));
   const importers = [...project.graph.withImporters([...groups.keys()].map(({ path }) => path))];
   for (const path of importers) {
     const file = HANDLES_SCHEMAS.test(project.tree.read(path) ?? '') ? project.file(path) : undefined;
     if (file) groupOf(file);
   }
-  for (const { call, parts } of sites) join(fileOf(call), makersOf([...parts.values]));
+  for (const { call, parts } of sites) {
+    const provider = providerOf(project, fileOf(call).path);
+    // A part whose trail is lost may come from any file of the package.
+    const suspects = parts.lost
+      ? own.filter(({ path }) => !isTestFile(path) && providerOf(project, path) === provider)
+      : [];
+    join(fileOf(call), [...makersOf([...parts.values]), ...suspects]);
+  }
   // The map grows as files are joined, and the loop reaches those too.
   for (const file of groups.keys()) join(file, [...borrowedFrom(file), ...lentTo(file)]);
 
@@ -147,7 +166,7 @@ function catchesErrors(file: SourceFile): boolean {
 }
 
 /** The calls of `zodToJsonSchema`, which gives an empty schema for zod 4 input. */
-export function conversionsIn(file: SourceFile): Node[] {
+export function conversionsIn(file: SourceFile): Call[] {
   if (!file.text.includes(CONVERTER)) return [];
   return file.find('CallExpression').filter(({ callee }) => file.project.flow.externals(callee, CONVERTER).length > 0);
 }

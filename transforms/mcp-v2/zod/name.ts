@@ -5,7 +5,7 @@ import type { SourceFile } from '../../kit/source-file.js';
 import { is, type Node } from '../../kit/syntax.js';
 import { endsOnZod4, zodPlan } from './plan.js';
 import { majorOfValue, pathOf, zodValues } from './values.js';
-import { isZodSpecifier, type Major, majorOf, ZOD, ZOD_V3 } from './versions.js';
+import { isZodSpecifier, type Major, majorOf, usualMajor, ZOD, ZOD_V3 } from './versions.js';
 
 /** What a file imports after the migration, in place of one of zod's specifiers. */
 export function finalSpecifier(file: SourceFile, specifier: string): string {
@@ -14,6 +14,10 @@ export function finalSpecifier(file: SourceFile, specifier: string): string {
   if (zodPlan(project).moving.has(file)) return ZOD;
   return specifier === ZOD && endsOnZod4(project, path) ? ZOD_V3 : specifier;
 }
+
+/** The major that a file's schemas are of after the migration. */
+export const majorIn = (file: SourceFile): Major =>
+  zodPlan(file.project).moving.has(file) ? 4 : usualMajor(file.project, file.path);
 
 /** The local name of zod's namespace, imported if need be. With no major, whichever the file has will do. */
 export function zodName(file: SourceFile, major?: Major): string {

@@ -1,5 +1,5 @@
 import { isTestFile } from '../../kit/packages.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import type { SourceFile } from '../../kit/source-file.js';
 import {
   CALLS,
   type Call,
@@ -119,14 +119,14 @@ function messages(file: SourceFile): Obstacle[] {
 }
 
 /** Another library may read a schema's insides, and was written for zod 3. */
-export function handedOut(file: SourceFile): Obstacle[] {
+function handedOut(file: SourceFile): Obstacle[] {
   const isOutside = (library: string): boolean =>
     ![MCP, CONVERTER, 'global'].includes(library) && !isZodSpecifier(library) && !library.startsWith('node:');
   return (isTestFile(file.path) ? [] : file.find(...CALLS)).flatMap((call) => {
     if (!call.arguments.some((node) => zod3Within(node).some((value) => !/\.(error|issues)\b/.test(value.path))))
       return [];
-    const libraries = fileOf(call)
-      .project.flow.sources(call.callee)
+    const libraries = file.project.flow
+      .sources(call.callee)
       .flatMap((value) => (value.kind === 'external' && isOutside(value.library) ? value.library : []));
     return libraries.slice(0, 1).map((name) => internal(call, `\`${name}\` is given a zod 3 schema here`));
   });

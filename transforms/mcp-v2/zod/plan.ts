@@ -2,13 +2,13 @@ import type { Package } from '../../kit/migration.js';
 import { isTestFile } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
 import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
-import { isCall, type Node, receiverOf } from '../../kit/syntax.js';
-import { V1 } from '../../mcp/targets.js';
+import { type Call, isCall, type Node } from '../../kit/syntax.js';
 import { demandOf, type Pin, pinOf, sharersOf } from './constraints.js';
 import { conversionsIn, type Group, groupsOf } from './groups.js';
+import { mixesSdkSchemas } from './mixing.js';
 import { type Obstacle, obstaclesIn } from './obstacles.js';
 import { placeOf, type Site, sitesIn } from './sites.js';
-import { isSdkSchema, nestedIn, zod3Calls, zod3Within } from './values.js';
+import { zod3Calls, zod3Within } from './values.js';
 import { majorOf, providerOf, zodImporters } from './versions.js';
 
 /** Why a group stays on zod 3, and where that shows. */
@@ -48,8 +48,9 @@ function decide(project: Project): ZodPlan {
   const zodSites = sites.filter(({ kind }) => kind !== 'ready' && kind !== 'json');
   const oldSites = zodSites.filter(({ major }) => major === 3);
   const mixing = files.filter(mixesSdkSchemas);
-  const packagesOf = (group: Iterable<SourceFile>): Package[] =>
-    [...group].flatMap(({ path }) => providerOf(project, path) ?? []);
+  const packagesOf = (group: Iterable<SourceFile>): Package[] => [
+    ...new Set([...group].flatMap(({ path }) => providerOf(project, path) ?? [])),
+  ];
 
   const raised = new Map<Package, string>();
   const raise = (members: readonly Package[], reason: string | undefined): void => {
@@ -60,14 +61,17 @@ function decide(project: Project): ZodPlan {
     raise(packagesOf([call, ...parts.calls].map(fileOf)), 'v2 needs zod 4.2 to advertise a schema');
 
   const fromZod3 = (member: Package): boolean => majorOf(project, member.manifest) === 3;
-  const matters = oldSites.length + mixing.length > 0 || [...raised.keys()].some(fromZod3);
-  const groups = matters ? groupsOf(project, oldSites) : [];
-  const pins = new Map(
-    project.packages.flatMap((member) => {
-      const pin = matters && fromZod3(member) ? pinOf(project, member) : undefined;
-      return pin ? [[member, pin] as const] : [];
-    }),
+  const concerned = [
+    ...packagesOf([...oldSites.map(({ call }) => fileOf(call)), ...mixing]),
+    ...[...raised.keys()].filter(fromZod3),
+  ];
+  const groups = groupsOf(
+    project,
+    oldSites,
+    mixing,
+    new Set([...new Set(concerned)].flatMap((member) => [member, ...sharersOf(project, member)])),
   );
+  const pinned = (member: Package): Pin | undefined => (fromZod3(member) ? pinOf(project, member) : undefined);
   const unseen = unseenSchemas(project, oldSites, groups);
 
   const moving = new Set<SourceFile>();
@@ -79,10 +83,13 @@ function decide(project: Project): ZodPlan {
     if (own.length === 0 && !forced) continue;
     const members = packagesOf(group);
     const found = obstaclesIn(group, own);
-    const pin = members.flatMap((member) => [member, ...sharersOf(project, member)]).find((member) => pins.has(member));
+    const pin = members
+      .flatMap((member) => [member, ...sharersOf(project, member)])
+      .map(pinned)
+      .find(Boolean);
     const held = [...group].find(({ path }) => project.held.has(path));
     const reason =
-      (pin && pins.get(pin)?.reason) ??
+      pin?.reason ??
       (held && `\`${held.path}\` shares them and stays on v1`) ??
       (servesTestsOnly(project, own) ? 'only tests register them' : undefined);
     const stay =
@@ -96,7 +103,7 @@ function decide(project: Project): ZodPlan {
     }
     for (const file of group) moving.add(file);
     obstacles.push(...found);
-    raise(members, forced ? "the SDK's schemas are zod 4, and these build on them" : 'v2 takes zod 4 schemas');
+    raise(members, forced ? "the SDK's schemas are zod 4, and these mix with them" : 'v2 takes zod 4 schemas');
   }
 
   // Packages that share schemas must share one copy of zod, even where those stay on `zod/v3`.
@@ -104,7 +111,11 @@ function decide(project: Project): ZodPlan {
     raise(sharersOf(project, member), reason);
     for (const members of groups.map(packagesOf)) if (members.includes(member)) raise(members, reason);
   }
-  const conflicts = new Map([...pins].filter(([member]) => raised.has(member)));
+  const conflicts = new Map<Package, Pin>();
+  for (const member of raised.keys()) {
+    const pin = pinned(member);
+    if (pin) conflicts.set(member, pin);
+  }
   return { sites, moving, adapted, obstacles, raised, conflicts };
 }
 
@@ -116,7 +127,7 @@ function unseenSchemas(
 ): Map<Package | undefined, Stay> {
   const converted = groups
     .flatMap((group) => [...group].flatMap(conversionsIn))
-    .filter((call) => isCall(call) && !call.arguments.flatMap(zod3Within).some(({ origin }) => isCall(origin)))
+    .filter((call) => !call.arguments.flatMap(zod3Within).some(({ origin }) => isCall(origin)))
     .filter((call) => !isTestFile(fileOf(call).path));
   const stays = [
     ...converted.map((node) => ({ node, reason: '`zodToJsonSchema()` gives an empty schema for zod 4 input' })),
@@ -136,24 +147,6 @@ function servesTestsOnly(project: Project, sites: readonly Site[]): boolean {
   return paths.every(isTestFile) && !registers && zodImporters(project)[3].some(shipped);
 }
 
-/** Whether a file nests the SDK's schemas and zod 3 ones, in either order. */
-function mixesSdkSchemas(file: SourceFile): boolean {
-  const { flow } = file.project;
-  if (!/Schema\b/.test(file.text) || !file.project.dependencyOf(file.path, V1)) return false;
-  const holdsSdk = (node: Node): boolean => {
-    const values = flow.sources(node);
-    return [...values, ...flow.elements(values.filter(({ kind }) => kind === 'written'))].some(isSdkSchema);
-  };
-  const extended = file.find('CallExpression').filter((call) => {
-    const receiver = receiverOf(call);
-    return receiver && nestedIn(call).length > 0 && flow.sources(receiver).some(isSdkSchema);
-  });
-  return (
-    zod3Calls(file).flatMap(nestedIn).some(holdsSdk) ||
-    extended.flatMap(nestedIn).some((node) => zod3Within(node).length > 0)
-  );
-}
-
 /** Whether `zod` in a file means zod 4 once the migration is done. */
 export function endsOnZod4(project: Project, path: string): boolean {
   const provider = providerOf(project, path);
@@ -161,5 +154,4 @@ export function endsOnZod4(project: Project, path: string): boolean {
 }
 
 /** The zod 3 calls that become zod 4 calls. */
-export const movingCalls = (project: Project): ReturnType<typeof zod3Calls> =>
-  [...zodPlan(project).moving].flatMap(zod3Calls);
+export const movingCalls = (project: Project): Call[] => [...zodPlan(project).moving].flatMap(zod3Calls);

@@ -6,7 +6,7 @@ import { MCP } from '../../mcp/library.js';
 import { argumentRoles } from '../../mcp/registration.js';
 import { callsTo, isMixed, pathsOf } from '../sdk.js';
 import { isAdapted, isSdkSchema, isZod, majorOfValue, type Parts, partsOf } from './values.js';
-import { type Major, usualMajor } from './versions.js';
+import { aliasedMajor, type Major, usualMajor } from './versions.js';
 
 const KEYS = ['inputSchema', 'outputSchema', 'argsSchema', 'paramsSchema'];
 
@@ -87,11 +87,15 @@ function describe(site: Pick<Site, 'call' | 'form' | 'node' | 'config' | 'key'>,
   const known = values.filter(({ kind }) => kind !== 'described');
   const kinds = new Set(known.map(kindOf));
   const kind = values.some(isAdapted) ? 'ready' : kinds.size === 1 ? [...kinds][0] : undefined;
-  const majors = [...parts.values].map((value) => majorOfValue(value, site.call));
+  const majors = [
+    ...[...parts.values].map((value) => majorOfValue(value, site.call)),
+    ...[...parts.suppliers].flatMap((name) => aliasedMajor(project, path, name) ?? []),
+  ];
+  const isObject = known.length > 0 && known.every((value) => isZod(value) && /\bobject\(\)$/.test(value.path));
   const lost = (value: Value): boolean => value.kind === 'unknown' || (value.kind === 'external' && !kindOf(value));
   return {
     ...site,
-    kind: site.form === 'positional' ? 'shape' : kind,
+    kind: site.form === 'positional' && !isObject ? 'shape' : kind,
     major: majors.length === 0 ? usualMajor(project, path) : majors.includes(3) ? 3 : 4,
     parts,
     traced: !values.some(lost) && known.length > 0 && (parts.complete || [...parts.values].some(isBuilt)),
@@ -106,7 +110,7 @@ export function kindOf(value: Value): Kind | undefined {
     return stringOf(valueAt(value.node, 'type')) === 'object' ? 'json' : 'shape';
   if (value.kind !== 'external') return undefined;
   if (!isZod(value) && value.library !== MCP) return undefined;
-  if (/(\.shape|RawShape(Compat)?#)$/.test(value.path)) return 'shape';
+  if (/(\.shape(\(\))?|RawShape(Compat)?#)$/.test(value.path)) return 'shape';
   if (value.path === 'fromJsonSchema()' || (isSdkSchema(value) && !value.origin)) return 'ready';
   return 'schema';
 }

@@ -66,12 +66,14 @@ export interface Parts {
   readonly suppliers: Set<string>;
   /** False where a part is known only by its type, or not at all. */
   complete: boolean;
+  /** True where a part is not known at all. */
+  lost: boolean;
 }
 
 /** With `io` of `input`, what a pipe leads into is left out, as it is from the advertised schema. */
 export function partsOf(node: Node, io?: 'input' | 'output', start?: readonly Value[]): Parts {
   const { flow } = fileOf(node).project;
-  const parts: Parts = { values: new Set(), calls: new Set(), suppliers: new Set(), complete: true };
+  const parts: Parts = { values: new Set(), calls: new Set(), suppliers: new Set(), complete: true, lost: false };
   const pending = new Set(start ?? flow.sources(node));
   const add = (values: readonly Value[]): void => {
     for (const value of values) pending.add(value);
@@ -91,14 +93,15 @@ export function partsOf(node: Node, io?: 'input' | 'output', start?: readonly Va
     } else if (value.kind === 'external') {
       if (value.path === 'completable()' && isCall(value.origin)) value.origin.arguments.slice(0, 1).forEach(visit);
       else if (/^completable\(\)\./.test(value.path) && isCall(value.origin)) visit(receiverOf(value.origin) ?? node);
-      else if (value.library === 'global' || value.library === MCP) parts.complete = false;
+      else if (value.library === MCP) parts.complete = false;
+      else if (value.library === 'global') parts.lost = true;
       else parts.suppliers.add(value.library);
     } else if (value.kind === 'written' && isFunction(value.node)) returnsOf(value.node).forEach(visit);
     else if (value.kind === 'collection' || (value.kind === 'written' && /^(Object|Array)Exp/.test(value.node.type)))
       add(flow.elements([value]));
-    else if (value.kind === 'unknown') parts.complete = false;
+    else if (value.kind === 'unknown') parts.lost = true;
   }
-  return parts;
+  return { ...parts, complete: parts.complete && !parts.lost };
 }
 
 /** The zod 3 values that a node holds, or that the objects and arrays it holds do. */

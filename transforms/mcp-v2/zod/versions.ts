@@ -7,6 +7,7 @@ import type { Dependency, Package } from '../../kit/migration.js';
 import { declares, ownerOf } from '../../kit/packages.js';
 import { isScript } from '../../kit/parse.js';
 import type { Project } from '../../kit/project.js';
+import { packageNameOf } from '../../kit/resolve.js';
 import { perProject } from '../../kit/source-file.js';
 import { V1 } from '../../mcp/targets.js';
 
@@ -29,7 +30,7 @@ export function providerOf(project: Project, path: string): Package | undefined 
   return above.find((member) => declares(member, ZOD) || declares(member, V1)) ?? ownerOf(project, path);
 }
 
-export function lockfileOf(project: Project, member: Package): string | undefined {
+function lockfileOf(project: Project, member: Package): string | undefined {
   return LOCKFILES.map((name) => project.resolver.nearest(posix.dirname(member.manifest), name)).find(Boolean);
 }
 
@@ -61,6 +62,13 @@ export function majorOf(project: Project, path: string, specifier = ZOD): Major 
   if (/^zod\/(v4|mini)/.test(specifier)) return 4;
   const provider = providerOf(project, path);
   return specifier === ZOD_V3 || (provider && isBelow(installedVersion(project, provider), '4.0.0')) ? 3 : 4;
+}
+
+/** The major behind a specifier such as `zod4`, where the manifest makes it an alias of zod. */
+export function aliasedMajor(project: Project, path: string, specifier: string): Major | undefined {
+  const { aliasOf, version = '4.0.0' } = project.dependencyOf(path, packageNameOf(specifier)) ?? {};
+  if (aliasOf !== ZOD) return undefined;
+  return specifier.endsWith('/v3') || (isBelow(version, '4.0.0') && !specifier.endsWith('/v4')) ? 3 : 4;
 }
 
 /** The scripts that import each major, found without parsing them. */

@@ -148,3 +148,30 @@ test('a review of moved code names a zod 3 schema, but not an adapted one', asyn
     { rule: 'mcp-v2/zod-3-schema', line: 6 },
   ]);
 });
+
+test('an alias of zod decides the major of its schemas', async () => {
+  const source = server(
+    "import { z as other } from 'other';\nserver.registerTool('a', { inputSchema: { a: other.string() } }, run);",
+  );
+  const withAlias = async (zod: string, other: string) =>
+    (await migrate({ 'package.json': manifest({ zod, other }), 'server.js': source })).text('server.js');
+  expect(await withAlias('^4.2.0', 'npm:zod@^3.25.0')).toContain('fromZod3({ a: other.string() })');
+  expect(await withAlias('^3.25.0', 'npm:zod@^4.2.0')).toContain('.object({ a: other.string() })');
+});
+
+test('a field whose trail is lost moves with every file that could have made it', async () => {
+  const { text } = await migrate({
+    'server.js': server("export const add = (field) => server.tool('a', { a: z.string(), field }, run);"),
+    'field.js': "import { z } from 'zod';\nglobalThis.add(z.record(z.number()));\n",
+  });
+  expect(text('field.js')).toContain('z.record(z.string(), z.number())');
+});
+
+test("a schema from another package is a check, even beside the project's zod 4", async () => {
+  const files = {
+    'package.json': manifest({ zod: '^4.2.0' }),
+    'server.js': server("import { Id } from 'ids';\nserver.registerTool('a', { inputSchema: { Id } }, run);"),
+  };
+  const { findings } = await migrateFiles(mcpV2, new Map(Object.entries(files)));
+  expect(findings).toContainEqual(expect.objectContaining({ rule: 'mcp-v2/zod-version', severity: 'check' }));
+});

@@ -3,7 +3,14 @@ import ts from 'typescript';
 import { expect, test } from 'vitest';
 
 test('migrated schemas, callback types and the adapter compile against v2', () => {
-  const outputs = ['api/output.ts', 'completable/output.ts', 'raw-shapes/output.ts', 'kept-date/output/src/due.ts'];
+  const outputs = [
+    'api/output.ts',
+    'completable/output.ts',
+    'raw-shapes/output.ts',
+    'kept-date/output/src/due.ts',
+    'types/output.ts',
+    'types-kept/output/jobs.ts',
+  ];
   const program = ts.createProgram(
     outputs.map((path) => fileURLToPath(new URL(`fixtures/${path}`, import.meta.url))),
     { strict: true, noEmit: true, skipLibCheck: true, types: [], module: ts.ModuleKind.NodeNext },
