@@ -1,5 +1,6 @@
 import type { Tree } from './migration.js';
 import { isScript } from './parse.js';
+import { pluginsOf } from './plugins.js';
 import type { Resolver } from './resolve.js';
 import { append } from './syntax.js';
 
@@ -12,15 +13,18 @@ export const specifiersIn = (text: string): string[] =>
 /** Who imports whom, read without parsing, so that only the files that can matter are parsed. */
 export class ModuleGraph {
   readonly #specifiers = new Map<string, string[]>();
+  readonly #plugins = new Map<string, string[]>();
   readonly #imports = new Map<string, string[]>();
   readonly #importers = new Map<string, string[]>();
 
   constructor(tree: Tree, resolver: Resolver) {
-    for (const path of tree.paths.filter(isScript)) {
-      this.#specifiers.set(path, specifiersIn(tree.read(path) ?? ''));
-      for (const specifier of this.specifiersOf(path)) {
-        const target = resolver.resolve(path, specifier);
-        if (!target) continue;
+    const scripts = tree.paths.filter(isScript);
+    for (const path of scripts) {
+      const text = tree.read(path) ?? '';
+      this.#specifiers.set(path, specifiersIn(text));
+      this.#plugins.set(path, pluginsOf(path, text, scripts));
+      const named = this.specifiersOf(path).flatMap((specifier) => resolver.resolve(path, specifier) ?? []);
+      for (const target of [...named, ...this.pluginsOf(path)]) {
         append(this.#imports, path, target);
         append(this.#importers, target, path);
       }
@@ -29,6 +33,10 @@ export class ModuleGraph {
 
   specifiersOf(path: string): readonly string[] {
     return this.#specifiers.get(path) ?? [];
+  }
+
+  pluginsOf(path: string): readonly string[] {
+    return this.#plugins.get(path) ?? [];
   }
 
   /** These files and all that import them, however indirectly. */

@@ -15,7 +15,9 @@ import { ModuleGraph } from './module-graph.js';
 import { Oracle } from './oracle.js';
 import { isScript } from './parse.js';
 import { Resolver } from './resolve.js';
+import { boundBy } from './scope.js';
 import { SourceFile } from './source-file.js';
+import { FUNCTIONS } from './syntax.js';
 
 export interface ProjectOptions {
   /** A file whose text matches names the SDK. */
@@ -126,10 +128,21 @@ export class Project {
   hold(path: string): void {
     if (this.held.has(path)) return;
     const linked = [...this.graph.withImports(this.graph.withImporters([path]))];
-    const fresh = linked.filter((other) => !this.held.has(other) && this.#exposed.has(other));
-    for (const other of linked.filter((candidate) => !this.#exposed.has(candidate))) this.held.add(other);
+    const involved = linked.filter((other) => this.#exposed.has(other) || this.#isGivenSdkValues(other));
+    // A helper that sees no SDK value ties nothing together, however many files import it.
+    for (const other of linked) if (!involved.includes(other)) this.held.add(other);
     this.held.add(path);
-    for (const other of fresh) this.hold(other);
+    for (const other of involved) this.hold(other);
+  }
+
+  #isGivenSdkValues(path: string): boolean {
+    const functions = this.files.find((file) => file.path === path)?.find(...FUNCTIONS) ?? [];
+    const names = functions.flatMap(({ params }) => params.flatMap(boundBy));
+    const [sdk] = this.flow.libraries;
+    return (
+      sdk !== undefined &&
+      names.some((name) => this.flow.externals(name, sdk.name).some((value) => !sdk.isData?.test(value.path)))
+    );
   }
 
   /** A follow-up in a file that no rule edits, such as a manifest or a Dockerfile. */

@@ -43,10 +43,17 @@ export function holds(node: Node, ...types: string[]): boolean {
     sources.length === 0 ||
     sources.some(
       (value) =>
-        value.kind === 'unknown' || (value.kind === 'external' && value.library === MCP && !value.path.endsWith('#')),
+        value.kind === 'unknown' ||
+        (value.kind === 'external' && value.library === MCP && !/#$|^Arguments/.test(value.path)),
     );
   const annotated = file.typed || /@(param|type|returns?)\s*\{/.test(file.text);
   return lost && annotated && oracle.typeNames(node, V1).some((name) => types.includes(name));
+}
+
+/** Whether a value is known to come from v2 alone, so that only a v1 idiom on it calls for anything. */
+export function isOnV2(node: Node): boolean {
+  const values = sdkValues(node);
+  return values.length > 0 && !values.some(({ specifier }) => specifier.startsWith(V1));
 }
 
 /** Whether a node may also hold something that is not the SDK's, test doubles aside. A rewrite would break that. */

@@ -24,6 +24,7 @@ export const mcpLibrary: Library = {
   name: MCP,
   specifiers: /^@modelcontextprotocol\/(sdk|client|server|server-legacy|core|node|express|hono|fastify|ext-apps)(\/|$)/,
   canonical: (path) => SAME_AS.reduce((current, [pattern, name]) => current.replace(pattern, name), path),
+  isData: /^Arguments/,
   takesCallbacks:
     /^(tool|prompt|resource|register(Tool|Prompt|Resource)|update|set(Request|Notification)Handler|fallbackRequestHandler|on[a-z]+)$/,
   parameter,

@@ -16,7 +16,7 @@ import {
   unwrap,
 } from '../syntax.js';
 import type { Flow } from './flow.js';
-import { moduleValue, wholeExport } from './modules.js';
+import { computedModule, moduleValue, wholeExport } from './modules.js';
 import { instancesOf, typeValues } from './types.js';
 import { UNKNOWN, type Value } from './values.js';
 
@@ -24,7 +24,7 @@ import { UNKNOWN, type Value } from './values.js';
 const PASS_THROUGH =
   /^(Promise\.(resolve|all)|Object\.(freeze|seal)|Array\.from|structuredClone|(vi|jest)\.mocked|__import(Star|Default)|__toESM)$/;
 const SAME_ITEMS = /^(filter|slice|sort|toSorted|reverse|toReversed|values|concat|flat)$/;
-const ONE_ITEM = /^(get|find|findLast|at|pop|shift)$/;
+const ONE_ITEM = /^(get|getStore|find|findLast|at|pop|shift)$/;
 
 /** The module that a call loads: `require('x')`, or a test runner's way to the real module. */
 export function requiredBy(call: Call): string | undefined {
@@ -35,6 +35,7 @@ export function requiredBy(call: Call): string | undefined {
 export function resultOf(flow: Flow, call: Call): readonly Value[] {
   const specifier = requiredBy(call);
   if (specifier !== undefined) return moduleValue(flow, fileOf(call), specifier);
+  if (isNamed(call.callee, 'require')) return computedModule(flow, fileOf(call));
   const built = builtInResult(flow, call) ?? methodResult(flow, call);
   if (built) return built;
   const callees = flow.sources(call.callee);
@@ -56,6 +57,14 @@ function builtInResult(flow: Flow, call: Call): readonly Value[] | undefined {
       return [flow.values.collection(call, () => flow.elements(first()))];
     case 'Object.entries':
       return [flow.values.collection(call, () => [pair(flow, call, flow.elements(first()))])];
+    case 'AsyncLocalStorage':
+    case 'useRef':
+    case 'useState':
+    case 'shallowRef': {
+      // A box for one value: every way of reading it gives that value.
+      const type = call.typeParameters?.params[0];
+      return [flow.values.collection(call, () => [...(type ? typeValues(flow, type) : []), ...first()])];
+    }
     case 'Map':
     case 'WeakMap':
     case 'Set': {

@@ -16,7 +16,7 @@ import {
 import { resultOf } from './calls.js';
 import { declaredValues, patternValues } from './declarations.js';
 import type { Flow } from './flow.js';
-import { exportOf, moduleValue } from './modules.js';
+import { computedModule, exportOf, moduleValue } from './modules.js';
 import { instancesOf, typeValues } from './types.js';
 import { UNKNOWN, type Value } from './values.js';
 
@@ -51,7 +51,7 @@ export function evaluate(flow: Flow, node: Node): readonly Value[] {
       return resultOf(flow, node);
     case 'ImportExpression': {
       const specifier = stringOf(node.source);
-      return specifier === undefined ? UNKNOWN : moduleValue(flow, fileOf(node), specifier);
+      return specifier === undefined ? computedModule(flow, fileOf(node)) : moduleValue(flow, fileOf(node), specifier);
     }
     case 'ThisExpression':
       return thisValues(flow, node);

@@ -26,7 +26,7 @@ import { type External, type Handoff, UNKNOWN, type Value } from './values.js';
 /** Each round follows values one indirect call further. */
 const MAX_ROUNDS = 10;
 const ITERATES = /^(forEach|map|flatMap|filter|find|findLast|some|every)$/;
-const STORES = /^(push|unshift|add|set)$/;
+const STORES = /^(push|unshift|add|set|run|enterWith)$/;
 const ANY_KEY = '[]';
 
 export interface Caller {
@@ -68,7 +68,7 @@ export class Facts {
   /** Facts lead to more facts, so this repeats until a round adds none. */
   gather(files: readonly SourceFile[]): void {
     const central = new Set(files);
-    const keys = new Set(files.flatMap(keysIn));
+    const keys = new Set(['default', ...files.flatMap(keysIn)]);
     const worthFollowing = (call: Call): boolean => {
       const name = receiverOf(call) && calleeName(call);
       return !name || keys.has(name) || this.flow.libraries.some(({ takesCallbacks }) => takesCallbacks?.test(name));
@@ -160,7 +160,9 @@ export class Facts {
     else if (name === 'apply')
       calls(receiver, (index) => flow.member(argumentAt(flow, call.arguments, 1), String(index)));
     else if (STORES.test(name)) {
-      const items = call.arguments.slice(name === 'set' ? 1 : 0).filter((item) => !isPrimitive(item));
+      const items = call.arguments
+        .slice(name === 'set' ? 1 : 0, name === 'run' ? 1 : undefined)
+        .filter((item) => !isPrimitive(item));
       for (const owner of flow.sources(receiver).filter(isCollection))
         for (const item of items) this.#store(owner, ANY_KEY, item);
     }

@@ -59,6 +59,13 @@ export function moduleValue(flow: Flow, from: SourceFile, specifier: string): re
   return file ? [flow.values.module(file)] : UNKNOWN;
 }
 
+/** What an import by a computed path gives: a plugin from a folder that the file names, or anything else. */
+export function computedModule(flow: Flow, from: SourceFile): readonly Value[] {
+  const { project, values } = flow;
+  const plugins = project.graph.pluginsOf(from.path).flatMap((path) => project.file(path) ?? []);
+  return [...plugins.map((file) => values.module(file)), ...UNKNOWN];
+}
+
 /** What a CommonJS module is replaced with, when it is called or constructed. */
 export function wholeExport(flow: Flow, file: SourceFile): Value[] {
   return exportsOf(file).whole.flatMap((node) => flow.sources(node));

@@ -71,6 +71,8 @@ export interface Library {
   readonly specifiers: RegExp;
   /** Gives one name to a value that has several: `McpServer#.server` is a `Server#`. */
   canonical?(path: string): string;
+  /** Paths of plain data that the library passes on, which is the same under any version of it. */
+  readonly isData?: RegExp;
   /** The methods and properties that take callbacks. Functions and constructors are always looked at. */
   readonly takesCallbacks?: RegExp;
   /** The methods that it calls on the instances that it is given. */

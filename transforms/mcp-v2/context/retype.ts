@@ -2,7 +2,7 @@ import { code } from '../../kit/edits.js';
 import { typeValues } from '../../kit/flow/types.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
-import { is, keyOf, type Node, stringOf } from '../../kit/syntax.js';
+import { is, isNamed, keyOf, type Node, stringOf, within } from '../../kit/syntax.js';
 import { CONTEXT } from '../../mcp/library.js';
 import { V1 } from '../../mcp/targets.js';
 import { homeOf } from '../routing.js';
@@ -55,6 +55,13 @@ export function rewriteContextTypes(file: SourceFile): void {
       ? file.textOf(name) === 'RequestHandlerExtra'
       : pathsOf(name).includes('RequestHandlerExtra');
     if (named) file.replace(type.typeParameters, '');
+  }
+  for (const { typeName, typeParameters } of file.find('TSTypeReference')) {
+    const [from, keys] = typeParameters?.params ?? [];
+    if (!isNamed(typeName, 'Pick') || !from || !keys || !isContextType(from)) continue;
+    const names = within(keys, 'StringLiteral').map(({ value }) => value);
+    const groups = new Set(names.map((name) => file.quote(MOVED.get(name)?.[0] ?? name)));
+    if (names.some((name) => MOVED.has(name))) file.replace(keys, [...groups].join(' | '));
   }
   for (const index of file.find('TSIndexedAccessType')) {
     const key = is(index.indexType, 'TSLiteralType') ? (stringOf(index.indexType.literal) ?? '') : '';

@@ -1,7 +1,7 @@
 import { removeItems } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { is, isUndefined, type Node, receiverOf } from '../../kit/syntax.js';
-import { callsTo, exportNameOf, isMixed } from '../sdk.js';
+import { callsTo, exportNameOf, isMixed, isOnV2 } from '../sdk.js';
 
 const isDefault = (schema: Node): boolean =>
   isUndefined(schema) || /^(Compatibility)?CallToolResultSchema$/.test(exportNameOf(schema) ?? '');
@@ -12,16 +12,19 @@ export const callToolSchema = defineRule({
   why: "v2's `callTool()` takes `(params, options)`. A result schema would be read as the options, and the real options would be ignored.",
   before: 'await client.callTool(params, CallToolResultSchema, { timeout: 500 });',
   after: 'await client.callTool(params, { timeout: 500 });',
+  readsNewSdk: true,
   run(file) {
     for (const call of callsTo(file, ['Client'], 'callTool')) {
-      const [params, schema] = call.arguments;
+      const [params, schema, options] = call.arguments;
+      const receiver = receiverOf(call) ?? call;
+      if (isOnV2(receiver) && !options && !(schema && exportNameOf(schema))) continue;
       if (is(params, 'SpreadElement') || is(schema, 'SpreadElement')) {
         file.followUp(
           call,
           'blocker',
           '`callTool()` now takes `(params, options)`. Make sure that the spread arguments hold no result schema.',
         );
-      } else if (schema && isDefault(schema) && !isMixed(receiverOf(call) ?? call)) {
+      } else if (schema && isDefault(schema) && !isMixed(receiver)) {
         removeItems(schema);
       } else if (schema) {
         file.followUp(

@@ -21,7 +21,7 @@ import {
   valueAt,
   within,
 } from '../../kit/syntax.js';
-import { callsTo, detachedUses, exportNameOf, holds, PROTOCOLS } from '../sdk.js';
+import { callsTo, detachedUses, exportNameOf, holds, isOnV2, PROTOCOLS } from '../sdk.js';
 import methods from '../tables/methods.json' with { type: 'json' };
 import { zodName } from '../zod/name.js';
 
@@ -51,6 +51,7 @@ export const handlerSchema = defineRule({
       const [schema, handler] = call.arguments;
       if (!schema || !isMember(call.callee) || holds(call.callee.object, 'App', 'AppBridge')) continue;
       const method = METHODS.get(exportNameOf(schema) ?? '');
+      if (isOnV2(call.callee.object) && !method && !ownSchemaOf(schema)) continue;
       if (method) file.replace(schema, file.quote(method));
       else if (
         file.project.flow.string(schema) === undefined &&
@@ -62,7 +63,9 @@ export const handlerSchema = defineRule({
     }
     // In a test they are stand-ins, which have a rule of their own.
     if (isTestFile(file.path)) return;
-    for (const use of detachedUses(file, PROTOCOLS, ...SETTERS)) {
+    for (const use of detachedUses(file, PROTOCOLS, ...SETTERS).filter(
+      (node) => !isOnV2(isMember(node) ? node.object : (parentOf(node) ?? node)),
+    )) {
       file.followUp(
         use,
         'blocker',

@@ -44,6 +44,7 @@ import { resultTypes } from './result-types.js';
 import { schemaDialect } from './schema-dialect.js';
 import { tasksRemoved } from './tasks-removed.js';
 import { unknownTool } from './unknown-tool.js';
+import { unseenRegistration } from './unseen-registration.js';
 import { v1Boundary } from './v1-boundary.js';
 import { websocketRemoved } from './websocket-removed.js';
 import { wireShape } from './wire-shape.js';
@@ -81,6 +82,7 @@ export const rules: readonly Rule[] = [
 
   // Registration and requests
   register,
+  unseenRegistration,
   handlerSchema,
   callToolSchema,
   requestSchema,
