@@ -38,9 +38,12 @@ export async function checkAgain(versions: Versions, context: Context): Promise<
   const start = emptyDraft(base);
   const step = await runStep(start, migration, options.settings, onProgress);
   const changedFiles = head.paths.filter((path) => !base.ignored(path) && head.read(path) !== base.read(path));
+  const changes = new Map(
+    changedFiles.map((path) => [path, { path, before: base.read(path), after: head.read(path) ?? '' }]),
+  );
   const steps = step ? [{ ...step, report: { ...step.report, changedFiles } }] : [];
   const { draft, verification } = await runChecks(
-    { ...start, tree: head },
+    { ...start, tree: head, changes },
     { steps, dir, options: { ...options, lockfile: false }, onProgress },
   );
 

@@ -159,3 +159,41 @@ describe('a bare bump', () => {
     expect(repo.pull(1).comments).toEqual([]);
   });
 });
+
+it.each([
+  [
+    'mcp-v2/zod-3-schema',
+    { '@modelcontextprotocol/server': '^2.6.0', zod: '^3.25.0' },
+    `${newImport}
+import { z } from 'zod';
+${makeServer}
+server.registerTool('a', { inputSchema: z.object({ a: z.string() }) }, () => ({ content: [] }));`,
+  ],
+  [
+    'mcp-v2/oauth-issuer-binding',
+    { '@modelcontextprotocol/client': '^2.6.0' },
+    `import { auth } from '@modelcontextprotocol/client';
+const store = new Map();
+const provider = { saveTokens({ access_token }) { store.set('tokens', { access_token }); }, tokens: () => store.get('tokens') };
+await auth(provider, { serverUrl: process.env.URL });`,
+  ],
+  [
+    'mcp-v2/ext-apps-inbound-drop',
+    { '@modelcontextprotocol/client': '^2.6.0', '@modelcontextprotocol/ext-apps': '^2.2.0' },
+    `import { Client } from '@modelcontextprotocol/client';
+import { params, save } from './teardown.js';
+const client = new Client({ name: 'view', version: '1.0.0' }, { versionNegotiation: { mode: 'auto' } });
+client.setRequestHandler('ui/resource-teardown', { params }, save);`,
+  ],
+  [
+    'a2a-v1/old-shape',
+    { '@a2a-js/sdk': '^1.3.0' },
+    `import { ClientFactory } from '@a2a-js/sdk/client';
+const client = await new ClientFactory().createFromUrl(process.env.URL);
+await client.sendMessage({ message: { kind: 'message', messageId: '1', role: 'user', parts: [{ kind: 'text', text: 'Hi' }] } });`,
+  ],
+])('comments on the lasting hazard %s', async (rule, dependencies, code) => {
+  const { run, comments } = await proposed({ 'package.json': manifest(dependencies) }, { 'a.js': code });
+  await run();
+  expect(comments).toContainEqual(expect.objectContaining({ path: 'a.js', body: expect.stringContaining(rule) }));
+});

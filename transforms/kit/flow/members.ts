@@ -62,9 +62,10 @@ function propertyValues(flow: Flow, property: Node): readonly Value[] {
 }
 
 function objectMember(flow: Flow, object: t.ObjectExpression, key: string): Value[] {
-  const found: Value[] = [];
+  let found: Value[] = [];
   for (const property of object.properties.toReversed()) {
-    if (is(property, 'SpreadElement')) found.push(...flow.member(flow.sources(property.argument), key));
+    // In a large repository there can be more values than `push` takes arguments.
+    if (is(property, 'SpreadElement')) found = found.concat(flow.member(flow.sources(property.argument), key));
     else if ((keyOf(property) ?? flow.string(property.key)) === key)
       return [...found, ...propertyValues(flow, property)];
   }
