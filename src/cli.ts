@@ -6,6 +6,7 @@ import { registerExplain } from './commands/explain/command.js';
 import { reportFailure } from './commands/failure.js';
 import { examples } from './commands/help.js';
 import { registerMigrate } from './commands/migrate/command.js';
+import { registerProbe } from './commands/probe/command.js';
 import { registerRun } from './commands/run/command.js';
 import { registerScan } from './commands/scan/command.js';
 import { registerServe } from './commands/serve/command.js';
@@ -30,6 +31,7 @@ registerScan(program);
 registerRun(program);
 registerServe(program);
 registerCheck(program);
+registerProbe(program);
 registerExplain(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.

@@ -22,7 +22,8 @@ export const adoptionOf = perProject((project): Adoption => {
     if (entry.kind === 'stdio') return entry.connects.map((at) => ({ at, plan: attempt(() => planStdio(entry, at)) }));
     const at = entry.connects[0] ?? entry.transport;
     const hosts = hostsOf(entry);
-    if (hosts.length === 0) return { at, plan: noRoute('No call that hands a POST to this transport can be found') };
+    if (entry.handles.length === 0)
+      return { at, plan: noRoute('No call that hands a request to this transport can be found') };
     return hosts
       .filter((host) => !hasFork(project, host))
       .map((host) => ({ at, plan: attempt(() => planAlone(entry, host)) }));

@@ -4,6 +4,7 @@ import type { Project } from '../kit/project.js';
 import { fileOf, perProject } from '../kit/source-file.js';
 import { CALLS, type Call, calleeName, isCall, type Node, receiverOf } from '../kit/syntax.js';
 import { isConnect } from './factory/uses.js';
+import { forwardedBy } from './factory/wrapper.js';
 import { constructs, isSdk, shippedFiles } from './sdk.js';
 
 /** A server transport that the repository constructs, and the calls that use it. */
@@ -33,8 +34,10 @@ export const entriesOf = perProject((project): Entry[] => {
   const named = (name: string): Call[] =>
     callsIn(project).filter((call) => receiverOf(call) && calleeName(call) === name);
   const [connects, handles] = [named('connect'), named('handleRequest')];
-  // A wrapper's own `connect()` passes the transport on to the SDK's.
-  const isWrapper = (call: Call): boolean => project.flow.functions(call.callee).length > 0;
+  // A wrapper's own `connect()` passes the transport on to the SDK's. One that does nothing else stands in for it.
+  const forwarded = connects.flatMap((call) => forwardedBy(call) ?? []);
+  const counts = (call: Call): boolean =>
+    project.flow.functions(call.callee).length > 0 ? forwardedBy(call) !== undefined : !forwarded.includes(call);
   return shippedFiles(project)
     .flatMap((file) => file.find('NewExpression'))
     .flatMap((transport) => {
@@ -43,7 +46,7 @@ export const entriesOf = perProject((project): Entry[] => {
       return {
         kind,
         transport,
-        connects: connects.filter((call) => mayHold(call.arguments[0], transport) && !isWrapper(call)),
+        connects: connects.filter((call) => mayHold(call.arguments[0], transport) && counts(call)),
         handles: handles.filter((call) => mayHold(receiverOf(call), transport)),
       };
     })
@@ -54,7 +57,13 @@ export const entriesOf = perProject((project): Entry[] => {
 export const otherConnects = perProject((project): Call[] =>
   callsIn(project).filter((call) => {
     const [transport] = call.arguments;
-    if (!transport || !isConnect(call) || entriesOf(project).some(({ connects }) => connects.includes(call)))
+    if (
+      !transport ||
+      !isConnect(call) ||
+      entriesOf(project).some(({ connects }) =>
+        connects.some((connect) => connect === call || forwardedBy(connect) === call),
+      )
+    )
       return false;
     const traced = project.flow
       .sources(transport)

@@ -4,10 +4,12 @@ import { Project } from '../kit/project.js';
 import { applyEdits, runRules, tidyFindings } from '../kit/rule.js';
 import { mcpLibrary } from '../mcp/library.js';
 import { isPending } from './adoption.js';
+import { tidyBlankLines } from './code/blank-lines.js';
 import { dependencyChanges } from './dependencies.js';
 import { modernCalls } from './entries.js';
 import { rules, unreadable } from './rules/index.js';
 import { removedApi } from './rules/removed-api.js';
+import { wire } from './wire/probe.js';
 
 /** A file that does not name the SDK is given to the rules only if it holds one of these. */
 const WORDS =
@@ -15,6 +17,7 @@ const WORDS =
 
 export const transform: Transform = {
   rules,
+  wire,
 
   async migrate(input) {
     const project = new Project(input, {
@@ -24,6 +27,7 @@ export const transform: Transform = {
       declarations: {},
     });
     runRules(project, rules);
+    for (const file of project.parsed) tidyBlankLines(file);
     const { files, rewrites, findings } = applyEdits(project, unreadable);
     // Advice belongs to the move itself. Once that is made, only what still fails is worth a report.
     const moved = !isPending(project) && modernCalls(project, /^(serveStdio|createMcpHandler)$/).length > 0;

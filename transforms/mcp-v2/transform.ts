@@ -1,4 +1,5 @@
 import type { MigrationInput, Transform } from '../kit/migration.js';
+import { isTestFile } from '../kit/packages.js';
 import { Project } from '../kit/project.js';
 import { applyEdits, reviewWith, runRules, tidyFindings } from '../kit/rule.js';
 import { mcpLibrary } from '../mcp/library.js';
@@ -23,6 +24,9 @@ function open(input: MigrationInput): Project {
   });
 }
 
+const NEXT_STEP =
+  'The server still speaks the 2025 protocol. To add 2026-07-28 once this is merged, comment `/sdkshift adopt-2026` or run `sdkshift migrate --only mcp-2026`.';
+
 const everyRule = [...new Set([...rules, ...lastingRules, unmigrated, staleReference])];
 
 export const transform: Transform = {
@@ -38,6 +42,7 @@ export const transform: Transform = {
     return {
       files,
       rewrites,
+      notes: [...files].some(([path, text]) => !isTestFile(path) && mcpWire.startsServer.test(text)) ? [NEXT_STEP] : [],
       dependencies: dependencyChanges(project, files, left.stillOnV1),
       findings: tidyFindings([...found, ...left.findings], everyRule),
     };

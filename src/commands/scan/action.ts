@@ -1,6 +1,6 @@
 import { migrateOptions } from '../../bot/config/config.js';
 import { readLocalConfig } from '../../bot/config/local.js';
-import { detect, detectProtocols, unreadableError } from '../../migrate/detect.js';
+import { detect, detectProtocols, type Outdated, unreadableError } from '../../migrate/detect.js';
 import { readTree } from '../../migrate/tree.js';
 import { resolveFolder } from '../folder.js';
 import { printJson, stdoutColors } from '../output.js';
@@ -16,10 +16,13 @@ export async function scanFolder(folder: string, flags: ScanFlags): Promise<void
   const wanted = detection.outdated.filter(({ migration, optIn }) =>
     migration && only ? only.includes(migration) : !optIn,
   );
+  const protocols = await detectProtocols(tree, { ignored: tree.ignored });
+  const isAdopted = ({ manifest }: Outdated): boolean =>
+    protocols.some((server) => server.manifest === manifest && server.current);
   const result: ScanResult = {
-    outdated: wanted,
-    optional: detection.outdated.filter((found) => found.optIn && !wanted.includes(found)),
-    protocols: await detectProtocols(tree, { ignored: tree.ignored }),
+    outdated: wanted.filter((found) => !found.optIn || !isAdopted(found)),
+    optional: detection.outdated.filter((found) => found.optIn && !wanted.includes(found) && !isAdopted(found)),
+    protocols,
     unreadable: detection.unreadable,
   };
   const [unreadable] = result.unreadable;

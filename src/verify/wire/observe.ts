@@ -47,7 +47,7 @@ export async function observe(
   }
 }
 
-function replyIn(line: string, id: number): JsonRpcReply | undefined {
+export function replyIn(line: string, id: number): JsonRpcReply | undefined {
   const message = parseLeniently(line);
   if (message.id !== id || !('result' in message || 'error' in message)) return undefined;
   const { result, error } = message;

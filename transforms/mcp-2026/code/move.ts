@@ -1,7 +1,8 @@
 import { type Code, endOf, join, type Span, startOf } from '../../kit/edits.js';
-import { isMultiline, startsLine } from '../../kit/lists.js';
+import { isMultiline, removeSpan, startsLine } from '../../kit/lists.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import { type Node, parentOf } from '../../kit/syntax.js';
+import { lineChangesOf } from './blank-lines.js';
 import { statementsIn } from './blocks.js';
 
 // Moves statements with their comments. Lines inside template literals are content, so they keep their indentation.
@@ -70,15 +71,20 @@ export function supplant(file: SourceFile, span: Span, text: Code): void {
   file.replace({ start: before.start, end: span.end }, [before, text]);
 }
 
-/** Takes out the lines of a span, and a blank line that would be left doubled or at the edge of a block. */
+/** Takes out a span, with its lines where it has them to itself. */
 export function cut(file: SourceFile, span: Span): void {
-  const [before, after] = [file.text.slice(0, startOf(span)), file.text.slice(endOf(span))];
-  const [, rest, blank = ''] = /^([ \t]*\r?\n)([ \t]*\r?\n)?/.exec(after) ?? [];
-  const margin = startsLine(file, span) ? file.indentAt(span).length : undefined;
-  if (rest === undefined || margin === undefined) return supplant(file, span, '');
-  const opens = /(\{|\n)[ \t]*\r?\n[ \t]*$/.test(before.slice(-200));
-  const end = endOf(span) + rest.length + (opens ? blank.length : 0);
-  file.edits.replace({ start: startOf(span) - margin, end }, '');
+  const rest = /^[ \t]*\r?\n/.exec(file.text.slice(endOf(span), endOf(span) + 200))?.[0];
+  if (rest === undefined || !startsLine(file, span)) return supplant(file, span, '');
+  const lines = { start: startOf(span) - file.indentAt(span).length, end: endOf(span) + rest.length };
+  file.edits.replace(lines, '');
+  lineChangesOf(file).removed.push(lines);
+}
+
+/** Removes a statement. Its comments stay. */
+export function remove(statement: Node): void {
+  const file = fileOf(statement);
+  if (file.commentsIn(statement).length > 0) removeSpan(file, statement);
+  else cut(file, statement);
 }
 
 /** Moves statements into a body, in order. `keep` is a run that the caller replaces itself. */
@@ -103,5 +109,6 @@ export function insertAbove(statement: Node, text: Code, spaced: boolean): void 
   const indent = file.indentAt(statement);
   const top = { start: topOf(statement), end: topOf(statement) };
   if (!startsLine(file, top)) return file.insert(top.start, [text, ' ']);
+  lineChangesOf(file).added.set(top.start - indent.length, spaced);
   file.insert(top.start - indent.length, [indent, text, spaced ? '\n\n' : '\n']);
 }

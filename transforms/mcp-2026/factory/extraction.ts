@@ -80,9 +80,10 @@ function writeFunction(
   const { semicolon } = file.style;
   const all = plansOf(slice);
   const statements = [slice.declaration, ...slice.setup].sort((a, b) => startOf(a) - startOf(b));
-  const last = runsOf(statements).at(-1) ?? slice.declaration;
+
   // A server that is built for each request is built inside the route, and its factory must stand outside.
   const hoists = all.every(({ need }) => need.lifetime === 'request' || need.lifetime === 'session');
+  const last = runsOf(statements).at(hoists ? 0 : -1) ?? slice.declaration;
   const indent = file.indentAt(hoists ? place : last);
 
   const exportKeyword = is(slice.declaration, 'ExportNamedDeclaration') ? 'export ' : '';
@@ -92,7 +93,12 @@ function writeFunction(
   const commonJs = file.program.sourceType === 'script';
   const stays = kept || !hoists ? last : undefined;
   const lines = [...gather(statements, indent + file.style.indent, stays), `return ${slice.id.name}${semicolon}`];
-  const block = body(file, indent, lines, /\n\s*\n/.test(file.textOf({ start: statements[0]?.start, end: last.end })));
+  const block = body(
+    file,
+    indent,
+    lines,
+    /\n\s*\n/.test(file.textOf({ start: statements[0]?.start, end: statements.at(-1)?.end })),
+  );
   const prefix = async ? 'async ' : '';
   const definition: Code = [
     imported && !commonJs ? 'export ' : '',
@@ -103,7 +109,10 @@ function writeFunction(
   const instance = `${exportKeyword}${reassigned ? 'let' : 'const'} ${slice.id.name} = ${async ? 'await ' : ''}${name}()${semicolon}`;
 
   if (hoists) insertAbove(place, definition, true);
-  if (!hoists) file.replace(last, [definition, kept ? `\n\n${indent}${instance}` : '']);
+  const [above, below] = [file.text.slice(0, startOf(last)), file.text.slice(endOf(last))];
+  const lead = /[^\s{][ \t]*\r?\n[ \t]*$/.test(above.slice(-200)) && indent === '' ? '\n' : '';
+  const trail = !kept && /^[ \t]*\r?\n[ \t]*[^\s}]/.test(below) ? '\n' : '';
+  if (!hoists) file.replace(last, [lead, definition, kept ? `\n\n${indent}${instance}` : trail]);
   else if (kept) supplant(file, last, instance);
   const exporting = remaining.findLast((use) => roleOf(use) === 'exports');
   if (imported && commonJs && exporting)

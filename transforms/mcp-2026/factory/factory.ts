@@ -6,7 +6,7 @@ import { noFactory } from '../refusal.js';
 import { effectsOf } from './effects.js';
 import { fieldFactory } from './field.js';
 import { isFresh } from './fresh.js';
-import { checkRepeatable, type Factory, type Need } from './need.js';
+import { checkRepeatable, type Factory, keysOf, type Need } from './need.js';
 import { parameterFactory } from './parameter.js';
 import { arrowFor } from './print.js';
 import { reassignedFactory } from './reassigned.js';
@@ -16,10 +16,12 @@ import { variableFactory } from './variable.js';
 /** Proves that a function can build, on each call, a new server like the one that an entry connects. */
 export function planFactory(need: Need): Factory {
   const { server } = need;
-  if (isFresh(server, [server])) return expressionFactory(need);
+  if (isFresh(server, [server], keysOf(need))) return expressionFactory(need);
   const root = rootOf(server);
-  if (is(root, 'ThisExpression') && isMember(awaited(server))) return fieldFactory(need);
   const id = bindingOf(root);
+  if (need.via && (!id || !declaratorOf(id) || writesTo(id).length > 0))
+    throw noFactory('It cannot be shown where the object that holds this server is built');
+  if (is(root, 'ThisExpression') && isMember(awaited(server))) return fieldFactory(need);
   if (id && functionOf(id)?.params.includes(id)) return parameterFactory(need, id, planFactory);
   if (id && writesTo(id).length > 0) return reassignedFactory(need, id);
   if (id && (declaratorOf(id) || isImported(id))) return variableFactory(need, id);
@@ -38,6 +40,6 @@ function expressionFactory(need: Need): Factory {
     code: [server],
     effects,
     commit() {},
-    print: (indent, place) => arrowFor(server, place, (node) => take(file, node, indent)),
+    print: (indent, place) => arrowFor(server, place, (node) => take(file, node, indent), need.via?.access),
   };
 }

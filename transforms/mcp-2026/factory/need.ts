@@ -7,6 +7,8 @@ import type { Effects } from './effects.js';
 export interface Need {
   /** The expression whose server the entry connects. */
   readonly server: Node;
+  /** Set when `server` is an object that wraps the server: the field that holds it, and the code that reads it. */
+  readonly via?: { readonly key: string; readonly access: string };
   /** How long that server lives today. A factory serves one stdio connection, or one HTTP request. */
   readonly lifetime: 'connection' | 'request' | 'session' | 'process';
   /** The code that the rewrite of the entry removes. */
@@ -22,6 +24,8 @@ export interface Factory {
   /** The code that it runs, where that stands today. */
   readonly code: readonly Node[];
   readonly effects?: Effects;
+  /** Old code that will call the new function too, and must have it in scope. */
+  readonly sharedWith?: Node;
   /** Tells the code that builds the server that this entry will be rewritten. Call it before any factory is printed. */
   commit(): void;
   /** An expression for a line with this indentation. A new function that it names goes above `place`, if it must move. */
@@ -44,3 +48,5 @@ export function checkRepeatable(effects: Effects, { lifetime }: Need, cleansUp =
   refuse(effects.state[0], 'creates state that all requests share today');
   refuse(effects.resource, 'creates an object that all requests share today');
 }
+
+export const keysOf = ({ via }: Pick<Need, 'via'>): string[] => (via ? [via.key] : []);

@@ -4,8 +4,9 @@ import { boundBy } from '../../kit/scope.js';
 import { fileOf, perFile } from '../../kit/source-file.js';
 import { callOf, is, isFunction, type Node, parentOf, unwrap } from '../../kit/syntax.js';
 import { declaratorOf, isInside, statementOf, statementsIn } from '../code/blocks.js';
-import { runsWith } from '../code/reach.js';
-import { importedUses, leadsToConnect, roleOf, usesOf } from './uses.js';
+import { reachedBy, runsWith } from '../code/reach.js';
+import { concernsSession } from '../http/sessions.js';
+import { importedUses, isConnect, isRegistration, roleOf, usesOf } from './uses.js';
 
 /** The statements of one block that build a server, told apart from those that only stand between them. */
 export interface Slice {
@@ -59,6 +60,12 @@ export function configures(statement: Node, uses: readonly Node[], seen: readonl
     .some((fn) => configures(fn.body, uses, [...seen, fn]));
 }
 
+/** Whether a statement is about a connection: it makes one, or keeps track of its transport or session. */
+export function isServing(statement: Node): boolean {
+  const reached = reachedBy([statement]);
+  return reached.some(isConnect) || (concernsSession(statement) && !reached.some(isRegistration));
+}
+
 function cutSlice(id: t.Identifier, declarator: t.VariableDeclarator): Slice {
   const declaration = statementOf(declarator);
   const siblings = statementsIn(parentOf(declaration)).filter((statement) => statement !== declaration);
@@ -66,7 +73,7 @@ function cutSlice(id: t.Identifier, declarator: t.VariableDeclarator): Slice {
   const usesFrom = (statements: readonly Node[]): Node[] => statements.flatMap(declaredBy).flatMap(usesOf);
   for (const statement of siblings) {
     const follows = startOf(statement) > startOf(declaration);
-    if (follows && configures(statement, usesFrom(building)) && !leadsToConnect(statement)) building.push(statement);
+    if (follows && configures(statement, usesFrom(building)) && !isServing(statement)) building.push(statement);
   }
 
   // Helpers that mention the server, or one another, must follow it into the factory.
@@ -80,7 +87,7 @@ function cutSlice(id: t.Identifier, declarator: t.VariableDeclarator): Slice {
     );
   }
   let helpers = tied.filter(
-    (statement) => isHelper(statement) && usesFrom([statement]).length > 0 && !leadsToConnect(statement),
+    (statement) => isHelper(statement) && usesFrom([statement]).length > 0 && !isServing(statement),
   );
   for (let count = -1; count !== helpers.length; ) {
     count = helpers.length;

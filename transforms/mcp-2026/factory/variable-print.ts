@@ -2,11 +2,11 @@ import type * as t from '@babel/types';
 import { type Code, endOf, startOf } from '../../kit/edits.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { statementsOf } from '../../kit/imports/statements.js';
-import { removeSpan } from '../../kit/lists.js';
+
 import { fileOf } from '../../kit/source-file.js';
 import { is, keyOf, type Node, parentOf } from '../../kit/syntax.js';
 import { bindingOf, isInside, newName, rootOf, statementOf } from '../code/blocks.js';
-import { body, copied, gather, insertAbove, moved, topOf } from '../code/move.js';
+import { body, copied, gather, insertAbove, moved, remove, topOf } from '../code/move.js';
 import { type Extraction, extractionOf, plansOf } from './extraction.js';
 import type { Need } from './need.js';
 import { arrowFor, awaits, makeOptional, typeOf } from './print.js';
@@ -36,7 +36,7 @@ export function printPlan(plan: VariablePlan, indent: string, place: Node): Code
   const extraction = extractionOf(slice, place);
   const root = rootOf(need.server);
   const name = file.textOf(root);
-  const suffix = file.text.slice(endOf(root), endOf(need.server)).replace(/^!$/, '');
+  const suffix = file.text.slice(endOf(root), endOf(need.server)).replace(/^!$/, '') + (need.via?.access ?? '');
   const factory = inline ? '' : factoryName(plan, extraction);
   const call = `${extraction.async ? 'await ' : ''}${factory}()`;
 
@@ -58,12 +58,12 @@ export function printPlan(plan: VariablePlan, indent: string, place: Node): Code
   if (!reuses && after.length + nearby.length === 0 && (!inline || slice.setup.length === 0)) {
     if (!inline)
       return suffix === '' ? factory : [extraction.async ? `async () => (${call})` : `() => ${call}`, suffix];
-    if (!extraction.kept) removeSpan(file, slice.declaration);
+    if (!extraction.kept) remove(slice.declaration);
     const key = slice.declarator.id === slice.id ? '' : `.${keyOf(parentOf(slice.id))}`;
     return arrowFor(init, place, (node) => take(file, node, indent), key + suffix);
   }
   const own = [slice.declaration, ...slice.setup].sort((a, b) => startOf(a) - startOf(b));
-  if (inline && !extraction.kept && !extraction.moves) removeSpan(file, slice.declaration);
+  if (inline && !extraction.kept && !extraction.moves) remove(slice.declaration);
   const written = (): Code[] =>
     extraction.moves ? gather(own, inner) : [copied(file, parentOf(slice.declarator) ?? init, inner)];
   const opening = reuses

@@ -8,6 +8,7 @@ import {
   bindingOf,
   declaratorOf,
   freeIn,
+  functionOf,
   isInside,
   rootOf,
   statementsAround,
@@ -18,10 +19,10 @@ import { noFactory, placeOf } from '../refusal.js';
 import { effectsOf } from './effects.js';
 import { isFresh } from './fresh.js';
 import { checkMovable } from './movable.js';
-import { checkRepeatable, type Factory, type Need } from './need.js';
+import { checkRepeatable, type Factory, keysOf, type Need } from './need.js';
 import { typeOf } from './print.js';
-import { configures, type Slice, sliceOf } from './slice.js';
-import { importedUses, isImported, isRegistration, leadsToConnect, receivingCall, roleOf } from './uses.js';
+import { configures, isServing, type Slice, sliceOf } from './slice.js';
+import { importedUses, isImported, isRegistration, receivingCall, roleOf } from './uses.js';
 import { commitPlan, printPlan, type VariablePlan } from './variable-print.js';
 
 /** A server in a variable, of this file or another: the statements that build it become the factory. */
@@ -30,7 +31,7 @@ export function variableFactory(need: Need, local: t.Identifier): Factory {
   const imported = isImported(local) ? importOf(local, root) : undefined;
   const slice = sliceOf(imported?.id ?? local);
   const init = slice?.declarator.init;
-  if (!slice || !init || !isFreshIn(slice, need.server, imported !== undefined))
+  if (!slice || !init || !isFresh(imported ? slice.id : need.server, [slice.declaration], keysOf(need)))
     throw noFactory(
       `It cannot be shown that ${placeOf(slice?.declarator ?? local)} builds a new server each time it runs`,
     );
@@ -69,13 +70,10 @@ export function variableFactory(need: Need, local: t.Identifier): Factory {
     ],
     code,
     effects,
+    sharedWith: scoped && !inline ? slice.declaration : undefined,
     commit: () => commitPlan(plan),
     print: (indent, place) => printPlan(plan, indent, place),
   };
-}
-
-function isFreshIn(slice: Slice, server: Node, imported: boolean): boolean {
-  return isFresh(imported ? slice.id : server, [slice.declaration]);
 }
 
 /** The module-level variable that an imported name stands for, when it is imported straight from its module. */
@@ -110,7 +108,7 @@ function setupOnTheWay(slice: Slice, server: Node): Node[] {
         configures(
           statement,
           uses.filter((use) => isInside(use, [statement])),
-        ) && !leadsToConnect(statement),
+        ) && !isServing(statement),
     )
     .sort((a, b) => startOf(a) - startOf(b));
 }
@@ -130,6 +128,16 @@ function checkOthers(slice: Slice, need: Need, others: readonly Node[], nearby: 
   }
   if (nearby[0] && need.released.length === 0)
     throw noFactory(`${placeOf(nearby[0])} configures the server apart from the code that builds it`);
+  const built = Math.max(...slice.setup.map(startOf));
+  const early = others.find(
+    (use) =>
+      !scoped &&
+      fileOf(use) === fileOf(slice.id) &&
+      functionOf(use) === functionOf(slice.id) &&
+      roleOf(use) !== 'exports' &&
+      startOf(use) < built,
+  );
+  if (early) throw noFactory(`${placeOf(early)} uses the server before it is fully built`);
   const [helper] = slice.shared;
   if (helper && need.lifetime !== 'connection')
     throw noFactory(`Handlers reach the one server through ${placeOf(helper)}, which other code needs too`);

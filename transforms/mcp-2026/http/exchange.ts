@@ -1,3 +1,5 @@
+import type { Value } from '../../kit/flow/values.js';
+import type { Project } from '../../kit/project.js';
 import { referencesTo } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
 import { type Call, closest, is, isMember, keyOf, type Node, unwrap, userOf, valueAt } from '../../kit/syntax.js';
@@ -15,8 +17,23 @@ export interface BodySource {
   readonly reads: boolean;
 }
 
-const PARSER =
-  /\b(express|bodyParser|body-parser)\b[\s\S]*\bjson\s*\(|createMcp(Express|Fastify)App|\bfastify\b|koa-?body|NextApi|Vercel/i;
+const PARSES_ALWAYS = /^(fastify|next|@vercel\/node|koa-body(parser)?|@koa\/bodyparser)$/;
+
+/** Whether the repository mounts a JSON parser, or uses a framework that comes with one. */
+function parsesJson(project: Project): boolean {
+  const isParser = (value: Value): boolean =>
+    value.kind === 'external' &&
+    (/^createMcp(Express|Fastify)App$/.test(value.path) ||
+      (value.path === 'json' && /^(express|body-parser)$/.test(value.specifier)));
+  return (
+    project.parsed.some(({ path }) => project.graph.specifiersOf(path).some((name) => PARSES_ALWAYS.test(name))) ||
+    project.parsed.some((file) =>
+      file
+        .find('CallExpression')
+        .some(({ callee, arguments: given }) => given.length < 2 && project.flow.sources(callee).some(isParser)),
+    )
+  );
+}
 
 export function bodySourceOf(entry: Entry, { handles }: Host, handle: Call, options: Options): BodySource {
   const [, second, third] = handle.arguments;
@@ -24,7 +41,7 @@ export function bodySourceOf(entry: Entry, { handles }: Host, handle: Call, opti
   const { project } = fileOf(handle);
   const isProperty = third !== undefined && isMember(unwrap(third)) && keyOf(unwrap(third)) === 'body';
   // `req.body` is undefined unless some middleware has filled it.
-  const filled = !isProperty || project.parsed.some(({ text }) => PARSER.test(text));
+  const filled = !isProperty || parsesJson(project);
   if (third && filled) return { parsed: third, reads: false };
   const other = handles.find((call) => call.arguments.length !== handle.arguments.length);
   if (other) throw noRoute(`${placeOf(other)} reads the body only after the session has been looked up`);

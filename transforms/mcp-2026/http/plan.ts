@@ -1,7 +1,7 @@
 import { contains, startOf } from '../../kit/edits.js';
 import { referencesTo } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
-import { type Call, is, type Node, parentOf, receiverOf, unwrap, userOf } from '../../kit/syntax.js';
+import { type Call, is, type Node, parentOf, unwrap, userOf } from '../../kit/syntax.js';
 import {
   bindingOf,
   blockOf,
@@ -14,12 +14,14 @@ import {
   soleStatement,
   statementOf,
   statementsAround,
+  statementsIn,
 } from '../code/blocks.js';
 import { reachedBy } from '../code/reach.js';
 import { type Entry, mayHold } from '../entries.js';
 import { planFactory } from '../factory/factory.js';
 import { isFresh } from '../factory/fresh.js';
-import type { Factory, Need } from '../factory/need.js';
+import { type Factory, keysOf, type Need } from '../factory/need.js';
+import { connectedBy } from '../factory/wrapper.js';
 import { attempt, noFactory, noRoute, placeOf, Refusal } from '../refusal.js';
 import { type BodySource, bodySourceOf, returnOf } from './exchange.js';
 import { forkPointOf, hoistOver } from './fork-point.js';
@@ -52,18 +54,21 @@ export interface Fork extends Route {
 export function planRoute(entry: Entry, host: Host): Replacement | Fork {
   const options = optionsOf(entry);
   const [connect, second] = entry.connects;
-  const server = connect && receiverOf(connect);
-  if (!connect || !server || second)
-    throw noFactory('It cannot be shown which one server this transport is connected to');
-  const lifetime = lifetimeOf(server, host, options);
+  if (!connect || second) throw noFactory('It cannot be shown which one server this transport is connected to');
+  const connected = connectedBy(connect);
+  const lifetime = lifetimeOf(connected, host, options);
   const response = entry.kind === 'node' ? host.handles[0]?.arguments[1] : undefined;
-  const need = { server, lifetime, response: response && is(response, 'Identifier') ? response : undefined };
+  const need = { ...connected, lifetime, response: response && is(response, 'Identifier') ? response : undefined };
   const replacement = options.plain ? attempt(() => planReplacement(entry, host, connect, need)) : undefined;
   return replacement && !(replacement instanceof Refusal) ? replacement : planFork(entry, host, options, need);
 }
 
-function lifetimeOf(server: Node, { fn, handles }: Host, { sessions }: Options): Need['lifetime'] {
-  const built = isFresh(server, [server]) ? server : bindingOf(rootOf(server));
+function lifetimeOf(
+  { server, via }: Pick<Need, 'server' | 'via'>,
+  { fn, handles }: Host,
+  { sessions }: Options,
+): Need['lifetime'] {
+  const built = isFresh(server, [server], keysOf({ via })) ? server : bindingOf(rootOf(server));
   const request = handles[0]?.arguments[0];
   const route = functionOf((request && bindingOf(rootOf(request))) ?? fn.body) ?? fn;
   const isParameter = built !== undefined && functionOf(built)?.params.some((parameter) => contains(parameter, built));
@@ -85,7 +90,14 @@ function onceAbove(handle: Call, factory: Factory): Node | undefined {
   const [request = handle] = handle.arguments;
   const route = functionOf(bindingOf(rootOf(request)) ?? handle);
   const around = route ? statementsAround(route) : [];
-  return around.toReversed().find((statement) => factory.needs.every((use) => isAvailableAt(use, statement)));
+  // A hoisted function may stand below a `return`, where a `const` would never be given its value.
+  const runs = (statement: Node): boolean =>
+    !statementsIn(parentOf(statement)).some(
+      (other) => is(other, 'ReturnStatement') && startOf(other) < startOf(statement),
+    );
+  return (factory.sharedWith ? around.toReversed() : around).find(
+    (statement) => runs(statement) && factory.needs.every((use) => isAvailableAt(use, statement)),
+  );
 }
 
 function planReplacement(
@@ -159,6 +171,9 @@ function planFork(entry: Entry, host: Host, options: Options, need: Omit<Need, '
   if (entry.kind === 'web') returnOf(handle);
   if (!host.fn.async && (host.fn.returnType || is(host.fn, 'ClassMethod', 'ClassPrivateMethod', 'ObjectMethod')))
     throw noRoute(`${placeOf(host.fn)} is not \`async\``);
+  const once = onceAbove(handle, factory);
+  if (factory.sharedWith && !isInside(factory.sharedWith, [parentOf(once ?? point) ?? point]))
+    throw noFactory(`The code that builds the server (${placeOf(factory.sharedWith)}) is out of the route's reach`);
   const body = bodySourceOf(entry, host, handle, options);
   return {
     entry,
@@ -166,7 +181,7 @@ function planFork(entry: Entry, host: Host, options: Options, need: Omit<Need, '
     handle,
     factory,
     lifetime: need.lifetime,
-    once: onceAbove(handle, factory),
+    once,
     point,
     options,
     body,

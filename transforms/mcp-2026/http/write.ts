@@ -1,10 +1,10 @@
 import { type Code, endOf, join, startOf } from '../../kit/edits.js';
 import { importsOf } from '../../kit/imports/editor.js';
-import { objectCode, removeSpan } from '../../kit/lists.js';
+import { objectCode } from '../../kit/lists.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import { is, type Node, unwrap } from '../../kit/syntax.js';
 import { newName, statementOf } from '../code/blocks.js';
-import { body, copied, insertAbove } from '../code/move.js';
+import { body, copied, insertAbove, remove } from '../code/move.js';
 import { NODE, SERVER } from '../sdk.js';
 import { returnOf } from './exchange.js';
 import { forbiddenWhen } from './options.js';
@@ -45,7 +45,7 @@ export function writeReplacement(route: Replacement): void {
   const place = once ?? statementOf(handle);
   const { declaration, callee } = declareHandler(route, place, []);
   insertAbove(place, declaration, once !== undefined);
-  for (const statement of removed) removeSpan(file, statement);
+  for (const statement of removed) remove(statement);
   file.replace(handle.callee, callee);
 }
 

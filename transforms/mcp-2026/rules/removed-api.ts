@@ -17,9 +17,7 @@ function draftCodes(file: SourceFile): { node: Node; now: string }[] {
         ? [closest(user, 'SwitchStatement')?.discriminant]
         : [];
     const scope = functionOf(literal) ?? file.program;
-    const aboutSdkErrors = within(scope, 'Identifier').some(
-      (name) => name.name.endsWith('Error') && isSdk(name, /Error$/),
-    );
+    const aboutSdkErrors = within(scope, 'Identifier').some((name) => isSdk(name, /Error$/));
     return now && node && aboutSdkErrors && compared.some((side) => keyOf(side) === 'code') ? { node, now } : [];
   });
 }

@@ -7,7 +7,7 @@ import { isSdk } from '../sdk.js';
 export const transport = defineRule({
   id: 'mcp-2026/transport',
   title: 'A transport stays on the 2025 protocol',
-  why: 'A server that is connected to a transport by hand speaks only the 2025 protocol. HTTP+SSE has no 2026 form at all, and `serveStdio()` takes over the callbacks of a transport that it is given.',
+  why: 'A server that is connected to a transport by hand speaks only the 2025 protocol. HTTP+SSE has no 2026 form at all, and a `connect()` that takes one of several transports must be split first.',
   before: "await server.connect(new SSEServerTransport('/messages', res));",
   after: "app.post('/mcp', (req, res) => mcp(req, res, req.body));",
   runOnProject(project) {

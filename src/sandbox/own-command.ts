@@ -1,0 +1,69 @@
+import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
+import { type Command, OUTPUT_LIMIT_BYTES } from './run.js';
+
+/** A command that the user typed. It is theirs and not a repository's, so it runs unconfined, in their environment. */
+export interface OwnCommand {
+  write(line: string): void;
+  /** The first line of stdout from now on that `pick` takes; undefined after the time limit or the command's end. */
+  read<T>(pick: (line: string) => T | undefined, timeoutMs: number): Promise<T | undefined>;
+  /** Why it is no longer running, if it is not. Completes "it …". */
+  ending(): string | undefined;
+  /** The end of what it wrote to stderr. */
+  errors(): string;
+  stop(): Promise<void>;
+}
+
+const GRACE_MS = 1000;
+
+export function startOwnCommand([file, ...args]: Command): OwnCommand {
+  const child = execa(file, args, { buffer: false, reject: false, forceKillAfterDelay: GRACE_MS });
+  let [stderr, bytes] = ['', 0];
+  let ending: string | undefined;
+  const ended = child.then(({ code, exitCode, signal }) => {
+    const failure = code === 'ENOENT' ? 'was not found' : `could not be started (${code})`;
+    ending ??= signal ? `was ended by ${signal}` : exitCode === undefined ? failure : `exited with code ${exitCode}`;
+  });
+  const stop = (): Promise<void> => {
+    // A launcher such as npx may not pass a signal on, but a server ends with its input.
+    child.stdin.end();
+    child.kill();
+    child.stdout.destroy();
+    child.stderr.destroy();
+    return ended;
+  };
+  child.stdin.on('error', () => {});
+  child.stderr.on('data', (chunk: Buffer) => {
+    stderr = (stderr + chunk).slice(-2000);
+  });
+  child.stdout.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes <= OUTPUT_LIMIT_BYTES) return;
+    ending ??= 'flooded its output';
+    void stop();
+  });
+  const lines = createInterface({ input: child.stdout }).on('error', () => {});
+
+  return {
+    write: (line) => void child.stdin.write(`${line}\n`),
+    read: (pick, timeoutMs) =>
+      new Promise((resolve) => {
+        const finish = (value?: ReturnType<typeof pick>): void => {
+          clearTimeout(timer);
+          lines.off('line', onLine);
+          resolve(value);
+        };
+        const onLine = (line: string): void => {
+          const picked = pick(line);
+          if (picked !== undefined) finish(picked);
+        };
+        const timer = setTimeout(finish, timeoutMs);
+        lines.on('line', onLine);
+        void ended.then(() => finish());
+      }),
+    ending: () => ending,
+    errors: () => stripVTControlCharacters(stderr),
+    stop,
+  };
+}
