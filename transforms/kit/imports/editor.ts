@@ -137,7 +137,15 @@ export class ImportEditor {
         ([host, list]) =>
           is(host?.node, 'ImportDeclaration') && list.some(({ specifier }) => specifier === placed.specifier),
       );
-      place(placed, twin?.[0], commonJs ? { form: 'require', keyword: 'const' } : { form: 'import', keyword });
+      const shape: Pick<Group, 'form' | 'keyword'> = commonJs
+        ? { form: 'require', keyword: 'const' }
+        : { form: 'import', keyword };
+      // A statement whose names have all gone still marks where its module is loaded.
+      const emptied = [...changed].find(
+        ({ node, specifier, form }) =>
+          parentOf(node) === file.program && specifier === placed.specifier && form === shape.form,
+      );
+      place(placed, twin?.[0] ?? emptied, shape);
     }
     if (keepsNamesSorted(statements)) for (const { items } of groups.values()) items.sort(byName);
 

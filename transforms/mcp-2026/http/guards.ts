@@ -19,7 +19,7 @@ import { bindingOf, chainFrom, functionOf, isInside, isLogged, namesIn, rootOf, 
 import { runBy } from '../code/reach.js';
 import { noRoute, placeOf } from '../refusal.js';
 import { isNeverPost } from './hosts.js';
-import { concernsSession, valuesOf } from './sessions.js';
+import { asksIfHandshake, concernsSession, valuesOf } from './sessions.js';
 
 /** What can be done with a request, or with Hono's context, without judging the caller. */
 const HARMLESS =
@@ -82,7 +82,7 @@ function judges(name: Node, seen: Set<Node>): boolean {
   if (is(user, 'VariableDeclarator') && (user.id === name || !isCall(end))) return false;
   if (isLogged(name) || HARMLESS.test(keys.join('.')) || concernsSession(end)) return false;
   if (is(user, 'BinaryExpression')) return !concernsSession(user);
-  if (ancestorsOf(name).some((at) => isCall(at) && /^(handleRequest|isInitializeRequest)$/.test(calleeName(at) ?? '')))
+  if (ancestorsOf(name).some((at) => asksIfHandshake(at) || (isCall(at) && calleeName(at) === 'handleRequest')))
     return false;
   if (!isCall(user) || isCall(end)) return true;
   if (calleeName(user) === 'isArray') return false;

@@ -21,6 +21,9 @@ const TRANSPORT = /StreamableHTTPServerTransport#$/;
 export const namesSessionHeader = (node: Node): boolean =>
   /^mcp-session-id$/i.test((is(node, 'Identifier') ? fileOf(node).project.flow.string(node) : stringOf(node)) ?? '');
 
+export const asksIfHandshake = (node: Node): boolean =>
+  isCall(node) && (calleeName(node) === 'isInitializeRequest' || isSdk(node.callee, /^isInitializeRequest$/));
+
 /** What a variable is given, where it is declared and later. */
 export function valuesOf(id: t.Identifier): Node[] {
   const assigned = writesTo(id)
@@ -37,7 +40,7 @@ export function concernsSession(node: Node, seen = new Set<Node>()): boolean {
   const isMark = (part: Node): boolean =>
     (is(part, 'StringLiteral', 'TemplateLiteral', 'Identifier') && namesSessionHeader(part)) ||
     stringOf(part) === 'initialize' ||
-    (isCall(part) && calleeName(part) === 'isInitializeRequest');
+    asksIfHandshake(part);
   const holdsTransport = (part: Node): boolean =>
     isSdk(part, TRANSPORT) ||
     flow.elements(flow.sources(part)).some((value) => value.kind === 'external' && TRANSPORT.test(value.path));
