@@ -234,12 +234,14 @@ const STATES = {
   rejected: TaskState.TASK_STATE_REJECTED,
   'auth-required': TaskState.TASK_STATE_AUTH_REQUIRED,
   unknown: TaskState.TASK_STATE_UNSPECIFIED,
-};
+} as const;
 
 export type StateName = keyof typeof STATES;
 
+type NameOf<State> = { [Name in StateName]: (typeof STATES)[Name] extends State ? Name : never }[StateName];
+
 /** A state as a word, for logs, keys and storage: the SDK's own are numbers. */
-export function stateName(state: TaskState): StateName;
+export function stateName<State extends TaskState>(state: State): NameOf<State>;
 export function stateName(state: TaskState | null | undefined): StateName | undefined;
 export function stateName(state: TaskState | null | undefined): StateName | undefined {
   if (state === undefined || state === null) return undefined;

@@ -51,9 +51,25 @@ export interface JSONRPCError {
   data?: unknown;
 }
 
-export interface JSONRPCErrorResponse {
+export interface JSONRPCMessage {
+  jsonrpc?: '2.0';
+  id?: string | number | null;
+}
+
+export interface JSONRPCErrorResponse extends JSONRPCMessage {
   error: JSONRPCError;
 }
+
+export interface JSONRPCRequest extends JSONRPCMessage {
+  method: string;
+  params?: Record<string, unknown>;
+}
+
+export interface JSONRPCSuccessResponse extends JSONRPCMessage {
+  result: Record<string, unknown>;
+}
+
+export type JSONRPCResponse = JSONRPCErrorResponse | (JSONRPCMessage & { result: unknown });
 
 export type Reply<Result> = { result: Result } | JSONRPCErrorResponse;
 

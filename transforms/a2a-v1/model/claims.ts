@@ -2,11 +2,11 @@ import type * as t from '@babel/types';
 import type { Value } from '../../kit/flow/values.js';
 import type { Project } from '../../kit/project.js';
 import { fileOf, perProject } from '../../kit/source-file.js';
-import { is, isNamed, isUndefined, keyOf, type Node, valueAt } from '../../kit/syntax.js';
+import { is, isNamed, isUndefined, keyOf, type Node, parentOf, valueAt } from '../../kit/syntax.js';
 import { A2A } from './library.js';
 import { fieldOf, isData, itemsOf, KINDS, SCHEME_TYPES, type Shape } from './schema.js';
 import { claimOf, claimsIn, shapesOfValue } from './shapes.js';
-import { typeAt } from './types.js';
+import { expectedAt, typeAt } from './types.js';
 
 // Walks back from a place where the SDK wants a value to the literals that end up there.
 
@@ -86,17 +86,28 @@ function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean):
   const seen = visited(project)[fragment ? 'fragment' : 'whole'];
   if (seen.has(node)) return;
   seen.add(node);
-  const { shapes, literals, own, loose } = typeAt(node);
+  const { shapes, literals, own, loose, record } = typeAt(node);
   const note = (gap: Gap): void => void gapsIn(project).set(node, { gap, shape: wanted[0] ?? '' });
   const values = project.flow.sources(node);
   const isCast = is(node, 'TSAsExpression', 'TSTypeAssertion');
-  if (typed && loose && (isCast || !isFromSdk(project, values))) return note('any');
+  if (typed && (loose || (record && shapes.length === 0)) && (isCast || !isFromSdk(project, values)))
+    return note('any');
   if (typed && own.length > 0 && shapes.length === 0) return fragment ? undefined : note('own-type');
   // What has an SDK type was claimed where it got that type.
   if (shapes.length > 0 && typed && isCast) return;
   for (const literal of literals) claim(literal, wanted, fragment);
   const gap = claimValues(project, values, wanted, fragment);
   if (gap && shapes.length === 0 && literals.length === 0) note(gap);
+}
+
+/** Whether a literal is written under `any`, a cast or a type of the repository's own. The place that undoes that is reported. */
+function isHidden(literal: Node): boolean {
+  if (!fileOf(literal).typed) return false;
+  const { shapes, own, loose, record } = expectedAt(literal);
+  if (shapes.length > 0) return false;
+  const parent = parentOf(literal);
+  const outer = is(parent, 'ObjectProperty') ? parentOf(parent) : is(parent, 'ArrayExpression') ? parent : undefined;
+  return loose || record || own.length > 0 || (outer !== undefined && isHidden(outer));
 }
 
 function isFromSdk(project: Project, values: readonly Value[]): boolean {
@@ -114,6 +125,7 @@ function claimValues(
   let gap: Gap | undefined;
   for (const value of values) {
     const isLiteral = value.kind === 'written' && is(value.node, 'ObjectExpression', 'ArrayExpression');
+    if (isLiteral && isHidden(value.node)) continue;
     if (isLiteral) claim(value.node, wanted, fragment);
     if (value.kind === 'unknown') gap ??= 'untraced';
     if (value.kind === 'external' && value.library !== A2A) gap = 'outside';

@@ -14,8 +14,12 @@ export interface Typed {
   readonly literals: Node[];
   /** Object types that the repository declares itself. */
   readonly own: TS.Type[];
-  /** It is a `Partial`, `Pick` or `Omit` of its shape. */
+  /** It is a `Partial` of its shape. */
   readonly partial: boolean;
+  /** The fields that it keeps, if it is a `Pick` or an `Omit` of its shape. */
+  readonly keys?: readonly string[];
+  /** A record of `any` or `unknown`, which takes every object. */
+  readonly record: boolean;
   /** `any` or `unknown`, as written or inferred. */
   readonly loose: boolean;
   /** The checker could not tell: the type comes from a package that it does not read. */
@@ -35,7 +39,8 @@ function describe(project: Project, whole: TS.Type | undefined): Typed {
   const { ts, checker } = oracle.load();
   const [shapes, literals, own]: [Shape[], Node[], TS.Type[]] = [[], [], []];
 
-  let partial = false;
+  let [partial, record] = [false, false];
+  let keys: string[] | undefined;
 
   const visit = (given: TS.Type, suffix: string, depth: number): void => {
     const type = given.isTypeParameter() ? checker.getBaseConstraintOfType(given) : given;
@@ -48,7 +53,8 @@ function describe(project: Project, whole: TS.Type | undefined): Typed {
     if (!(type.flags & ts.TypeFlags.Object)) return;
     const { symbol, aliasSymbol, aliasTypeArguments } = type;
     if (UTILITY.test(aliasSymbol?.name ?? '') && aliasTypeArguments?.[0]) {
-      partial ||= !aliasSymbol?.name.startsWith('Re');
+      partial ||= aliasSymbol?.name === 'Partial';
+      if (/^(Pick|Omit)$/.test(aliasSymbol?.name ?? '')) keys ??= type.getProperties().map(({ name }) => name);
       return visit(aliasTypeArguments[0], suffix, depth + 1);
     }
     const [argument] = (type as TS.TypeReference).target ? checker.getTypeArguments(type as TS.TypeReference) : [];
@@ -59,6 +65,7 @@ function describe(project: Project, whole: TS.Type | undefined): Typed {
       return void (literal && literals.push(literal));
     }
     const item = STREAM.test(symbol?.name ?? '') ? argument : (type.getNumberIndexType() ?? type.getStringIndexType());
+    record ||= item !== undefined && (item === checker.getAnyType() || item === checker.getUnknownType());
     if (item) return visit(item, `${suffix}[]`, depth + 1);
     if (oracle.declares(SDK, symbol)) {
       // A class's own type, as against its instances', has a prototype.
@@ -76,7 +83,7 @@ function describe(project: Project, whole: TS.Type | undefined): Typed {
   if (whole) visit(whole, '', 0);
   const vague = !whole || (whole.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) !== 0;
   const loose = whole === checker.getAnyType() || whole === checker.getUnknownType();
-  const typed = { shapes: unique(shapes), literals, own, partial, loose, unresolved: vague && !loose };
+  const typed = { shapes: unique(shapes), literals, own, partial, keys, record, loose, unresolved: vague && !loose };
   described(project).set(whole, typed);
   return typed;
 }
@@ -136,6 +143,9 @@ export function mayBeUndefined(node: Node): boolean | undefined {
   if (!type || loose || unresolved) return undefined;
   return (type.isUnion() ? type.types : [type]).some(({ flags }) => (flags & ts.TypeFlags.Undefined) !== 0);
 }
+
+export const isUnknown = (node: Node): boolean =>
+  rawType(node) === fileOf(node).project.oracle.load().checker.getUnknownType();
 
 /** Whether narrowing has left an expression with no possible value. */
 export function isNever(node: Node): boolean {

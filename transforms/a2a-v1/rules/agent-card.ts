@@ -6,6 +6,7 @@ import { is, isWritten, type Member, type Node, parentOf, propertyOf, stringOf, 
 import { helper } from '../helpers/helpers.js';
 import { take, takeReads, usesOf } from '../model/reads.js';
 import { callsOfExport, claimOf, holds, methodCalls } from '../model/shapes.js';
+import { expectedAt } from '../model/types.js';
 import { dotOf, isReference, replaceProperty, reshape, styled, tight, valueCode } from '../rewrite.js';
 import { compilerOptionsOf } from '../settings.js';
 import { extendsWhole, missingFields } from './required-fields.js';
@@ -89,7 +90,8 @@ function rewriteCard(file: SourceFile, literal: t.ObjectExpression): void {
     url !== undefined &&
     (propertyOf(literal, 'name') !== undefined || literal.properties.some((item) => is(item, 'SpreadElement')));
   const requirements: Record<string, string> = propertyOf(literal, 'security') ? {} : { securityRequirements: '[]' };
-  if (isWhole)
+  const { keys, partial } = expectedAt(literal);
+  if (isWhole || (keys && !partial))
     added.push(
       ...missingFields(literal, { provider: 'undefined', securitySchemes: '{}', ...requirements, signatures: '[]' }),
     );

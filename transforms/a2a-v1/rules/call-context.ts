@@ -17,7 +17,7 @@ import {
 import { helper } from '../helpers/helpers.js';
 import { HANDLER, signatureOf } from '../model/schema.js';
 import { callsOfExport, claimOf, exportNameOf, holds, methodCalls } from '../model/shapes.js';
-import { mayBeUndefined } from '../model/types.js';
+import { isUnknown, mayBeUndefined } from '../model/types.js';
 import { callCode, replaceLiteral, sdkName, styled, tight } from '../rewrite.js';
 import { SERVER } from '../targets.js';
 
@@ -105,7 +105,12 @@ export const callContext = defineRule({
       else file.replace(call, [call.callee, styled(file, "({ tenant: '' }, "), contextCode(file, context), ')']);
     }
     for (const call of methodCalls(file, ['TaskStore'], 'save', 'load')) requireContext(file, call, 1);
-    for (const call of methodCalls(file, ['JsonRpcTransportHandler'], 'handle')) requireContext(file, call, 1);
+    for (const call of methodCalls(file, ['JsonRpcTransportHandler'], 'handle')) {
+      const [body] = call.arguments;
+      // 0.3 took `any` here.
+      if (body && file.typed && isUnknown(body)) file.wrap(body, '', ' as Record<string, unknown>');
+      requireContext(file, call, 1);
+    }
     for (const call of callsOfExport(file, 'ResultManager')) requireContext(file, call, 1);
   },
 });

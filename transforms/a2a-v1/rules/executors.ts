@@ -1,7 +1,6 @@
 import type * as t from '@babel/types';
 import { contains, endOf, startOf } from '../../kit/edits.js';
 import { isMultiline, lineEndAfter } from '../../kit/lists.js';
-import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp } from '../../kit/source-file.js';
 import {
@@ -16,13 +15,15 @@ import {
   type Node,
   parametersOf,
   parentOf,
+  stringOf,
   unwrap,
   userOf,
   within,
 } from '../../kit/syntax.js';
-import { comparedWith, exits, isEquality } from '../model/conditions.js';
+import { exits, isEquality } from '../model/conditions.js';
 import { isNothing } from '../model/enums.js';
 import { executorMethods, type Publication, publicationsIn } from '../model/executors.js';
+import { implementersOf, methodOf } from '../model/implementers.js';
 import { holds } from '../model/shapes.js';
 import { prependStatement, sdkName } from '../rewrite.js';
 import { SERVER } from '../targets.js';
@@ -176,6 +177,16 @@ export const detachedExecutor = defineRule({
   },
 });
 
+/** Whether a publication may leave its task waiting for the caller. */
+function mayWait({ call }: Publication): boolean {
+  const { flow } = fileOf(call).project;
+  const events = call.arguments.flatMap((event) => flow.sources(event)).filter(({ kind }) => kind === 'written');
+  const states = flow.member(flow.member(events, 'status'), 'state');
+  return states.some(
+    (state) => state.kind === 'unknown' || (state.kind === 'written' && /-required$/.test(stringOf(state.node) ?? '')),
+  );
+}
+
 export const cancelTask = defineRule({
   id: 'a2a-v1/cancel-task',
   title: 'Cancelling a task that waits for input',
@@ -183,18 +194,10 @@ export const cancelTask = defineRule({
   before: 'async cancelTask(taskId) { this.cancelled.add(taskId); }',
   after: 'async cancelTask(taskId, bus) { bus.publish(AgentEvent.statusUpdate(/* canceled */)); }',
   runOnProject(project) {
-    for (const cancel of executorMethods(project, 'cancelTask')) {
-      const waits = project.files.some(
-        (file) =>
-          (file === fileOf(cancel) || !isTestFile(file.path)) &&
-          file
-            .find('StringLiteral')
-            .some(
-              (node) =>
-                /^(input|auth)-required$/.test(node.value) && !comparedWith(node) && !is(parentOf(node), 'SwitchCase'),
-            ),
-      );
-      if (waits && publicationsIn(cancel.body).length === 0 && within(cancel.body, 'ThrowStatement').length === 0)
+    for (const { node } of implementersOf(project, 'AgentExecutor')) {
+      const [execute, cancel] = [methodOf(node, 'execute'), methodOf(node, 'cancelTask')];
+      if (!execute || !cancel || !publicationsIn(execute.body).some(mayWait)) continue;
+      if (publicationsIn(cancel.body).length === 0 && within(cancel.body, 'ThrowStatement').length === 0)
         followUp(
           cancel,
           'check',

@@ -56,7 +56,7 @@ function compare(state: Node, flag: Node | undefined): void {
         .sources(flag)
         .map((value) => (value.kind === 'written' && is(value.node, 'BooleanLiteral') ? value.node.value : undefined))
     : [false];
-  const open = words.find((word) => !ENDS_STREAM.test(word));
+  const open = words.find((word) => !ENDS_STREAM.test(word) && word !== 'unknown');
   const ending = words.find((word) => ENDS_STREAM.test(word));
   const report = (message: string): void => fileOf(state).followUp(state, 'check', message);
   if (open && flags.every((value) => value === true))

@@ -3,6 +3,7 @@ import { routeComments } from '../../kit/imports/jsdoc.js';
 import { namesTakenBy } from '../../kit/imports/picks.js';
 import { type Router, routeImports } from '../../kit/imports/route.js';
 import { moduleUsesOf, statementsOf } from '../../kit/imports/statements.js';
+import { ownerOf } from '../../kit/packages.js';
 import { defineRule, type Rule } from '../../kit/rule.js';
 import { referencesTo } from '../../kit/scope.js';
 import type { SourceFile } from '../../kit/source-file.js';
@@ -14,9 +15,9 @@ import { CLIENT, ERRORS, SDK, SDK_SPECIFIER, SERVER } from '../targets.js';
 export const jsonRpcTypes = defineRule({
   id: 'a2a-v1/jsonrpc-types',
   title: 'JSON-RPC envelope types are gone',
-  why: '1.x exports no types for JSON-RPC requests, responses or errors. `SendMessageRequest`, `SendMessageResponse`, `GetTaskRequest`, `CancelTaskRequest` and the push config requests still exist, but name the payload rather than the envelope.',
-  before: "import type { JSONRPCResponse } from '@a2a-js/sdk';",
-  after: 'interface JSONRPCResponse { id: string | number | null; result?: unknown; error?: { code: number } }',
+  why: '1.x exports no types for JSON-RPC requests, responses or errors. `SendMessageRequest`, `SendMessageResponse`, `GetTaskRequest`, `CancelTaskRequest` and the push config requests still exist, but name the payload rather than the envelope. The types that say nothing of the payload become helper types; the others need a person.',
+  before: "import type { GetTaskRequest } from '@a2a-js/sdk';",
+  after: "interface GetTaskCall { jsonrpc: '2.0'; id: number; method: 'tasks/get'; params: { id: string } }",
 });
 
 export const customTransport = defineRule({
@@ -51,16 +52,18 @@ const ENVELOPE = /(Request|Response|Error)$|^JSONRPC/;
 const GONE = /^(PartBase|SecuritySchemeBase|MySchema)$/;
 const TRANSPORT = /^(JsonRpc|Rest|Grpc)Transport(Options)?$/;
 
-/** The replies of an `A2AClient` live on as helper types. Without one, the same names describe JSON on the wire. */
-const usesOldClient = ({ project }: SourceFile): boolean =>
-  project.files.some(({ text }) => /\bA2AClient\b/.test(text));
+/** The replies of an `A2AClient` live on as helper types. Without one, the same names describe 0.3 JSON on the wire. */
+const usesOldClient = ({ project, path }: SourceFile): boolean =>
+  project.files.some(
+    (other) => ownerOf(project, other.path) === ownerOf(project, path) && /\bA2AClient\b/.test(other.text),
+  );
 
 function homeOf(file: SourceFile, specifier: string, name: string): Home | undefined {
   if (specifier === SDK) {
     const plain = name.replace(/\d$/, '');
     if (PART_TYPES.test(name))
       return file.typed ? { ...helperHome(file, name), typeOnly: true } : { specifier, name: 'Part' };
-    if (file.typed && hasClientHelper(name) && usesOldClient(file))
+    if (file.typed && hasClientHelper(name) && (name.startsWith('JSONRPC') || usesOldClient(file)))
       return { ...helperHome(file, name), typeOnly: true };
     const renamed = at(RENAMED, plain) ?? plain;
     return renamed === name ? undefined : { specifier, name: renamed, typeOnly: true };

@@ -49,6 +49,12 @@ export const publish = defineRule({
         ')',
       );
     }
+    // These have an overload for each name now, and a bus that forwards both names matches neither.
+    for (const {
+      arguments: [name],
+    } of file.typed ? methodCalls(file, [BUS], 'on', 'off', 'once') : [])
+      if (is(name, 'Identifier') && file.project.flow.string(name) === undefined)
+        file.wrap(name, '', ` as ${file.quote('event')}`);
     for (const call of methodCalls(file, ['ExecutionEventQueue'], 'events'))
       file.followUp(call, 'blocker', 'This queue now yields `{ kind, data }` wrappers. Read each event from `data`.');
   },

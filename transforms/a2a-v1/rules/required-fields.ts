@@ -18,7 +18,7 @@ import { helper } from '../helpers/helpers.js';
 import { EMPTY, emptyValueRead } from '../model/empty.js';
 import { ARTIFACT_UPDATE, at, type Shape, STATUS_UPDATE } from '../model/schema.js';
 import { claimOf, holds } from '../model/shapes.js';
-import { mayBeUndefined, typeAt } from '../model/types.js';
+import { expectedAt, mayBeUndefined, typeAt } from '../model/types.js';
 import { replaceLiteral, replaceValue, reshape, styled, tight } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
 
@@ -26,21 +26,34 @@ interface Builder {
   readonly name: string;
   /** The fields that 0.3 required. A literal without them is a piece of a value, and gets no others. */
   readonly needs: readonly string[];
+  /** Its required fields beyond those with an empty value. */
+  readonly unset?: Readonly<Record<string, string>>;
   /** The builders that fill this shape in when it is written inside theirs. */
   readonly inside?: readonly Shape[];
 }
 
+const NO_METADATA = { metadata: 'undefined' };
+
 const BUILDERS: Readonly<Record<Shape, Builder>> = {
-  Message: { name: 'createMessage', needs: ['messageId', 'role', 'parts'] },
-  Task: { name: 'createTask', needs: ['id', 'contextId', 'status'] },
-  TaskStatus: { name: 'createStatus', needs: ['state'], inside: ['Task', STATUS_UPDATE] },
-  Artifact: { name: 'createArtifact', needs: ['artifactId', 'parts'], inside: [ARTIFACT_UPDATE] },
-  [STATUS_UPDATE]: { name: 'createStatusUpdate', needs: ['taskId', 'contextId', 'status'] },
-  [ARTIFACT_UPDATE]: { name: 'createArtifactUpdate', needs: ['taskId', 'contextId', 'artifact'] },
+  Message: { name: 'createMessage', unset: NO_METADATA, needs: ['messageId', 'role', 'parts'] },
+  Task: { name: 'createTask', unset: NO_METADATA, needs: ['id', 'contextId', 'status'] },
+  TaskStatus: {
+    name: 'createStatus',
+    unset: { message: 'undefined', timestamp: 'undefined' },
+    needs: ['state'],
+    inside: ['Task', STATUS_UPDATE],
+  },
+  Artifact: { name: 'createArtifact', unset: NO_METADATA, needs: ['artifactId', 'parts'], inside: [ARTIFACT_UPDATE] },
+  [STATUS_UPDATE]: { name: 'createStatusUpdate', unset: NO_METADATA, needs: ['taskId', 'contextId', 'status'] },
+  [ARTIFACT_UPDATE]: { name: 'createArtifactUpdate', unset: NO_METADATA, needs: ['taskId', 'contextId', 'artifact'] },
   MessageSendParams: { name: 'createSendRequest', needs: ['message'] },
   MessageSendConfiguration: { name: 'createSendConfiguration', needs: [], inside: ['MessageSendParams'] },
   PushNotificationConfig: { name: 'createPushConfig', needs: ['url'] },
-  AgentSkill: { name: 'createSkill', needs: ['id', 'name', 'description', 'tags'] },
+  AgentSkill: {
+    name: 'createSkill',
+    unset: { securityRequirements: '[]' },
+    needs: ['id', 'name', 'description', 'tags'],
+  },
 };
 
 /** Whether a literal starts from a whole value of its own shape, and so has every field already. */
@@ -52,6 +65,7 @@ export function extendsWhole(literal: t.ObjectExpression): boolean {
       is(item, 'SpreadElement') &&
       holds(item.argument, shape) &&
       !typeAt(item.argument).partial &&
+      !typeAt(item.argument).keys &&
       flow.written(item.argument, 'ObjectExpression').every((source) => source === literal || isWhole(source)),
   );
 }
@@ -85,7 +99,9 @@ export function fallBack(value: Node, empty: string): void {
 export function missingFields(literal: t.ObjectExpression, fields: Readonly<Record<string, string>>): Code[] {
   const file = fileOf(literal);
   const fills = claimOf(literal)?.fragment !== true && !extendsWhole(literal);
+  const { keys } = expectedAt(literal);
   const missing = Object.entries(fields).flatMap(([key, empty]) => {
+    if (keys && !keys.includes(oldName(key))) return [];
     const value = valueAt(literal, key);
     if (value && empty !== 'undefined') fallBack(value, empty);
     return value || !fills || isSpreadIn(literal, key) ? [] : [`${key}: ${styled(file, empty)}`];
@@ -98,11 +114,14 @@ export function missingFields(literal: t.ObjectExpression, fields: Readonly<Reco
   return [];
 }
 
+const oldName = (key: string): string => (key === 'securityRequirements' ? 'security' : key);
+
 /** Whether a literal that is always spread into this one has a key. */
 function isSpreadIn(literal: t.ObjectExpression, key: string): boolean {
   const { flow } = fileOf(literal).project;
-  const oldKey = key === 'securityRequirements' ? 'security' : key;
+  const oldKey = oldName(key);
   return literal.properties.some((item) => {
+    if (is(item, 'SpreadElement') && typeAt(item.argument).keys?.includes(oldKey)) return true;
     const sources =
       is(item, 'SpreadElement') && !is(unwrap(item.argument), 'LogicalExpression')
         ? flow.written(item.argument, 'ObjectExpression')
@@ -142,11 +161,15 @@ export const requiredFields = defineRule({
       const shape = claimOf(literal)?.shape ?? '';
       const [builder, small] = [at(BUILDERS, shape), at(SMALL, shape)];
       if (builder) {
-        reshape(literal, [
+        const removed = [
           propertyOf(literal, 'kind'),
           shape === STATUS_UPDATE ? propertyOf(literal, 'final') : undefined,
-        ]);
-        build(file, literal, shape, builder);
+        ];
+        const { keys, partial } = expectedAt(literal);
+        // No builder fits a type that picks or omits fields.
+        const isCut = keys !== undefined && !partial && !isWhole(literal);
+        reshape(literal, removed, isCut ? missingFields(literal, { ...EMPTY[shape], ...builder.unset }) : []);
+        if (!isCut) build(file, literal, shape, builder);
       } else if (small) {
         const metadata = 'metadata' in small ? undefined : propertyOf(literal, 'metadata');
         if (metadata)

@@ -1,8 +1,20 @@
+import type * as t from '@babel/types';
 import { typeValues } from '../../kit/flow/types.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { annotationOf, closest, is, isNamed, keyOf, type Node, parentOf, stringOf } from '../../kit/syntax.js';
+import {
+  annotationOf,
+  closest,
+  is,
+  isNamed,
+  keyOf,
+  type Node,
+  nameOf,
+  parentOf,
+  stringOf,
+  within,
+} from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { listenerParameters } from '../model/executors.js';
 import { EVENTS, fieldOf, PARTS, type Shape, shapeOfKind } from '../model/schema.js';
@@ -55,6 +67,22 @@ function rewriteIndexed(file: SourceFile, type: Extract<Node, { type: 'TSIndexed
   else if (shape && !owners.includes('TaskStatus') && checksUndefined(file)) file.wrap(type, 'NonNullable<', '>');
 }
 
+/** `Omit<AgentCard, 'url'> & { url: string }` and its halves: a card's URL is in its interfaces now. */
+function rewriteCardUrl(file: SourceFile, type: t.TSTypeReference): void {
+  const [subject, keys] = type.typeParameters?.params ?? [];
+  if (!/^(Omit|Pick)$/.test(nameOf(type.typeName) ?? '') || !keys || !shapesOfType(subject).includes('AgentCard'))
+    return;
+  for (const key of within(keys, 'StringLiteral'))
+    if (key.value === 'url') file.replace(key, file.quote('supportedInterfaces'));
+  const whole = parentOf(type);
+  for (const member of is(whole, 'TSIntersectionType') ? within(whole, 'TSPropertySignature') : []) {
+    const annotation = keyOf(member) === 'url' ? annotationOf(member) : undefined;
+    if (!annotation) continue;
+    file.replace(member.key, 'supportedInterfaces');
+    file.replace(annotation, `${importsOf(file).name(SDK, 'AgentInterface', 'type')}[]`);
+  }
+}
+
 export const types = defineRule({
   id: 'a2a-v1/types',
   title: 'Types built on 0.3 fields',
@@ -70,6 +98,7 @@ export const types = defineRule({
     for (const type of file.find('TSIndexedAccessType')) rewriteIndexed(file, type);
     if (!file.project.mentioning.has(file.path)) return;
     for (const type of file.find('TSTypeReference')) {
+      rewriteCardUrl(file, type);
       const name = exportNameOf(type.typeName);
       if (name === 'TransportProtocol') file.replace(type, 'string');
       if (name === 'AgentExecutionEvent' && !isListenerParameter(type)) file.wrap(type, '', `[${file.quote('data')}]`);
