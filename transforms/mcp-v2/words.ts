@@ -17,7 +17,7 @@ const PATTERNS: readonly RegExp[] = [
   // Behaviour
   /nextCursor|AbortError|createMcpExpressApp|\b(items\W+\[|additionalItems)|sendLoggingMessage|createMessage|listRoots/,
   // Test doubles
-  /\b(tool|prompt|resource)\s*[:=]\s*(vi|jest)\b|\bspyOn\(.*\b(tool|prompt|resource)\b/,
+  /\b(tool|prompt|resource)\s*[:=]\s*(vi|jest)\b|\bspyOn\(.*\b(tool|prompt|resource)\b|\.request\)/,
   // Names that may arrive through a barrel
   /McpError|ErrorCode|StreamableHTTPError|RequestHandlerExtra|SSEServerTransport|completable/,
 ];

@@ -1,4 +1,4 @@
-import type { Home } from '../../kit/imports/editor.js';
+import { type Home, importsOf } from '../../kit/imports/editor.js';
 import { namesTakenBy } from '../../kit/imports/picks.js';
 import { moduleUsesOf, statementsOf } from '../../kit/imports/statements.js';
 import { referencesTo } from '../../kit/scope.js';
@@ -36,15 +36,21 @@ export function takenUnder(test: SourceFile): Taken[] {
   return test.project.files
     .filter(({ path }) => reached.has(path))
     .flatMap((file) => {
-      const types = new Set(
-        statementsOf(file).flatMap(({ entries }) => entries.filter(({ typeOnly }) => typeOnly).map(({ node }) => node)),
-      );
+      const rendered = file.edits.render();
+      const idle = statementsOf(file)
+        .filter(({ specifier }) => V1_SPECIFIER.test(specifier))
+        .flatMap(({ entries }) => entries)
+        .filter(
+          (entry) =>
+            entry.typeOnly || (entry.imported.endsWith('Schema') && !importsOf(file).isStillUsed(entry, rendered)),
+        )
+        .map(({ node }) => node);
       return moduleUsesOf(file)
         .filter(({ specifier, node }) => V1_SPECIFIER.test(specifier) && !is(node, 'TSImportType'))
         .flatMap((use) =>
           (namesTakenBy(use) ?? []).flatMap(({ name, node }) => {
             const home =
-              types.has(node) || Object.hasOwn(methods, name) ? undefined : homeOf(file, use.specifier, name);
+              idle.includes(node) || Object.hasOwn(methods, name) ? undefined : homeOf(file, use.specifier, name);
             return home && !home.typeOnly ? [{ module: moduleOf(use.specifier), name, home }] : [];
           }),
         );
@@ -70,11 +76,12 @@ export function planMock(mock: Mock, taken: readonly Taken[]): MockPlan | undefi
     const home = homes[0] ?? homeOf(fileOf(call), specifier, name);
     if (homes.some((other) => other.specifier !== home?.specifier)) return undefined;
     const reshaped = name === 'StreamableHTTPError' || (OAUTH_CLASSES.has(name) && !home?.specifier.includes('legacy'));
-    if (home && !home.typeOnly && !reshaped && !Object.hasOwn(methods, name)) {
+    const unwanted = homes.length === 0 && name.endsWith('Schema');
+    if (home && !home.typeOnly && !reshaped && !unwanted) {
       replacements.push({ mock, home, property });
       continue;
     }
-    // Handlers no longer go by schema, and a stand-in for an error class would have v1's fields. The real ones serve.
+    // Nothing imports the schema any more, or a stand-in for the error class would have v1's fields.
     const declaration = declarationBehind(property, factory);
     if (declaration === 'shared' && reshaped) return undefined;
     if (typeof declaration === 'object') unused.push(declaration);

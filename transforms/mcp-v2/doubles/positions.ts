@@ -107,13 +107,22 @@ export function moveExpectations(matcher: Call, layouts: readonly Layout[]): boo
   }
   const { indent, pad, trailingComma } = file.style;
   for (const { node, role } of fields) {
-    const vague = isCall(node) && /^any(thing)?$/.test(calleeName(node) ?? '');
-    const value =
-      isSchema(role) && !vague ? code`expect.objectContaining(${objectCode(file, [code`shape: ${node}`])})` : node;
+    const value = isSchema(role) ? expectShape(node) : node;
     const opening = node !== first ? '' : block ? `{${outer}${indent}` : `{${pad}`;
     const closing = node !== last ? '' : block ? `${trailingComma ? ',' : ''}${outer}}` : `${pad}}`;
     file.replace(node, [opening, `${role}: `, value, closing]);
   }
   if (block) indentLines(file, { start: first.start, end: last.end });
   return true;
+}
+
+/** `expect.any(Object)` or `expect.anything()`. */
+export const isVague = (expected: Node): boolean =>
+  isCall(expected) && /^any(thing)?$/.test(calleeName(expected) ?? '');
+
+/** What a test expected of a raw shape, as an expectation of the `z.object()` around it. */
+export function expectShape(expected: Node): Code {
+  return isVague(expected)
+    ? expected
+    : code`expect.objectContaining(${objectCode(fileOf(expected), [code`shape: ${expected}`])})`;
 }

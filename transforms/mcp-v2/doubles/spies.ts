@@ -174,7 +174,8 @@ export function ignoresPositions(node: Node): boolean {
 export const isTypedAs = (node: Node, types: readonly string[]): boolean =>
   pathsOf(node).some((path) => types.includes(path.replace(/#$/, '')) && path.endsWith('#'));
 
-function isOnlyCounted(node: Node): boolean {
+/** Whether an expression is only expected to exist, or to have been called. */
+export function isOnlyCounted(node: Node): boolean {
   const matcher = matcherOn(node);
   return matcher !== undefined && INDIFFERENT.test(calleeName(matcher) ?? '');
 }
@@ -185,4 +186,16 @@ export function isSpiedOn(node: Node | undefined): boolean {
   return matcher
     ? /Called/.test(calleeName(matcher) ?? '')
     : (keyOf(node && memberOn(node))?.startsWith('mock') ?? false);
+}
+
+/** The uses of one argument of the calls that a spy gets. */
+export function argumentAt({ implementations, recorded }: Spy, index: number): Node[] {
+  return [
+    ...[...implementations].flatMap((fn) => usesOfTarget(parametersOf(fn)[index])),
+    ...recorded.flatMap(({ node }) => {
+      const member = memberOn(node);
+      if (is(node, 'ArrayPattern')) return usesOfTarget(node.elements[index]);
+      return member && keyOf(member) === String(index) ? usesOf(member) : [];
+    }),
+  ];
 }

@@ -1,29 +1,27 @@
 import { endOf, startOf } from '../../kit/edits.js';
-import { removeItems } from '../../kit/lists.js';
 import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, isBindingName, spaceOf } from '../../kit/scope.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import type { SourceFile } from '../../kit/source-file.js';
 import {
   calleeName,
   is,
   isCall,
+  isMember,
   isNamed,
-  isUndefined,
   keyOf,
   MEMBERS,
   memberOn,
   type Node,
   type NodeOf,
-  parametersOf,
   parentOf,
   stringOf,
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
 import { factoryOf, mocksIn } from '../doubles/mocks.js';
-import { isTypedAs, type Spy, spyOn } from '../doubles/spies.js';
-import { usesOf, usesOfTarget } from '../doubles/uses.js';
+import { argumentAt, type Spy, spyOn } from '../doubles/spies.js';
+import { isRepeatable, isSameValue } from '../errors/subjects.js';
 import { callsTo, exportNameOf, PROTOCOLS } from '../sdk.js';
 import methods from '../tables/methods.json' with { type: 'json' };
 
@@ -33,7 +31,7 @@ const SETTERS = ['setRequestHandler', 'setNotificationHandler'];
 export const fakeHandlers = defineRule({
   id: 'mcp-v2/fake-handlers',
   title: 'A test finds handlers by method name',
-  why: 'A spy on `setRequestHandler()` now records the method where it recorded a schema, and one on `callTool()` records no schema.',
+  why: 'A spy on `setRequestHandler()` now records the method where it recorded a schema.',
   before: 'const [, handler] = spy.mock.calls.find(([schema]) => schema === CallToolRequestSchema);',
   after: "const [, handler] = spy.mock.calls.find(([schema]) => schema === 'tools/call');",
   run(file) {
@@ -53,29 +51,8 @@ export const fakeHandlers = defineRule({
       .map((setter) => spyOn(file, setter, () => true))
       .filter(({ names }) => names.length > 0);
     if (spies.length > 0) keyByMethod(file, spies);
-
-    if (
-      !file.text.includes('callTool') ||
-      !tested.some((other) => callsTo(other, ['Client'], 'callTool').some((call) => call.arguments[1]))
-    )
-      return;
-    for (const matcher of spyOn(file, 'callTool', (owner) => !isOwnClass(owner)).assertions) {
-      const schema = matcher.arguments[/Nth/.test(calleeName(matcher) ?? '') ? 2 : 1];
-      if (schema && isSchemaSlot(schema)) removeItems(schema);
-    }
   },
 });
-
-/** A wrapper of the repository's own may have a `callTool` too. */
-const isOwnClass = (owner: Node): boolean =>
-  fileOf(owner)
-    .project.flow.sources(owner)
-    .some(({ kind }) => kind === 'instance') && !isTypedAs(owner, ['Client']);
-
-function isSchemaSlot(expected: Node): boolean {
-  const vague = isCall(expected) && /^any(thing)?$/.test(calleeName(expected) ?? '');
-  return vague || isUndefined(expected) || /CallToolResultSchema$/.test(exportNameOf(expected) ?? '');
-}
 
 function keyByMethod(file: SourceFile, spies: readonly Spy[]): void {
   for (const node of file.find('Identifier', ...MEMBERS)) {
@@ -94,17 +71,22 @@ function keyByMethod(file: SourceFile, spies: readonly Spy[]): void {
     if (method) file.replace(node, file.quote(method));
   }
 
-  // A mock of `types.js` may have made each schema a string, which the test then looks for.
+  // A mock of `types.js` may have given each schema a value of its own, which the test then looks for.
   const standIns = mocksIn(file)
     .flatMap(factoryOf)
     .flatMap(({ properties }) => properties);
   for (const property of standIns) {
-    const [method, value] = [
-      METHODS.get(keyOf(property) ?? ''),
-      is(property, 'ObjectProperty') ? stringOf(property.value) : undefined,
-    ];
-    for (const literal of method && value && value !== method ? file.match('StringLiteral', { value }) : [])
-      if (method && parentOf(literal) !== property) file.replace(literal, file.quote(method));
+    const method = METHODS.get(keyOf(property) ?? '');
+    if (!method || !is(property, 'ObjectProperty') || stringOf(property.value) === method) continue;
+    const isStandIn = (node: Node): boolean =>
+      stringOf(property.value)
+        ? stringOf(node) === stringOf(property.value)
+        : isRepeatable(property.value) && isSameValue(node, property.value);
+    for (const node of file
+      .find('StringLiteral', 'Identifier', ...MEMBERS)
+      .filter(isLookedFor)
+      .filter(isStandIn))
+      file.replace(node, file.quote(method));
   }
 
   const left = spies.flatMap(keysIn).filter((key) => !readsMethod(file, key));
@@ -117,21 +99,16 @@ function keyByMethod(file: SourceFile, spies: readonly Spy[]): void {
     );
 }
 
-/** The uses of the first argument that a spy is given. */
-function keysIn({ implementations, recorded, assertions }: Spy): Node[] {
-  const expected = [...assertions].flatMap(({ arguments: given }) => given.slice(-2, -1));
-  return [
-    ...[...implementations].flatMap((fn) => usesOfTarget(parametersOf(fn)[0])),
-    ...recorded.flatMap(({ node }) => {
-      const member = memberOn(node);
-      return is(node, 'ArrayPattern')
-        ? usesOfTarget(node.elements[0])
-        : member && keyOf(member) === '0'
-          ? usesOf(member)
-          : [];
-    }),
-    ...expected,
-  ];
+/** What a spy is given, or is expected to be given, as its first argument. */
+const keysIn = (spy: Spy): Node[] => [
+  ...argumentAt(spy, 0),
+  ...[...spy.assertions].flatMap(({ arguments: given }) => given.slice(-2, -1)),
+];
+
+function isLookedFor(node: Node): boolean {
+  const user = userOf(node);
+  if (isMember(user)) return user.computed && user.property === node;
+  return isCall(user) ? user.callee !== node : is(user, 'BinaryExpression', 'SwitchCase', 'ArrayExpression');
 }
 
 /** Turns a way from the schema to its method into the key itself. False where the key is treated as a schema otherwise. */

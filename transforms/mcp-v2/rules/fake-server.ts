@@ -2,7 +2,7 @@ import { startOf } from '../../kit/edits.js';
 import { renameMember } from '../../kit/lists.js';
 import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
-import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
+import { fileOf, followUp, perProject, type SourceFile } from '../../kit/source-file.js';
 import {
   ancestorsOf,
   append,
@@ -24,6 +24,7 @@ import { argumentRoles } from '../../mcp/registration.js';
 import { mocksIn } from '../doubles/mocks.js';
 import { type Layout, moveBindings, moveExpectations, moveIndex } from '../doubles/positions.js';
 import { ignoresPositions, isSpiedOn, isTypedAs, type Spy, spyOn } from '../doubles/spies.js';
+import { namesInTypes } from '../doubles/types.js';
 import { usesOfTarget } from '../doubles/uses.js';
 import { callsTo, detachedUses, isMixed } from '../sdk.js';
 import { NEW_NAMES } from './register.js';
@@ -54,9 +55,14 @@ export const fakeServer = defineRule({
       }
       const isOwner = ownerTest(file, calls);
       const spy = spyOn(file, method, isOwner);
-      const hasBoth = spy.names.some((name) => siblingsOf(name).some((sibling) => keyOf(sibling) === renamed));
-      if (!hasBoth) for (const name of spy.names) rename(name, renamed);
-      const [left] = hasBoth ? spy.names : movePositions(spy, calls);
+      const twin = spyOn(file, renamed, isOwner);
+      if (spy.names.some((name) => siblingsOf(name).some((sibling) => twin.names.includes(sibling)))) {
+        reportTwins(spy, twin, renamed);
+        continue;
+      }
+      for (const name of spy.names.length > 0 ? [...spy.names, ...namesInTypes(file, method)] : [])
+        rename(name, renamed);
+      const [left] = movePositions(spy, calls);
       if (!left) continue;
       const message = `The tested code now calls \`${renamed}(name, config, callback)\`. Make this stand-in, and whatever else in the file reads its arguments by position, expect that.`;
       file.followUp(left, 'blocker', message);
@@ -100,6 +106,15 @@ function ownerTest(file: SourceFile, calls: readonly Call[]): (node: Node) => bo
     // `(app as any).server.tool.mock` can only be the spy.
     return hasFake && isSpiedOn(memberOn(node)) && madeBy(node).length === 0;
   };
+}
+
+/** A fake that has both methods now gets every call on the new one. */
+function reportTwins(old: Spy, twin: Spy, renamed: string): void {
+  const [inspected] = [...old.assertions, ...old.recorded.map(({ node }) => node), ...old.unknown];
+  const [implementation] = old.implementations;
+  const place = inspected ?? implementation ?? old.names.find(isMember);
+  const message = `This is no longer called: the calls that it got now go to \`${renamed}(name, config, callback)\`. Look for them there.`;
+  if (place) followUp(place, inspected || twin.implementations.size === 0 ? 'blocker' : 'check', message);
 }
 
 function siblingsOf(name: Node): Node[] {

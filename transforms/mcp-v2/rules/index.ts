@@ -10,6 +10,8 @@ import { errorDuckTyping } from './error-duck-typing.js';
 import { errorGuard } from './error-guard.js';
 import { extApps } from './ext-apps.js';
 import { extAppsInboundDrop } from './ext-apps-inbound-drop.js';
+import { fakeClient } from './fake-client.js';
+import { fakeConfig } from './fake-config.js';
 import { fakeContext } from './fake-context.js';
 import { fakeHandlers } from './fake-handlers.js';
 import { fakeServer } from './fake-server.js';
@@ -138,10 +140,13 @@ export const rules: readonly Rule[] = [
   deprecated,
 
   // Tests
-  moduleMock,
   fakeServer,
+  fakeConfig,
   fakeHandlers,
+  fakeClient,
   fakeContext,
+  // After every rule that can leave an import unused.
+  moduleMock,
 
   // The package
   nodeVersion,
