@@ -28,6 +28,7 @@ const options: BuildOptions = {
 };
 
 const parts: Record<string, string> = {
+  'github-action': 'src/commands/github-action/main.ts',
   'migrate-worker': 'src/migrate/worker.ts',
   'type-checker': 'src/verify/types/worker.ts',
 };

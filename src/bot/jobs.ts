@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { App } from '../github/app.js';
+import { withWritesUntil } from '../github/cancel.js';
 import { RateLimited } from '../github/errors.js';
 import { getRepository, listRepositories, type Repository } from '../github/repositories.js';
 import { sweepScratch } from '../sandbox/scratch.js';
@@ -9,8 +10,10 @@ import { ConfigError } from './config/error.js';
 import { readSharedConfig } from './config/remote.js';
 import { publishDashboard } from './dashboard/publish.js';
 import { isAccessLost } from './failure.js';
+import { type LastOutcomes, memoryOutcomes } from './last-outcomes.js';
 import { visitAll } from './organisation.js';
 import { type Outcome, outcomeOf } from './outcome.js';
+import { DatabaseDown } from './queue/postgres/down.js';
 import type { Handler, Job, Queue } from './queue/queue.js';
 import { reconcile, settledOutcome } from './reconcile.js';
 
@@ -19,6 +22,8 @@ export interface Service {
   readonly bot: Bot;
   readonly queue: Queue;
   readonly log: Logger;
+  /** Workers that share a queue must share these too. */
+  readonly outcomes?: LastOutcomes;
   /** Told how each repository job ended. */
   readonly onOutcome?: (outcome: Outcome) => void;
 }
@@ -29,17 +34,21 @@ type Context = Pick<Visit, 'bot' | 'log' | 'signal'>;
 /** Long enough for GitHub's lists to show our writes, and for a burst of changes to share one dashboard edit. */
 const soon = { delayMs: 2000, background: true };
 
-export function jobHandler({ app, bot, queue, log: rootLog, onOutcome }: Service): Handler {
-  /** The last outcome of each repository that is of interest. GitHub cannot show a failure, so the dashboard asks here. */
-  const outcomes = new Map<number, Outcome>();
-
+export function jobHandler({
+  app,
+  bot,
+  queue,
+  log: rootLog,
+  outcomes = memoryOutcomes(),
+  onOutcome,
+}: Service): Handler {
   async function record(job: JobOf<'repository'>, outcome: Outcome): Promise<void> {
     const { id, installation, owner } = job;
-    const before = JSON.stringify(outcomes.get(id));
-    if (outcome.state === 'current' && outcome.migrations.length === 0) outcomes.delete(id);
-    else outcomes.set(id, outcome);
+    const isOfInterest = outcome.state !== 'current' || outcome.migrations.length > 0;
     onOutcome?.(outcome);
-    if (JSON.stringify(outcomes.get(id)) !== before) await queue.add({ kind: 'dashboard', installation, owner }, soon);
+    if (await outcomes.replace(id, isOfInterest ? outcome : undefined)) {
+      await queue.add({ kind: 'dashboard', installation, owner }, soon);
+    }
   }
 
   async function visitRepository(job: JobOf<'repository'>, context: Context): Promise<void> {
@@ -48,7 +57,7 @@ export function jobHandler({ app, bot, queue, log: rootLog, onOutcome }: Service
     if (repository?.id !== job.id) return context.log.info({}, 'The repository is gone or out of reach');
 
     const outcome = await reconcile({ ...context, repository, mode: 'write' }).catch(async (error: unknown) => {
-      if (!(error instanceof RateLimited))
+      if (!(error instanceof RateLimited || context.signal?.aborted))
         await record(job, outcomeOf(repository, { state: 'failed', detail: messageOf(error) }));
       throw error;
     });
@@ -76,10 +85,11 @@ export function jobHandler({ app, bot, queue, log: rootLog, onOutcome }: Service
     if (!dashboard) return;
     const repositories = await listRepositories(access, owner);
     const seen = await visitAll(repositories, { ...context, mode: 'scan', forOverview: true });
+    const failures = await outcomes.failures();
     const withFailure = ({ id }: Repository, outcome: Outcome): Outcome => {
-      const last = outcomes.get(id);
+      const last = failures.get(id);
       const { repository, url, visibility } = outcome;
-      return last?.state === 'failed' ? { ...last, repository, url, visibility } : outcome;
+      return last ? { ...last, repository, url, visibility } : outcome;
     };
     const all = repositories.flatMap((repository, index) =>
       seen[index] ? [withFailure(repository, seen[index])] : [],
@@ -102,12 +112,16 @@ export function jobHandler({ app, bot, queue, log: rootLog, onOutcome }: Service
     const repository = job.kind === 'repository' ? `${job.owner}/${job.name}` : undefined;
     const log = rootLog.child({ job: id, kind: job.kind, installation, repository });
     try {
-      await run(job, { bot, log, signal });
+      await withWritesUntil(signal, () => run(job, { bot, log, signal }));
     } catch (error) {
       const reason = messageOf(error);
       if (error instanceof RateLimited) {
-        log.info({ reason }, 'Rate limited');
+        log.info({ reason }, error instanceof DatabaseDown ? 'Job postponed' : 'Rate limited');
         return { requeueAfterMs: error.waitMs };
+      }
+      if (signal.aborted) {
+        log.info({}, 'Job interrupted');
+        return { requeueAfterMs: 0 };
       }
       if (error instanceof ConfigError || (job.kind !== 'sweep' && isAccessLost(error))) {
         log.warn({ reason }, 'Job dropped');

@@ -5,6 +5,8 @@ import { forgetSharedConfig, sharedRepository } from './config/remote.js';
 import { readMarker } from './marker.js';
 import type { Queue } from './queue/queue.js';
 
+export const webhookPath = '/api/github/webhooks';
+
 interface Payload {
   readonly installation?: { readonly id: number } | null;
   readonly sender?: { readonly login: string } | null;

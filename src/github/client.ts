@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
 import manifest from '#package.json' with { type: 'json' };
+import { writeSignal } from './cancel.js';
 import { explainFailure, isRequestFailure, RateLimited, rateLimitWait } from './errors.js';
 import { type Pacer, waitToWrite } from './pacer.js';
 import { type ApiRequest, type ApiResponse, type ResponseCache, sendConditionally } from './response-cache.js';
@@ -19,7 +20,8 @@ export interface Identity {
   readonly account: string;
   /** The variables that hold the credential, for error messages. */
   readonly source: string;
-  authorization(): Promise<string>;
+  /** Absent for the one request that needs none: fetching a new app's credentials. */
+  authorization?(): Promise<string>;
   /** Forgets a refused token, where another can be had. */
   readonly renew?: () => void;
 }
@@ -49,13 +51,14 @@ export function createOctokit(connection: Connection, identity: Identity): Octok
   });
 
   async function attempt(options: ApiRequest, send: () => Promise<ApiResponse>): Promise<ApiResponse> {
-    if (paced && options.method !== 'GET' && !options.url.endsWith('/access_tokens')) {
-      await waitToWrite(pacer, account, notifyingPosts.test(options.url));
-    }
+    const writes = options.method !== 'GET' && !options.url.endsWith('/access_tokens');
+    const cancelled = writes ? writeSignal() : undefined;
+    if (paced && writes) await waitToWrite(pacer, account, notifyingPosts.test(options.url), cancelled);
     const paused = await pacer.pausedFor(account);
     if (paused > 0) throw new RateLimited(paused);
     await options.request.precondition?.();
-    options.headers.authorization = await identity.authorization();
+    if (identity.authorization) options.headers.authorization = await identity.authorization();
+    cancelled?.throwIfAborted();
     options.request = { ...options.request, signal: AbortSignal.timeout(requestTimeoutMs) };
     if (options.method !== 'GET') return send();
     return sendConditionally(cache, `${account} ${octokit.request.endpoint.parse(options).url}`, options, send);

@@ -34,8 +34,13 @@ const notifyingGapMs = 3000;
 const hourlyGapMs = 9000;
 const hourlyBurst = 100;
 
-export async function waitToWrite(pacer: Pacer, account: string, notifies: boolean): Promise<void> {
+export async function waitToWrite(
+  pacer: Pacer,
+  account: string,
+  notifies: boolean,
+  signal?: AbortSignal,
+): Promise<void> {
   const backlog = await pacer.reserve(`${account}:hour`, hourlyGapMs);
-  await sleep(Math.max(0, backlog - (hourlyBurst - 1) * hourlyGapMs));
-  await sleep(await pacer.reserve(`${account}:write`, notifies ? notifyingGapMs : writeGapMs));
+  await sleep(Math.max(0, backlog - (hourlyBurst - 1) * hourlyGapMs), undefined, { signal });
+  await sleep(await pacer.reserve(`${account}:write`, notifies ? notifyingGapMs : writeGapMs), undefined, { signal });
 }

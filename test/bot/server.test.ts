@@ -1,5 +1,6 @@
 import { pino } from 'pino';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { jobHandler } from '../../src/bot/jobs.js';
 import { memoryQueue } from '../../src/bot/queue/memory.js';
 import { startServer } from '../../src/bot/server.js';
 import { connect } from '../../src/github/access.js';
@@ -23,7 +24,7 @@ async function serve(github, { schedule = '0 0 1 1 *', bot = quickBot() } = {}) 
   });
   onTestFinished(() => server.stop(0));
   const origin = `http://127.0.0.1:${server.port}`;
-  const idle = () => until(() => expect(queue.size()).toBe(0));
+  const idle = () => until(async () => expect(await queue.counts()).toEqual({ waiting: 0, running: 0 }));
   async function deliver(...webhooks) {
     const statuses = await Promise.all(webhooks.map((webhook) => github.deliver(origin, webhook)));
     expect(new Set(statuses)).toEqual(new Set([200]));
@@ -151,4 +152,41 @@ it("shows a failure on the dashboard, and applies a change of the organisation's
   shared.push({ files: { '.github/sdkshift.yml': 'dashboard: .github\nenabled: false' } });
   await deliver(github.webhooks.push('acme/.github'));
   expect(shared.issue(1).body).not.toContain('Failed');
+});
+
+it('sends no further write once a job is aborted', async () => {
+  const { github } = await world({ 'acme/app': { files: outdated } });
+  const abort = new AbortController();
+  github.after(/^POST .*\/git\/trees/, () => abort.abort());
+  const app = createApp(connect(github.env), readAppCredentials(github.env));
+  const handle = jobHandler({ app, bot: quickBot(), queue: memoryQueue(), log: pino({ enabled: false }) });
+  const job = {
+    kind: 'repository',
+    installation: 1,
+    id: github.repo('acme/app').data.id,
+    owner: 'acme',
+    name: 'app',
+  } as const;
+  expect(await handle(job, { id: 'a', signal: abort.signal })).toEqual({ requeueAfterMs: 0 });
+  expect(github.writes().map(({ path }) => path)).toEqual(['/repos/acme/app/git/trees']);
+});
+
+it('cuts off a webhook that declares no length and passes the limit', async () => {
+  const { github } = await world({});
+  const { origin } = await serve(github);
+  const post = (megabytes) =>
+    fetch(`${origin}/api/github/webhooks`, {
+      method: 'POST',
+      headers: {
+        'content-type': 'application/json',
+        'x-github-event': 'push',
+        'x-github-delivery': '1',
+        'x-hub-signature-256': 'sha256=00',
+      },
+      body: ReadableStream.from(Array(megabytes).fill(Buffer.alloc(1024 * 1024, ' '))),
+      duplex: 'half',
+    });
+  expect((await post(1)).status).toBe(400);
+  await expect(post(26)).rejects.toThrow('fetch failed');
+  expect((await fetch(`${origin}/ping`)).status).toBe(200);
 });

@@ -22,7 +22,7 @@ export interface Call<Body> {
 export interface Route {
   /** As GitHub's description spells it: `GET /repos/{owner}/{repo}`. */
   endpoint: string;
-  /** `app` for the app's JWT, `token` for any token, or a permission: `issues:write`, `issues|pull_requests:read`. */
+  /** `nothing`, `app` for the app's JWT, `token` for any token, or a permission: `issues:write`, `issues|pull_requests:read`. */
   needs: string;
   handle(call: Call<unknown>): Reply;
 }

@@ -71,6 +71,14 @@ export async function startLocalGitHub(seed: Seed) {
       return issueToken(state, { kind: 'installation', account: accountOf(state, login), ...scope });
     },
 
+    /** A person confirms GitHub's form for a new app, posted to `formUrl`. Returns where the browser is sent next. */
+    confirmApp(formUrl: string, manifestText: string): string {
+      const manifest = JSON.parse(manifestText);
+      const code = randomUUID();
+      state.registrations.set(code, { manifest, pem: env.PRIVATE_KEY, webhook_secret: env.WEBHOOK_SECRET });
+      return `${manifest.redirect_url}?code=${code}&state=${new URL(formUrl).searchParams.get('state')}`;
+    },
+
     /** Ends every installation token given so far. */
     expireTokens(): void {
       for (const caller of state.tokens.values()) if (caller.kind === 'installation') caller.expires = 0;
@@ -115,6 +123,7 @@ function emptyState(root: string): State {
       permissions: { checks: 'write', contents: 'write', issues: 'write', metadata: 'read', pull_requests: 'write' },
       events: ['issue_comment', 'issues', 'pull_request', 'push', 'repository'],
     },
+    registrations: new Map(),
     accounts: new Map(),
     installations: [],
     repos: [],

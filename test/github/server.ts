@@ -7,7 +7,7 @@ import { found, HttpError, ok, type Reply } from './http.js';
 import { checkRequest, describe, type Endpoint } from './openapi.js';
 import { graphql } from './routes/graphql.js';
 import { routes } from './routes/index.js';
-import { fullName, type ServedRequest, type State } from './state.js';
+import { accountOf, type Caller, fullName, type ServedRequest, type State } from './state.js';
 
 /** Runs when a request has taken effect and before its caller hears of it. It may give another reply. */
 export type Hook = (request: ServedRequest) => Promise<Reply | undefined>;
@@ -58,7 +58,10 @@ function dispatch(state: State, url: URL, request: IncomingMessage, text: string
   if (!endpoint) throw new HttpError(404, `Not Found: the local GitHub has no route for ${line}`);
   const { route, pattern, operation } = endpoint;
 
-  const caller = authenticate(state, request.headers.authorization);
+  const isAnonymous = route.needs === 'nothing' && !request.headers.authorization;
+  const caller: Caller = isAnonymous
+    ? { kind: 'user', account: accountOf(state, 'ghost') }
+    : authenticate(state, request.headers.authorization);
   if (route.needs === 'app' && caller.kind !== 'app') throw new HttpError(401, 'A JSON web token could not be decoded');
   if (route.needs !== 'app' && caller.kind === 'app') throw new HttpError(401, 'Bad credentials');
   if (caller.kind === 'installation' && !operation['x-github'].enabledForGitHubApps) {

@@ -142,6 +142,12 @@ export interface CheckRun {
   app: { id: number; slug: string };
 }
 
+export interface AppManifest {
+  default_permissions: Permissions;
+  default_events: string[];
+  redirect_url: string;
+}
+
 export interface ServedRequest {
   method: string;
   /** Decoded, without the query. */
@@ -154,6 +160,8 @@ export interface State {
   root: string;
   lastId: number;
   app: { id: number; slug: string; publicKey: KeyObject; permissions: Permissions; events: string[] };
+  /** By the code that GitHub's form gave: the manifests that a person has confirmed, with the new app's secrets. */
+  registrations: Map<string, { manifest: AppManifest; pem: string; webhook_secret: string }>;
   accounts: Map<string, Account>;
   installations: Installation[];
   repos: Repo[];

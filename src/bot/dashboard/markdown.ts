@@ -11,13 +11,18 @@ type Visibility = Repository['visibility'];
 const openness: readonly Visibility[] = ['private', 'internal', 'public'];
 const detailLength = 300;
 
+const issueEnding = ['<sub>sdkshift rewrites this issue as things change.</sub>', markerText({ kind: 'dashboard' })];
+
+export function mayBeNamed({ visibility }: Outcome, audience: Visibility): boolean {
+  return openness.indexOf(visibility) >= openness.indexOf(audience);
+}
+
 /** A repository that some readers of the dashboard cannot see is counted, and neither named nor described. */
-export function dashboardBody(outcomes: readonly Outcome[], audience: Visibility): string {
+export function dashboardBody(outcomes: readonly Outcome[], audience: Visibility, ending = issueEnding): string {
   const overview = overviewOf(outcomes);
-  const mayName = ({ visibility }: Outcome): boolean => openness.indexOf(visibility) >= openness.indexOf(audience);
   for (let rows = 512; ; rows = Math.floor(rows / 2)) {
-    const body = render(overview, (all, row) => {
-      const named = all.filter(mayName);
+    const body = render(overview, ending, (all, row) => {
+      const named = all.filter((outcome) => mayBeNamed(outcome, audience));
       const hidden = all.length - named.length;
       return [
         ...named.slice(0, rows).map(row),
@@ -31,7 +36,11 @@ export function dashboardBody(outcomes: readonly Outcome[], audience: Visibility
 
 type List = (outcomes: readonly Outcome[], row: (outcome: Outcome) => string) => string;
 
-function render({ total, concerned, merged, sections, blockers, protocols }: Overview, list: List): string {
+function render(
+  { total, concerned, merged, sections, blockers, protocols }: Overview,
+  ending: readonly string[],
+  list: List,
+): string {
   const chart = sections
     .filter(({ state }) => state !== 'skipped')
     .map(({ title, outcomes }) => [title, bar(outcomes.length, concerned), String(outcomes.length)]);
@@ -57,8 +66,7 @@ function render({ total, concerned, merged, sections, blockers, protocols }: Ove
       : []),
     ...(protocols.length > 0 ? ['### MCP protocol'] : []),
     ...protocols.map(({ title, outcomes }) => folded(title, outcomes.length, list(outcomes, nameRow))),
-    '<sub>sdkshift rewrites this issue as things change.</sub>',
-    markerText({ kind: 'dashboard' }),
+    ...ending,
   ].join('\n\n');
 }
 

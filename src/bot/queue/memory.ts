@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { Cron } from 'croner';
 import PQueue from 'p-queue';
-import { type AddOptions, type Handler, type Job, jobKey, type Queue } from './queue.js';
-
-export interface MemoryQueueOptions {
-  readonly concurrency?: number;
-  /** The wait before each retry. */
-  readonly backoffMs?: readonly number[];
-}
+import {
+  type AddOptions,
+  type Handler,
+  type Job,
+  jobKey,
+  type Queue,
+  type QueueOptions,
+  queueDefaults,
+} from './queue.js';
 
 interface Waiting {
   readonly job: Job;
@@ -17,16 +19,9 @@ interface Waiting {
   timer?: NodeJS.Timeout;
 }
 
-export interface MemoryQueue extends Queue {
-  /** How many jobs run or wait. */
-  size(): number;
-}
-
 /** The queue of a single process. It stores nothing: the sweep at the next start finds whatever was lost. */
-export function memoryQueue({
-  concurrency = 4,
-  backoffMs = [2000, 30_000, 300_000],
-}: MemoryQueueOptions = {}): MemoryQueue {
+export function memoryQueue(options: QueueOptions = {}): Queue {
+  const { concurrency, backoffMs } = { ...queueDefaults, ...options };
   const workers = new PQueue({ concurrency, autoStart: false });
   const waiting = new Map<string, Waiting>();
   const running = new Set<string>();
@@ -105,6 +100,6 @@ export function memoryQueue({
       await workers.onIdle();
       clearTimeout(timer);
     },
-    size: () => waiting.size + running.size,
+    counts: async () => ({ waiting: waiting.size, running: running.size }),
   };
 }

@@ -23,7 +23,7 @@ export function jobKey(job: Job): string {
 export interface Attempt {
   /** For logs. */
   readonly id: string;
-  /** Aborted when a drain runs out of patience. */
+  /** Aborted when a drain runs out of patience, or when another worker may be given the job. */
   readonly signal: AbortSignal;
 }
 
@@ -36,6 +36,14 @@ export interface AddOptions {
   readonly background?: boolean;
 }
 
+export interface QueueOptions {
+  readonly concurrency?: number;
+  /** The wait before each retry. */
+  readonly backoffMs?: readonly number[];
+}
+
+export const queueDefaults: Required<QueueOptions> = { concurrency: 4, backoffMs: [2000, 30_000, 300_000] };
+
 /** Of each key, at most one job runs and one waits. */
 export interface Queue {
   /** Starts taking jobs. */
@@ -45,6 +53,7 @@ export interface Queue {
   schedule(cron: string, job: Job): Promise<void>;
   /** Forgets the waiting jobs of an installation, or of one of its repositories. */
   drop(installation: number, repositoryId?: number): Promise<void>;
+  counts(): Promise<{ readonly waiting: number; readonly running: number }>;
   /** Takes no more jobs, and resolves when the running ones have ended. They are aborted after `graceMs`. */
   drain(graceMs: number): Promise<void>;
 }

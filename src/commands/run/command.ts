@@ -25,11 +25,11 @@ export function addOrgOptions(command: Command): Command {
     .option('--topic <topics>', 'with --org: only repositories with one of these topics', commaList);
 }
 
-export function registerRun(program: Command): void {
+export function registerRun(program: Command): Command {
   const repo = new Option('--repo <owner/name>', 'one repository')
     .argParser(matching(/^[\w-]+\/(?!\.\.?$)[\w.-]+$/, 'Give it as OWNER/NAME, such as acme/tools.'))
     .conflicts(['org', 'match', 'topic']);
-  addOrgOptions(program.command('run').addOption(repo))
+  return addOrgOptions(program.command('run').addOption(repo))
     .description('open, update and close migration pull requests on GitHub, then exit')
     .option('--dry-run', 'say what would be done and write nothing')
     .option('--limit <n>', 'open at most this many new pull requests and issues', count)
@@ -45,7 +45,7 @@ export function registerRun(program: Command): void {
     .action(async (flags: RunFlags) => (await import('./action.js')).run(flags));
 }
 
-function matching(pattern: RegExp, cure: string): (value: string) => string {
+export function matching(pattern: RegExp, cure: string): (value: string) => string {
   return (value) => {
     if (!pattern.test(value)) throw new InvalidArgumentError(cure);
     return value;

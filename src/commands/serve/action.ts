@@ -1,27 +1,47 @@
 import { once } from 'node:events';
-import { pino } from 'pino';
-import { createBot } from '../../bot/bot.js';
-import { memoryQueue } from '../../bot/queue/memory.js';
-import { startServer, webhookPath } from '../../bot/server.js';
+import { type Logger, pino } from 'pino';
+import { createMetrics } from '../../bot/metrics.js';
+import { startServer } from '../../bot/server.js';
+import { webhookPath } from '../../bot/webhooks.js';
 import { connect } from '../../github/access.js';
 import { createApp } from '../../github/app.js';
 import { hasStatus } from '../../github/errors.js';
 import { UserError } from '../../user-error.js';
-import { readSettings } from './settings.js';
+import { loadEnvironment } from '../environment.js';
+import { type Backend, openBackend } from './backend.js';
+import { readSettings, type ServeSettings } from './settings.js';
 
 /** Inside the 30 s that Kubernetes allows before it kills. */
 const graceMs = 25_000;
+const lastMomentMs = 29_000;
 
-export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
+export async function serve(envFile: string | undefined): Promise<void> {
+  const env = loadEnvironment(envFile);
   const settings = readSettings(env);
-  const connection = connect(env);
-  const app = createApp(connection, settings.credentials);
   const log = pino({ level: settings.logLevel, formatters: { level: (level) => ({ level }) } });
+  const backend = await openBackend(settings.databaseUrl, log);
+  try {
+    await serveWith(backend, settings, env, log);
+  } finally {
+    await backend.close();
+  }
+}
+
+async function serveWith(
+  backend: Backend,
+  settings: ServeSettings,
+  env: NodeJS.ProcessEnv,
+  log: Logger,
+): Promise<void> {
+  const { bot, queue, pacer, outcomes } = backend;
+  const metrics = createMetrics(queue);
+  const connection = { ...connect(env, pacer), onResponse: metrics.onResponse };
+  const app = createApp(connection, settings.credentials);
   const stopped = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
 
   const { baseUrl } = connection;
-  const server = await startServer({ ...settings, baseUrl, app, bot: createBot(), queue: memoryQueue(), log });
-  log.info({ host: settings.host, port: server.port, path: webhookPath }, 'Listening');
+  const server = await startServer({ ...settings, baseUrl, app, bot, queue, outcomes, metrics, log });
+  log.info({ host: settings.host, port: server.port, path: webhookPath, queue: backend.name }, 'Listening');
 
   // An unreachable GitHub comes back, and the sweep is retried. A refused key does not.
   const refused = app.login().then(
@@ -36,6 +56,8 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
     await Promise.race([stopped, refused]);
     log.info({}, 'Draining');
   } finally {
+    // A job that waits for a silent peer does not hear the abort. Every write is safe to cut.
+    setTimeout(() => process.exit(), lastMomentMs).unref();
     await server.stop(graceMs);
   }
 }

@@ -9,6 +9,7 @@ export interface ServeSettings {
   readonly port: number;
   readonly schedule: string;
   readonly logLevel: string;
+  readonly databaseUrl: string | undefined;
 }
 
 const logLevels = ['debug', 'info', 'warn', 'error'];
@@ -32,5 +33,25 @@ export function readSettings(env: NodeJS.ProcessEnv): ServeSettings {
   } catch {
     throw new UserError('SWEEP_CRON is not a cron expression. For every six hours, use "0 */6 * * *".');
   }
-  return { credentials, webhookSecret: env.WEBHOOK_SECRET, host: env.HOST || '127.0.0.1', port, schedule, logLevel };
+  const host = env.HOST || '127.0.0.1';
+  return {
+    credentials,
+    webhookSecret: env.WEBHOOK_SECRET,
+    host,
+    port,
+    schedule,
+    logLevel,
+    databaseUrl: readDatabaseUrl(env),
+  };
+}
+
+export function readDatabaseUrl(env: NodeJS.ProcessEnv): string | undefined {
+  const url = env.DATABASE_URL?.trim();
+  // With a Unix socket the URL may name a user and no host, which `URL` does not take.
+  if (url && !(/^postgres(ql)?:\/\//.test(url) && URL.canParse(url.replace('@/', '@socket/')))) {
+    throw new UserError(
+      'DATABASE_URL should look like postgres://user:password@host:5432/database. Percent-encode any / # ? in the password.',
+    );
+  }
+  return url || undefined;
 }

@@ -70,6 +70,13 @@ export const appRoutes = [
     const html_url = `${state.url}/apps/${slug}`;
     return ok({ id, slug, name: slug, permissions, events, html_url, installations_count: state.installations.length });
   }),
+  route('POST /app-manifests/{code}/conversions', 'nothing', ({ state, param }) => {
+    const { manifest, ...secrets } = found(state.registrations.get(param('code')));
+    state.registrations.delete(param('code'));
+    Object.assign(state.app, { permissions: manifest.default_permissions, events: manifest.default_events });
+    const { id, slug } = state.app;
+    return created({ id, slug, name: slug, html_url: `${state.url}/apps/${slug}`, ...secrets });
+  }),
   route('GET /app/installations', 'app', (call) =>
     page(call, call.state.installations, (each) => installationView(call.state, each)),
   ),

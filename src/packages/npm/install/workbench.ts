@@ -71,6 +71,12 @@ export async function runManager(bench: Workbench, staged: Stage, args: readonly
   return { lockText };
 }
 
+/** Asks the operator's registry about one package, as a job would. Returns what went wrong, if anything did. */
+export function tryRegistry(): Promise<string | undefined> {
+  const args = ['view', '@modelcontextprotocol/server', 'name', '--prefer-online', '--fetch-retries=0'];
+  return withWorkbench('trial', (bench) => runProgram(bench, hostNpm(), args, bench.home));
+}
+
 interface Program {
   readonly command: Command;
   /** The folder that it is installed in. */
