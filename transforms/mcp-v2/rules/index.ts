@@ -19,6 +19,7 @@ import { handlerContext } from './handler-context.js';
 import { handlerSchema } from './handler-schema.js';
 import { httpStatus } from './http-status.js';
 import { imports, namespaceImport } from './imports.js';
+import { jestMapper } from './jest-mapper.js';
 import { legacyAuthServer } from './legacy-auth-server.js';
 import { legacySse } from './legacy-sse.js';
 import { libraryPeer } from './library-peer.js';
@@ -145,6 +146,7 @@ export const rules: readonly Rule[] = [
   fakeHandlers,
   fakeClient,
   fakeContext,
+  jestMapper,
   // After every rule that can leave an import unused.
   moduleMock,
 

@@ -75,6 +75,14 @@ export function groupsOf(
       : [];
     join(fileOf(call), [...makersOf([...parts.values]), ...suspects]);
   }
+  // A test can take a registered shape from a spy, which leaves no trail, and build an object of it.
+  for (const test of own.filter(({ path }) => isTestFile(path)).filter(buildsOnCapturedShape)) {
+    const tested = graph.withImports([test.path]);
+    join(
+      test,
+      sites.map(({ call }) => fileOf(call)).filter(({ path }) => tested.has(path)),
+    );
+  }
   // The map grows as files are joined, and the loop reaches those too.
   for (const file of groups.keys()) join(file, [...borrowedFrom(file), ...lentTo(file)]);
 
@@ -93,6 +101,14 @@ export function groupsOf(
 
 export const makersOf = (values: readonly External[]): SourceFile[] =>
   values.flatMap(({ origin }) => (origin ? fileOf(origin) : []));
+
+function buildsOnCapturedShape(test: SourceFile): boolean {
+  const isCaptured = (shape: Node): boolean => test.project.flow.sources(shape).every(({ kind }) => kind !== 'written');
+  return (
+    /\b(tool|prompt|register(Tool|Prompt))\b/.test(test.text) &&
+    zod3Calls(test).some((call) => calleeName(call) === 'object' && call.arguments.slice(0, 1).some(isCaptured))
+  );
+}
 
 function exportsZod(file: SourceFile): boolean {
   const { flow } = file.project;
