@@ -45,6 +45,7 @@ function roleByValue(node: Node): Role | undefined {
       return undefined;
     if (flow.elements([value]).some(isZod)) return 'shape';
     if (value.kind !== 'written' || !is(value.node, 'ObjectExpression')) return undefined;
+    if (value.node.properties.some(isField)) return 'shape';
     const keys = value.node.properties.map((property) =>
       is(property, 'SpreadElement')
         ? roleByValue(property.argument)
@@ -56,6 +57,13 @@ function roleByValue(node: Node): Role | undefined {
   };
   const roles = new Set(flow.sources(node).flatMap((value) => roleOf(value) ?? []));
   return roles.size === 1 ? [...roles][0] : undefined;
+}
+
+/** A key that no annotation has, holding what a call or another package made, as `completable()` does. */
+function isField(property: Node): boolean {
+  if (!is(property, 'ObjectProperty') || ANNOTATIONS.test(keyOf(property) ?? 'title')) return false;
+  const values = fileOf(property).project.flow.sources(property.value);
+  return values.length > 0 && values.every((value) => value.kind === 'external' && value.library !== 'global');
 }
 
 /** `X.shape` is a shape whatever `X` is, and `.join()` or `.trim()` gives a string. */

@@ -1,10 +1,10 @@
 import { type Code, code } from '../../kit/edits.js';
-import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import { isNameInUse } from '../../kit/scope.js';
 import type { SourceFile } from '../../kit/source-file.js';
 import { sharedName } from '../routing.js';
 import { exportNameOf } from '../sdk.js';
+import { zodTypeName } from '../zod/name.js';
 
 type Replacement = (file: SourceFile, argument: Code) => Code;
 
@@ -15,7 +15,7 @@ const REMOVED_TYPES = new Map<string, Replacement>([
   ['IsomorphicHeaders', () => 'Record<string, string | string[] | undefined>'],
   ['RequestInfo', (file) => (isNameInUse(file.program, 'Request') ? 'globalThis.Request' : 'Request')],
   ['AnyObjectSchema', standardSchema],
-  ['ZodRawShapeCompat', (file) => code`Record<string, ${importsOf(file).name('zod', 'ZodType', 'type')}>`],
+  ['ZodRawShapeCompat', (file) => `${zodTypeName(file)}.ZodRawShape`],
   ['SchemaOutput', (file, argument) => code`${standardSchema(file)}.InferOutput${argument}`],
   ['SchemaInput', (file, argument) => code`${standardSchema(file)}.InferInput${argument}`],
 ]);

@@ -1,14 +1,16 @@
 import { type Code, code } from '../../kit/edits.js';
 import { typeValues } from '../../kit/flow/types.js';
+import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf } from '../../kit/scope.js';
-import type { SourceFile } from '../../kit/source-file.js';
-import { is, type Node, type NodeOf } from '../../kit/syntax.js';
+import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { calleeName, is, type Node, type NodeOf } from '../../kit/syntax.js';
+import { SCOPE } from '../../mcp/targets.js';
 import { exportNameOf } from '../sdk.js';
 import { ADAPTER_TYPE, adapterName } from '../zod/adapter.js';
-import { majorIn, zodName } from '../zod/name.js';
+import { majorIn, zodTypeName } from '../zod/name.js';
 import { zodPlan } from '../zod/plan.js';
-import { kindOf } from '../zod/sites.js';
+import { kindOf, type Site } from '../zod/sites.js';
 import { isSdkSchema, majorOfValue, pathOf, zodValues } from '../zod/values.js';
 
 export const zodTypes = defineRule({
@@ -17,18 +19,19 @@ export const zodTypes = defineRule({
   why: "`ToolCallback` and `PromptCallback` take a schema's type where they took a shape's. `ShapeOutput` is gone, and zod 3's `z.infer` refuses the SDK's schemas.",
   before: 'const find: ToolCallback<typeof shape> = …',
   after: 'const find: ToolCallback<z.ZodObject<typeof shape>> = …',
+  runOnProject(project) {
+    for (const site of zodPlan(project).sites) if (site.kind === 'shape') assertCallback(site);
+  },
   run(file) {
     if (!/(Tool|Prompt)Callback|zod-compat|Schema\b/.test(file.text)) return;
     for (const type of file.find('TSTypeReference')) {
       const [name = '', argument] = [exportNameOf(type.typeName), type.typeParameters?.params[0]];
       if (!argument) continue;
       if (name === 'ShapeOutput') {
-        const z = zodName(file, majorIn(file));
+        const z = zodTypeName(file);
         file.replace(type, code`${z}.output<${objectType(file, argument)}>`);
       } else if (/^(Tool|Prompt)Callback$/.test(name) && isShape(file, argument)) {
-        const advertised = majorIn(file) === 3 ? adapterName(file, ADAPTER_TYPE, 'type') : undefined;
-        const schema = objectType(file, argument);
-        file.replace(argument, advertised ? code`${advertised}<${schema}>` : schema);
+        file.replace(argument, schemaType(file, argument));
       } else if (infersSdkSchema(file, type, argument)) file.replace(type, code`ReturnType<${argument}.parse>`);
     }
   },
@@ -37,12 +40,43 @@ export const zodTypes = defineRule({
 const isShape = (file: SourceFile, type: Node): boolean =>
   is(type, 'TSTypeLiteral') || typeValues(file.project.flow, type).some((value) => kindOf(value) === 'shape');
 
+/** What stands for a shape where v2 wants the type of a schema, or `undefined` for none. */
+function schemaType(file: SourceFile, shape: Node): Code {
+  const schema = advertised(file, objectType(file, shape));
+  const constraint = typeParameterOf(shape)?.constraint;
+  const optional = is(constraint, 'TSUnionType') && constraint.types.some((type) => is(type, 'TSUndefinedKeyword'));
+  return optional
+    ? code`${file.textOf(shape)} extends ${zodTypeName(file)}.ZodRawShape ? ${schema} : undefined`
+    : schema;
+}
+
+function advertised(file: SourceFile, schema: Code): Code {
+  const name = majorIn(file) === 3 ? adapterName(file, ADAPTER_TYPE, 'type') : undefined;
+  return name ? code`${name}<${schema}>` : schema;
+}
+
+function typeParameterOf(type: Node): NodeOf<'TSTypeParameter'> | undefined {
+  const declaration =
+    is(type, 'TSTypeReference') && is(type.typeName, 'Identifier') ? declarationOf(type.typeName) : undefined;
+  return is(declaration, 'TSTypeParameter') ? declaration : undefined;
+}
+
+/** In a loop over unlike tools, v1 paired each shape with its callback. One object type over all the shapes cannot. */
+function assertCallback({ call, node, key }: Site): void {
+  const [file, callback] = [fileOf(call), call.arguments.at(-1)];
+  const { flow, oracle } = file.project;
+  if (!file.typed || !node || key === 'outputSchema' || !is(callback, 'Identifier', 'MemberExpression')) return;
+  if (flow.written(node, 'ObjectExpression').length < 2) return;
+  if (!oracle.typeOf(node)?.isUnion() || !oracle.typeOf(callback)?.isUnion()) return;
+  const name = /prompt/i.test(calleeName(call) ?? '') ? 'PromptCallback' : 'ToolCallback';
+  const object = advertised(file, `${zodTypeName(file)}.${majorIn(file) === 3 ? 'AnyZodObject' : 'ZodObject'}`);
+  file.wrap(callback, '', code` as ${importsOf(file).name(`${SCOPE}server`, name, 'type')}<${object}>`);
+}
+
 function objectType(file: SourceFile, shape: Node): Code {
-  const z = zodName(file, majorIn(file));
-  const name = is(shape, 'TSTypeReference') ? shape.typeName : undefined;
-  const generic = is(name, 'Identifier') && is(declarationOf(name), 'TSTypeParameter');
+  const z = zodTypeName(file);
   // zod 4's `object()` maps its shape's type, which the compiler cannot see through while the shape is generic.
-  return generic && majorIn(file) === 4
+  return typeParameterOf(shape) && majorIn(file) === 4
     ? code`ReturnType<typeof ${z}.object<${shape}>>`
     : code`${z}.ZodObject<${shape}>`;
 }

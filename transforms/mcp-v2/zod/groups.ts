@@ -26,7 +26,7 @@ import { CONVERTER, providerOf, zodImporters } from './versions.js';
 
 /** What a file that does not import zod must hold to do anything to a schema, or to its errors, that the major affects. */
 const HANDLES_SCHEMAS =
-  /(?<!JSON)\.(safeP|p)arse(Async)?\(|\.(shape|errors|_def)\b|\.(extend|merge|partial|default|and|or|pipe)\(|zod-to-json-schema|Schema\b|\bRequired\b(?!<)/;
+  /(?<!JSON)\.(safeP|p)arse(Async)?\(|\.(shape|errors|_def)\b|\.(extend|merge|partial|default|and|or|pipe)\(|zod-to-json-schema|Schema\b|(Tool|Prompt)Callback|\bRequired\b(?!<)/;
 const PARSES = /^((safeP|p)arse(Async)?|spa)$/;
 
 export type Group = ReadonlySet<SourceFile>;

@@ -1,11 +1,11 @@
 import { importsOf } from '../../kit/imports/editor.js';
 import { statementsOf } from '../../kit/imports/statements.js';
-import { boundBy } from '../../kit/scope.js';
-import type { SourceFile } from '../../kit/source-file.js';
+import { boundBy, type Space } from '../../kit/scope.js';
+import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import { is, type Node } from '../../kit/syntax.js';
 import { endsOnZod4, zodPlan } from './plan.js';
 import { majorOfValue, pathOf, zodValues } from './values.js';
-import { isZodSpecifier, type Major, majorOf, usualMajor, ZOD, ZOD_V3 } from './versions.js';
+import { isZodSpecifier, type Major, majorOf, providerOf, usualMajor, ZOD, ZOD_V3, zodImporters } from './versions.js';
 
 /** What a file imports after the migration, in place of one of zod's specifiers. */
 export function finalSpecifier(file: SourceFile, specifier: string): string {
@@ -16,11 +16,20 @@ export function finalSpecifier(file: SourceFile, specifier: string): string {
 }
 
 /** The major that a file's schemas are of after the migration. */
-export const majorIn = (file: SourceFile): Major =>
-  zodPlan(file.project).moving.has(file) ? 4 : usualMajor(file.project, file.path);
+export function majorIn(file: SourceFile): Major {
+  const { project, path } = file;
+  const { moving, adapted } = zodPlan(project);
+  if (moving.has(file)) return 4;
+  if (zodImporters(project)[3].includes(path)) return 3;
+  // A file with no zod of its own can only be typing the schemas that are registered.
+  const keeps = [...adapted.keys()].some(
+    ({ call }) => providerOf(project, fileOf(call).path) === providerOf(project, path),
+  );
+  return keeps || !endsOnZod4(project, path) ? usualMajor(project, path) : 4;
+}
 
 /** The local name of zod's namespace, imported if need be. With no major, whichever the file has will do. */
-export function zodName(file: SourceFile, major?: Major): string {
+export function zodName(file: SourceFile, major?: Major, space: Space = 'value'): string {
   const moves = zodPlan(file.project).moving.has(file);
   const isWanted = (id: Node): boolean =>
     zodValues(id).some(
@@ -31,15 +40,18 @@ export function zodName(file: SourceFile, major?: Major): string {
     );
   for (const { specifier, entries } of statementsOf(file).filter(({ specifier }) => isZodSpecifier(specifier))) {
     const entry = entries.find(({ id }) => id && isWanted(id));
-    if (entry) return importsOf(file).name(finalSpecifier(file, specifier), entry.imported);
+    if (entry) return importsOf(file).name(finalSpecifier(file, specifier), entry.imported, space);
   }
   const declared = file.program.body.flatMap((statement) => {
     if (is(statement, 'VariableDeclaration')) return statement.declarations.flatMap(({ id }) => boundBy(id));
     if (is(statement, 'TSImportEqualsDeclaration')) return statement.id;
-    return is(statement, 'ImportDeclaration') && statement.importKind !== 'type'
+    return is(statement, 'ImportDeclaration') && (space === 'type' || statement.importKind !== 'type')
       ? statement.specifiers.map(({ local }) => local)
       : [];
   });
   const specifier = major === 3 && endsOnZod4(file.project, file.path) ? ZOD_V3 : ZOD;
-  return declared.find(isWanted)?.name ?? importsOf(file).name(specifier, 'z');
+  return declared.find(isWanted)?.name ?? importsOf(file).name(specifier, 'z', space);
 }
+
+/** The name under which a file's types reach zod. */
+export const zodTypeName = (file: SourceFile): string => zodName(file, majorIn(file), 'type');

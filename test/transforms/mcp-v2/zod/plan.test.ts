@@ -150,9 +150,7 @@ test('a review of moved code names a zod 3 schema, but not an adapted one', asyn
 });
 
 test('an alias of zod decides the major of its schemas', async () => {
-  const source = server(
-    "import { z as other } from 'other';\nserver.registerTool('a', { inputSchema: { a: other.string() } }, run);",
-  );
+  const source = server("import { z as other } from 'other';\nserver.tool('a', { a: other.string() }, run);");
   const withAlias = async (zod: string, other: string) =>
     (await migrate({ 'package.json': manifest({ zod, other }), 'server.js': source })).text('server.js');
   expect(await withAlias('^4.2.0', 'npm:zod@^3.25.0')).toContain('fromZod3({ a: other.string() })');
@@ -174,4 +172,12 @@ test("a schema from another package is a check, even beside the project's zod 4"
   };
   const { findings } = await migrateFiles(mcpV2, new Map(Object.entries(files)));
   expect(findings).toContainEqual(expect.objectContaining({ rule: 'mcp-v2/zod-version', severity: 'check' }));
+});
+
+test('a file that only types the registered schemas gets the major that they end on', async () => {
+  const { text } = await migrate({
+    'server.js': server(PLAIN),
+    'entry.ts': `import type { ZodRawShapeCompat } from '${V1}/server/zod-compat.js';\nexport type Entry = { shape: ZodRawShapeCompat };\n`,
+  });
+  expect(text('entry.ts')).toContain("import type { z } from 'zod';");
 });

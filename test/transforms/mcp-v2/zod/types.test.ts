@@ -9,6 +9,8 @@ test('migrated schemas, callback types and the adapter compile against v2', () =
     'raw-shapes/output.ts',
     'kept-date/output/src/due.ts',
     'types/output.ts',
+    'types-table/output.ts',
+    'types-kept/output/table.ts',
     'types-kept/output/jobs.ts',
   ];
   const program = ts.createProgram(
