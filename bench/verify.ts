@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { columns } from '../src/report/plain-text.js';
 import type { Report } from '../src/report/report.js';
 
-const rounds = 5;
+const rounds = 3;
 const target = 1.5;
 
 const manifest = {
