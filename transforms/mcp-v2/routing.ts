@@ -1,7 +1,8 @@
 import lt from 'semver/functions/lt.js';
 import { type Home, importsOf } from '../kit/imports/editor.js';
 import type { Package } from '../kit/migration.js';
-import { ownerOf } from '../kit/packages.js';
+import { isTestFile, ownerOf } from '../kit/packages.js';
+import type { Project } from '../kit/project.js';
 import type { Space } from '../kit/scope.js';
 import { perFile, perProject, type SourceFile } from '../kit/source-file.js';
 import { append } from '../kit/syntax.js';
@@ -73,25 +74,38 @@ function sideAmong(specifiers: readonly string[]): Side | undefined {
   return uses(/^@modelcontextprotocol\/((sdk\/(dist\/\w+\/)?)?client|ext-apps)/) ? 'client' : undefined;
 }
 
-const specifiersByPackage = perProject((project) => {
-  const specifiers = new Map<Package | undefined, string[]>();
-  for (const { path } of project.files) {
-    for (const specifier of project.graph.specifiersOf(path)) append(specifiers, ownerOf(project, path), specifier);
-  }
-  return specifiers;
-});
-
-function packageSideOf({ project, path }: SourceFile): Side {
-  const specifiers = specifiersByPackage(project);
-  return (
-    sideAmong(specifiers.get(ownerOf(project, path)) ?? []) ?? sideAmong([...specifiers.values()].flat()) ?? 'server'
-  );
+/** Tests often start a peer of the other side, so they count only where the shipped code says nothing. */
+function sideAmongFiles(project: Project, paths: readonly string[]): Side | undefined {
+  const among = (some: readonly string[]): Side | undefined =>
+    sideAmong(some.flatMap((path) => project.graph.specifiersOf(path)));
+  return among(paths.filter((path) => !isTestFile(path))) ?? among(paths);
 }
 
-/** The package for names that `client` and `server` both export: the one that the file, else its package, already uses. */
+const packageSides = perProject((project) => {
+  const paths = new Map<Package | undefined, string[]>();
+  for (const path of project.mentioning) append(paths, ownerOf(project, path), path);
+  const overall = sideAmongFiles(project, [...project.mentioning]);
+  return new Map([...paths].map(([owner, own]) => [owner, sideAmongFiles(project, own) ?? overall]));
+});
+
+const packageSideOf = ({ project, path }: SourceFile): Side =>
+  packageSides(project).get(ownerOf(project, path)) ?? 'server';
+
+/**
+ * The package for names that `client` and `server` both export: the one that the file already uses, else `client` if
+ * client code imports the file, else its package's.
+ */
 export const sideOf = perFile((file): Side => {
   if (/RequestHandlerExtra<\s*ServerRequest/.test(file.text)) return 'server';
-  return sideAmong(file.project.graph.specifiersOf(file.path)) ?? packageSideOf(file);
+  const { graph } = file.project;
+  const isClient = (path: string): boolean =>
+    !isTestFile(path) &&
+    ownerOf(file.project, path) === ownerOf(file.project, file.path) &&
+    sideAmong(graph.specifiersOf(path)) === 'client';
+  return (
+    sideAmong(graph.specifiersOf(file.path)) ??
+    ([...graph.withImporters([file.path])].some(isClient) ? 'client' : packageSideOf(file))
+  );
 });
 
 /** The local name of something that `client` and `server` both export, imported if need be. */

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { HELPER_MODULES } from '../../../transforms/a2a-v1/helpers/helpers.js';
 import { a2aV1 } from '../../../transforms/a2a-v1/index.js';
 import { migrateFiles, readFixtures } from '../kit/fixture-runner.js';
+import { typeErrors } from '../kit/type-check.js';
 import { manifest } from './manifest.js';
-import { typeErrors } from './type-check.js';
 
 const fixtures = readFixtures(new URL('fixtures', import.meta.url), manifest).filter(
   ({ name, own }) => name !== 'unreadable-file' && [...own.keys()].some((path) => path.endsWith('.ts')),
@@ -12,7 +12,11 @@ const under = (name: string, files: Map<string, string>) =>
   [...files].map(([path, text]): [string, string] => [`${name}/${path}`, text]);
 
 test('every fixture compiles against 0.3', { timeout: 240_000 }, () => {
-  expect(typeErrors(new Map(fixtures.flatMap(({ name, input }) => under(name, input))), 'a2a-sdk-v0')).toEqual([]);
+  expect(
+    typeErrors(new Map(fixtures.flatMap(({ name, input }) => under(name, input))), (specifier) =>
+      specifier.replace('@a2a-js/sdk', 'a2a-sdk-v0'),
+    ),
+  ).toEqual([]);
 });
 
 test('every migrated fixture compiles against 1.x, but for lines with a blocker', { timeout: 240_000 }, async () => {
@@ -24,7 +28,7 @@ test('every migrated fixture compiles against 1.x, but for lines with a blocker'
     for (const { severity, file, line } of result.findings)
       if (severity === 'blocker') blocked.add(`${name}/${file}:${line}`);
   }
-  expect(typeErrors(files, '@a2a-js/sdk').filter(({ file, line }) => !blocked.has(`${file}:${line}`))).toEqual([]);
+  expect(typeErrors(files).filter(({ file, line }) => !blocked.has(`${file}:${line}`))).toEqual([]);
 });
 
 test('the helpers compile under the strictest settings, with and without the compatibility layer', {
@@ -39,7 +43,7 @@ test('the helpers compile under the strictest settings, with and without the com
     noImplicitReturns: true,
     verbatimModuleSyntax: true,
   };
-  expect(typeErrors(new Map(files), '@a2a-js/sdk', strictest)).toEqual([]);
+  expect(typeErrors(new Map(files), undefined, strictest)).toEqual([]);
 });
 
 test('every rule has a fixture of its own', async () => {

@@ -34,10 +34,16 @@ const CHANGED = new Map([
   ],
 ]);
 
+const NEW_MEMBERS = new Map([
+  ['Client', /^(use|listen|discover|buildContext|getNegotiatedProtocolVersion|getProtocolEra)$/],
+  ['Server', /^(use|buildContext|getNegotiatedProtocolVersion)$/],
+  ['Protocol', /^(use|buildContext)$/],
+]);
+
 export const overrides = defineRule({
   id: 'mcp-v2/overrides',
   title: 'An override of a method whose signature changed',
-  why: 'A subclass method, or a function assigned over a method, keeps the v1 parameters while its callers pass the v2 ones.',
+  why: 'A subclass method, or a function assigned over a method, keeps the v1 parameters while its callers pass the v2 ones. A subclass may also have taken a name that v2 now uses, such as `listen` or `use`.',
   before: 'override callTool(params, schema, options) {}',
   after: 'override callTool(params, options) {}',
   run(file) {
@@ -48,6 +54,13 @@ export const overrides = defineRule({
         const owners = /^(tool|prompt|resource)$/.test(key) ? ['McpServer'] : PROTOCOLS;
         const message = extended.some((name) => owners.includes(name)) && CHANGED.get(key);
         if (message) file.followUp(member, key === 'request' ? 'check' : 'blocker', message);
+        if (extended.some((name) => NEW_MEMBERS.get(name)?.test(key))) {
+          file.followUp(
+            member,
+            'blocker',
+            `v2's class has a member named \`${key}\` of its own, which this would replace. Rename yours.`,
+          );
+        }
       }
     }
     for (const { left, right } of file.find('AssignmentExpression')) {

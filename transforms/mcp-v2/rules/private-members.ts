@@ -4,10 +4,12 @@ import { PROTOCOLS, pathsOf } from '../sdk.js';
 
 const OWNERS = ['McpServer', ...PROTOCOLS].map((name) => `${name}#`);
 
+const PRIVATE = /^_|^(validateTool(Input|Output)|executeToolHandler|createToolError|set\w+RequestHandlers?)$/;
+
 export const privateMembers = defineRule({
   id: 'mcp-v2/private-members',
   title: "A use of the SDK's private members",
-  why: 'Members that start with `_` are no part of the API. v2 keeps some of the names with other contents: stored handlers take the v2 context, and registered tools hold whole schemas.',
+  why: 'Private members are no part of the API. v2 keeps some of the names with other contents: stored handlers take the v2 context, and registered tools hold whole schemas.',
   before: "server._requestHandlers.get('tools/call')(request, extra);",
   after: "await client.callTool({ name: 'add' });",
   run(file) {
@@ -15,7 +17,7 @@ export const privateMembers = defineRule({
       .find(...MEMBERS)
       .find(
         (node) =>
-          keyOf(node)?.startsWith('_') &&
+          PRIVATE.test(keyOf(node) ?? '') &&
           pathsOf(node.object).some((path) => OWNERS.includes(path)) &&
           pathsOf(node).length > 0,
       );

@@ -2,6 +2,7 @@ import { endOf } from '../../kit/edits.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf } from '../../kit/source-file.js';
 import {
+  ancestorsOf,
   annotationOf,
   calleeName,
   is,
@@ -52,9 +53,23 @@ function mend(result: Node, type: string, inline: boolean): void {
   const [actual, expected] = [oracle.typeOf(result), oracle.exportedType(`${SCOPE}server`, type)];
   const awaited = actual && checker.getAwaitedType(actual);
   if (!awaited || !expected || checker.isTypeAssignableTo(awaited, expected)) return;
-  if (tools) return assertType(tools, `${sharedName(file, 'Tool', 'type')}[]`);
+  if (tools) return assertTools(tools);
   const name = sharedName(file, type, 'type');
   assertType(result, awaited === actual ? name : `Promise<${name}>`);
+}
+
+/** The read-only arrays of an `as const` tool overlap with no `Tool`, so its own type has to stay in the assertion. */
+function assertTools(tools: Node): void {
+  const file = fileOf(tools);
+  const { flow } = file.project;
+  const tool = sharedName(file, 'Tool', 'type');
+  const objects = flow.elements(flow.sources(tools)).flatMap((value) => (value.kind === 'written' ? [value.node] : []));
+  const isConst = (node: Node): boolean =>
+    ancestorsOf(node).some((at) => is(at, 'TSAsExpression') && fileOf(at).textOf(at.typeAnnotation) === 'const');
+  const frozen = objects.length > 0 && objects.every(isConst);
+  const names = is(tools, 'ArrayExpression') ? tools.elements : [tools];
+  if (!frozen || !names.every((name) => is(name, 'Identifier'))) return assertType(tools, `${tool}[]`);
+  for (const name of names) assertType(name, `typeof ${name.name} & ${name === tools ? `${tool}[]` : tool}`);
 }
 
 /** Literals alone take their types from the handler's signature, so the checker need not be loaded. */

@@ -4,8 +4,12 @@ import ts from 'typescript';
 /** Inside the project, so that packages resolve. Nothing is written there. */
 const ROOT = fileURLToPath(new URL('in-memory/', import.meta.url));
 
-/** The type errors in files that are held in memory, with `@a2a-js/sdk` standing for the given installed package. */
-export function typeErrors(files: Map<string, string>, sdk: string, extra: ts.CompilerOptions = {}) {
+/** The type errors in files that are held in memory, with each specifier turned into that of an installed package. */
+export function typeErrors(
+  files: Map<string, string>,
+  installed = (specifier: string) => specifier,
+  extra: ts.CompilerOptions = {},
+) {
   const options = {
     strict: true,
     skipLibCheck: true,
@@ -21,7 +25,7 @@ export function typeErrors(files: Map<string, string>, sdk: string, extra: ts.Co
   host.fileExists = (name) => files.has(name.slice(ROOT.length)) || ts.sys.fileExists(name);
   host.directoryExists = (name) => `${name}/`.startsWith(ROOT) || ts.sys.directoryExists(name);
   host.resolveModuleNameLiterals = (literals, from) =>
-    literals.map(({ text }) => ts.resolveModuleName(text.replace('@a2a-js/sdk', sdk), from, options, host));
+    literals.map(({ text }) => ts.resolveModuleName(installed(text), from, options, host));
   const roots = [...files.keys()].filter((path) => path.endsWith('.ts')).map((path) => ROOT + path);
   const program = ts.createProgram(roots, options, host);
   return roots.flatMap((root) => {
