@@ -1,19 +1,26 @@
-import { lt, valid } from 'semver';
+import { prerelease } from 'semver';
 import type { DependencyChange } from '../kit/migration.js';
+import { ownerOf } from '../kit/packages.js';
 import type { Project } from '../kit/project.js';
 import { TARGETS } from '../mcp/targets.js';
-import { NODE, SERVER } from './sdk.js';
+import { SERVER } from './sdk.js';
 
-/** Raises the SDK, in each package with a rewritten entry, to the releases whose 2026 entries the new code is written for. */
+/** Gives rewritten files the entries that they import: prereleases lack some, and a route may not have needed `server`. */
 export function dependencyChanges(project: Project, changed: ReadonlyMap<string, string>): DependencyChange[] {
   const members = new Set([...changed.keys()].flatMap((path) => project.packagesAbove(path)));
-  return [...members].flatMap(({ manifest, dependencies }) => {
+  const raised = [...members].flatMap(({ manifest, dependencies }) => {
     const sdk = dependencies.filter(({ name, aliasOf }) => name in TARGETS && !aliasOf);
-    const behind = sdk.some(
-      ({ name, version = '' }) => [SERVER, NODE].includes(name) && valid(version) && lt(version, FIRST),
-    );
+    const behind = sdk.some(({ version = '' }) => prerelease(version));
     return behind ? sdk.map(({ section, name }) => ({ manifest, section, name, range: TARGETS[name] })) : [];
   });
+  const lacking = [...changed]
+    .filter(([path, text]) => text.includes(SERVER) && !project.dependencyOf(path, SERVER))
+    .flatMap(([path]) => ownerOf(project, path)?.manifest ?? []);
+  const added = [...new Set(lacking)].map((manifest) => ({
+    manifest,
+    section: 'dependencies',
+    name: SERVER,
+    range: TARGETS[SERVER],
+  }));
+  return [...raised, ...added];
 }
-
-const FIRST = '2.0.0';

@@ -14,7 +14,7 @@ import {
   statementOf,
   statementsIn,
 } from './code/blocks.js';
-import { body, insertAbove, remove } from './code/move.js';
+import { body, bottomOf, insertAbove, remove } from './code/move.js';
 import type { Entry } from './entries.js';
 import { planFactory } from './factory/factory.js';
 import type { Factory } from './factory/need.js';
@@ -122,7 +122,7 @@ function keepHook(statement: Node, slot: string, hook: string): void {
   const passed = hook === 'onclose' ? '()' : '(...args)';
   const both = body(file, indent, [`${own}?.${passed}${semicolon}`, `${sdk}?.${passed}${semicolon}`]);
   insertAbove(statement, `const ${own} = ${slot}${semicolon}`, false);
-  file.insert(endOf(statement), [
+  file.insert(bottomOf(statement), [
     `\n${indent}const ${sdk} = ${slot}${semicolon}\n${indent}${slot} = ${passed} => `,
     both,
     semicolon,

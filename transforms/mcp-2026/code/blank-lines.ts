@@ -1,30 +1,36 @@
 import { contains, type Span } from '../../kit/edits.js';
 import { perFile, type SourceFile } from '../../kit/source-file.js';
 
-/** Whole lines that were taken out, and the offsets at which some were put in, with whether a blank line ends them. */
-export const lineChangesOf = perFile((): { removed: Span[]; added: Map<number, boolean> } => ({
-  removed: [],
-  added: new Map(),
-}));
+interface LineChanges {
+  readonly removed: Span[];
+  /** Where lines were put in, and whether a blank line ends them. */
+  readonly added: Map<number, boolean>;
+  /** The starts of lines that want a blank line above them. */
+  readonly spaced: Set<number>;
+}
 
-/** Removes the blank lines that moved code has left doubled, or at the edge of a block. */
+export const lineChangesOf = perFile((): LineChanges => ({ removed: [], added: new Map(), spaced: new Set() }));
+
+/** Settles the blank lines around moved code: none doubled, none at the edge of a block. */
 export function tidyBlankLines(file: SourceFile): void {
-  const { removed, added } = lineChangesOf(file);
-  if (removed.length === 0) return;
-  let previous = '';
+  const { removed, added, spaced } = lineChangesOf(file);
+  if (removed.length + spaced.size === 0) return;
+  // The last line that stays, and where its text ends.
+  let previous = { content: '', end: 0 };
   let blank: Span | undefined;
   let afterRemoval = false;
   for (const { 0: text, index } of file.text.matchAll(/.*\r?\n/g)) {
     const line = { start: index, end: index + text.length };
-    if (added.has(index)) [previous, blank] = [added.get(index) ? '' : 'code', undefined];
-    if (removed.some((span) => contains(span, line))) {
-      afterRemoval = true;
-      continue;
-    }
+    const opens = (): boolean => previous.content === '' || previous.content.endsWith('{');
+    if (spaced.has(index) && !opens()) file.edits.insert(previous.end, '\n');
+    if (added.has(index)) [previous, blank] = [{ content: added.get(index) ? '' : ';', end: index }, undefined];
     const content = text.trim();
-    const isSpare = afterRemoval && content === '' && (previous === '' || previous.endsWith('{'));
-    if (isSpare) file.edits.replace(line, '');
-    else if (afterRemoval && blank && content.startsWith('}')) file.edits.replace(blank, '');
-    if (!isSpare) [previous, blank, afterRemoval] = [content, content === '' ? line : undefined, false];
+    if (removed.some((span) => contains(span, line))) afterRemoval = true;
+    else if (afterRemoval && content === '' && opens()) file.edits.replace(line, '');
+    else {
+      if (afterRemoval && blank && content.startsWith('}')) file.edits.replace(blank, '');
+      previous = { content, end: index + text.trimEnd().length };
+      [blank, afterRemoval] = [content === '' ? line : undefined, false];
+    }
   }
 }

@@ -18,9 +18,27 @@ export function topOf(statement: Node): number {
   return top;
 }
 
+/** Code without semicolons guards a line that opens with a bracket by one. It parses as the end of the statement above. */
+export const bottomOf = (statement: Node): number =>
+  endOf(statement) - (/\s*\n\s*(\/\/.*\s*)*;$/.exec(fileOf(statement).textOf(statement).slice(-400))?.[0].length ?? 0);
+
+/** The bracket that opens the code at an offset, where new text without a semicolon above it would run on into it. */
+function bracketAt(file: SourceFile, offset: number): number | undefined {
+  const opening = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*[([`]/y;
+  opening.lastIndex = offset;
+  return file.style.semicolon === '' && opening.test(file.text) ? opening.lastIndex - 1 : undefined;
+}
+
+/** Keeps the statement at an offset apart from whatever comes to stand above it. */
+function keepApart(file: SourceFile, offset: number): void {
+  const at = bracketAt(file, offset);
+  if (at !== undefined && file.text[at - 1] !== ';')
+    file.edits.replace({ start: at, end: at + 1 }, `;${file.text[at]}`);
+}
+
 function extentOf(first: Node, last: Node): Span {
   const beside = /([ \t]*(\/\/.*|\/\*.*?\*\/))?/y;
-  beside.lastIndex = endOf(last);
+  beside.lastIndex = bottomOf(last);
   beside.test(fileOf(last).text);
   return { start: topOf(first), end: beside.lastIndex };
 }
@@ -73,6 +91,7 @@ export function supplant(file: SourceFile, span: Span, text: Code): void {
 
 /** Takes out a span, with its lines where it has them to itself. */
 export function cut(file: SourceFile, span: Span): void {
+  keepApart(file, endOf(span));
   const rest = /^[ \t]*\r?\n/.exec(file.text.slice(endOf(span), endOf(span) + 200))?.[0];
   if (rest === undefined || !startsLine(file, span)) return supplant(file, span, '');
   const lines = { start: startOf(span) - file.indentAt(span).length, end: endOf(span) + rest.length };
@@ -83,8 +102,9 @@ export function cut(file: SourceFile, span: Span): void {
 /** Removes a statement. Its comments stay. */
 export function remove(statement: Node): void {
   const file = fileOf(statement);
-  if (file.commentsIn(statement).length > 0) removeSpan(file, statement);
-  else cut(file, statement);
+  const span = { start: statement.start, end: bottomOf(statement) };
+  if (file.commentsIn(span).length > 0) removeSpan(file, span);
+  else cut(file, span);
 }
 
 /** Moves statements into a body, in order. `keep` is a run that the caller replaces itself. */
@@ -92,8 +112,9 @@ export function gather(statements: readonly Node[], indent: string, keep?: Span)
   const file = statements[0] && fileOf(statements[0]);
   if (!file) return [];
   return runsOf(statements).map((run) => {
-    if (run.start !== keep?.start) cut(file, run);
-    return moved(file, run, indent);
+    if (run.start === keep?.start) keepApart(file, endOf(run));
+    else cut(file, run);
+    return [bracketAt(file, startOf(run)) === undefined ? '' : ';', moved(file, run, indent)];
   });
 }
 
@@ -108,7 +129,10 @@ export function insertAbove(statement: Node, text: Code, spaced: boolean): void 
   const file = fileOf(statement);
   const indent = file.indentAt(statement);
   const top = { start: topOf(statement), end: topOf(statement) };
-  if (!startsLine(file, top)) return file.insert(top.start, [text, ' ']);
-  lineChangesOf(file).added.set(top.start - indent.length, spaced);
-  file.insert(top.start - indent.length, [indent, text, spaced ? '\n\n' : '\n']);
+  if (!startsLine(file, top)) return file.insert(top.start, [text, file.style.semicolon === '' ? '; ' : ' ']);
+  keepApart(file, top.start);
+  const [at, changes] = [top.start - indent.length, lineChangesOf(file)];
+  if (spaced && !changes.added.has(at)) changes.spaced.add(at);
+  changes.added.set(at, spaced);
+  file.insert(at, [indent, text, spaced ? '\n\n' : '\n']);
 }

@@ -2,11 +2,22 @@ import { type Code, endOf, startOf } from '../../kit/edits.js';
 import { isTestFile } from '../../kit/packages.js';
 import { fileOf, perFile } from '../../kit/source-file.js';
 import { is, type Node, parentOf } from '../../kit/syntax.js';
-import { bindingOf, freeIn, isInside, namesIn, newName, statementOf, statementsIn } from '../code/blocks.js';
-import { body, gather, insertAbove, runsOf, supplant } from '../code/move.js';
+import { lineChangesOf } from '../code/blank-lines.js';
+import {
+  bindingOf,
+  freeIn,
+  functionOf,
+  isInside,
+  namesIn,
+  newName,
+  statementOf,
+  statementsIn,
+} from '../code/blocks.js';
+import { body, bottomOf, gather, insertAbove, runsOf, supplant } from '../code/move.js';
+import { runBy } from '../code/reach.js';
 import { awaits } from './print.js';
 import type { Slice } from './slice.js';
-import { roleOf } from './uses.js';
+import { isConnect, isSafeUnconnected, roleOf } from './uses.js';
 import type { VariablePlan } from './variable-print.js';
 
 /** What becomes of a server's variable, once every entry that connects it has been planned. */
@@ -18,6 +29,8 @@ export interface Extraction {
   readonly remaining: readonly Node[];
   /** Whether some code still needs a server that is built up front. */
   readonly kept: boolean;
+  /** Whether the variable that is kept is also given each stdio server, for the code that closes it. */
+  readonly reassigned: boolean;
   /** Whether the declaration goes to one place, and so can move there rather than be copied. */
   readonly moves: boolean;
 }
@@ -54,28 +67,26 @@ function extract(slice: Slice, place: Node): Extraction {
   const kept = published || !remaining.every(tracked);
   const named = all.some(({ inline }) => !inline);
   const files = [file, ...all.map(({ need }) => fileOf(need.server))];
+  const signals = remaining.filter((use) => tracked(use) && fileOf(use) === file);
+  const reassigned = kept && signals.length > 0 && signals.every(isSafeUnconnected);
   const extraction = {
     name: named ? newName(files, 'createServer', 'buildServer', 'createMcpServer') : '',
     async: awaits([slice.declarator, ...slice.setup]),
     remaining,
     kept,
+    reassigned,
     moves: !kept && !named && all.length === 1,
   };
-  const reassigned = kept && remaining.some((use) => tracked(use) && fileOf(use) === file);
+
   const list = parentOf(slice.declarator);
-  if (named) writeFunction(slice, extraction, place, reassigned);
+  if (named) writeFunction(slice, extraction, place);
   else if (reassigned && is(list, 'VariableDeclaration') && list.kind === 'const')
     file.replace({ start: startOf(list), end: startOf(list) + list.kind.length }, 'let');
   return extraction;
 }
 
 /** Wraps the statements where the last of them stands, so that all they read is declared above. */
-function writeFunction(
-  slice: Slice,
-  { name, async, kept, remaining }: Extraction,
-  place: Node,
-  reassigned: boolean,
-): void {
+function writeFunction(slice: Slice, { name, async, kept, remaining, reassigned }: Extraction, place: Node): void {
   const file = fileOf(slice.id);
   const { semicolon } = file.style;
   const all = plansOf(slice);
@@ -102,37 +113,36 @@ function writeFunction(
   const prefix = async ? 'async ' : '';
   const definition: Code = [
     imported && !commonJs ? 'export ' : '',
-    needsArrow(slice, statements)
+    needsArrow(slice, statements, hoists ? place : slice.declaration)
       ? [`const ${name} = ${prefix}() => `, block, semicolon]
       : [`${prefix}function ${name}() `, block],
   ];
   const instance = `${exportKeyword}${reassigned ? 'let' : 'const'} ${slice.id.name} = ${async ? 'await ' : ''}${name}()${semicolon}`;
 
   if (hoists) insertAbove(place, definition, true);
-  const [above, below] = [file.text.slice(0, startOf(last)), file.text.slice(endOf(last))];
-  const lead = /[^\s{][ \t]*\r?\n[ \t]*$/.test(above.slice(-200)) && indent === '' ? '\n' : '';
-  const trail = !kept && /^[ \t]*\r?\n[ \t]*[^\s}]/.test(below) ? '\n' : '';
-  if (!hoists) file.replace(last, [lead, definition, kept ? `\n\n${indent}${instance}` : trail]);
+  if (!hoists && indent === '') lineChangesOf(file).spaced.add(startOf(last));
+  const trail = !kept && /^[ \t]*\r?\n[ \t]*[^\s}]/.test(file.text.slice(endOf(last))) ? '\n' : '';
+  if (!hoists) file.replace(last, [definition, kept ? `\n\n${indent}${instance}` : trail]);
   else if (kept) supplant(file, last, instance);
   const exporting = remaining.findLast((use) => roleOf(use) === 'exports');
   if (imported && commonJs && exporting)
-    file.insert(endOf(statementOf(exporting)), `\nmodule.exports.${name} = ${name}${semicolon}`);
+    file.insert(bottomOf(statementOf(exporting)), `\nmodule.exports.${name} = ${name}${semicolon}`);
 }
 
 /** A function declaration has its own `this`, and TypeScript forgets inside it what earlier checks have ruled out. */
-function needsArrow(slice: Slice, statements: readonly Node[]): boolean {
+function needsArrow(slice: Slice, statements: readonly Node[], home: Node): boolean {
   const free = freeIn(statements);
   const read = new Set(free.map(bindingOf));
-  const checks = statementsIn(parentOf(slice.declaration)).flatMap((statement) => {
+  const siblings = statementsIn(parentOf(home));
+  const checks = siblings.flatMap((statement) => {
     if (statements.includes(statement)) return [];
     if (is(statement, 'IfStatement')) return statement.test;
     return /^(assert|invariant)/.test(fileOf(statement).textOf(statement)) ? statement : [];
   });
   const narrowed = checks.flatMap(namesIn).some((name) => bindingOf(name) && read.has(bindingOf(name)));
-  const nested = !is(parentOf(slice.declaration), 'Program');
-  return (
-    free.some((use) => is(use, 'ThisExpression')) ||
-    (fileOf(slice.id).typed &&
-      (narrowed || (nested && plansOf(slice).some(({ need }) => need.lifetime === 'connection'))))
-  );
+  // A `const` has no value yet for an entry that starts above it.
+  const last = Math.max(...statements.map(startOf));
+  const startsEarlier = siblings.some((statement) => startOf(statement) < last && runBy([statement]).some(isConnect));
+  const typed = fileOf(slice.id).typed && (narrowed || functionOf(home) !== undefined);
+  return free.some((use) => is(use, 'ThisExpression')) || (typed && (home !== slice.declaration || !startsEarlier));
 }

@@ -1,4 +1,5 @@
 import { endOf, startOf } from '../../kit/edits.js';
+import { referencesTo } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
 import { is, isWritten, type Node, parentOf, within } from '../../kit/syntax.js';
 import { bindingOf, freeIn, functionOf, isInside, statementsAround, statementsIn, writesTo } from '../code/blocks.js';
@@ -6,7 +7,6 @@ import { runsWith } from '../code/reach.js';
 import { noFactory, placeOf } from '../refusal.js';
 import { awaits } from './print.js';
 import { declaredBy } from './slice.js';
-import { usesOf } from './uses.js';
 
 /** Refuses statements that would mean something else when they run later, inside a function. */
 export function checkMovable(code: readonly Node[], connected: Node, selfContained = false): void {
@@ -23,7 +23,7 @@ export function checkMovable(code: readonly Node[], connected: Node, selfContain
     const escapes =
       selfContained &&
       declaredBy(statement)
-        .flatMap(usesOf)
+        .flatMap(referencesTo)
         .some((use) => !isInside(use, code));
 
     refuse(

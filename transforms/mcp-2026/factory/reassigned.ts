@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
 import { startOf } from '../../kit/edits.js';
+import { referencesTo } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
 import { is, type Node, parentOf, unwrap, userOf } from '../../kit/syntax.js';
 import { blockOf, freeIn, isInside, soleStatement, statementOf, statementsIn, writesTo } from '../code/blocks.js';
@@ -11,7 +12,7 @@ import { checkMovable } from './movable.js';
 import { checkRepeatable, type Factory, type Need } from './need.js';
 import { awaits, makeOptional } from './print.js';
 import { configures } from './slice.js';
-import { roleOf, usesOf } from './uses.js';
+import { roleOf } from './uses.js';
 
 /** `let server;` is given its value beside the `connect()`. On stdio, it can go on holding the one that is in use. */
 export function reassignedFactory(need: Need, id: t.Identifier): Factory {
@@ -26,7 +27,7 @@ export function reassignedFactory(need: Need, id: t.Identifier): Factory {
   if (assignment.operator !== '=' || !isFresh(assignment.right, [start]))
     throw noFactory(`It cannot be shown that ${placeOf(assignment)} builds a new server each time`);
 
-  const uses = usesOf(id);
+  const uses = referencesTo(id);
   const between = (statement: Node): boolean =>
     startOf(statement) > startOf(start) && statement !== statementOf(need.server);
   const code = [

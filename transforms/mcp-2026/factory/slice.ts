@@ -1,12 +1,12 @@
 import type * as t from '@babel/types';
 import { contains, startOf } from '../../kit/edits.js';
-import { boundBy } from '../../kit/scope.js';
+import { boundBy, referencesTo } from '../../kit/scope.js';
 import { fileOf, perFile } from '../../kit/source-file.js';
 import { callOf, is, isFunction, type Node, parentOf, unwrap } from '../../kit/syntax.js';
 import { declaratorOf, isInside, statementOf, statementsIn } from '../code/blocks.js';
 import { reachedBy, runsWith } from '../code/reach.js';
 import { concernsSession } from '../http/sessions.js';
-import { importedUses, isConnect, isRegistration, roleOf, usesOf } from './uses.js';
+import { importedUses, isConnect, isRegistration, roleOf } from './uses.js';
 
 /** The statements of one block that build a server, told apart from those that only stand between them. */
 export interface Slice {
@@ -70,7 +70,7 @@ function cutSlice(id: t.Identifier, declarator: t.VariableDeclarator): Slice {
   const declaration = statementOf(declarator);
   const siblings = statementsIn(parentOf(declaration)).filter((statement) => statement !== declaration);
   const building = [declaration];
-  const usesFrom = (statements: readonly Node[]): Node[] => statements.flatMap(declaredBy).flatMap(usesOf);
+  const usesFrom = (statements: readonly Node[]): Node[] => statements.flatMap(declaredBy).flatMap(referencesTo);
   for (const statement of siblings) {
     const follows = startOf(statement) > startOf(declaration);
     if (follows && configures(statement, usesFrom(building)) && !isServing(statement)) building.push(statement);

@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import { declarationOf, referencesTo } from '../../kit/scope.js';
+import { declarationOf } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
 import {
   type Call,
@@ -10,13 +10,14 @@ import {
   isNamed,
   MEMBERS,
   type Node,
+  nameOf,
   parentOf,
   receiverOf,
   userOf,
 } from '../../kit/syntax.js';
 import { chainFrom, functionOf, namesIn, rootOf, soleStatement, statementOf } from '../code/blocks.js';
 import { reachedBy } from '../code/reach.js';
-import { isServer } from '../sdk.js';
+import { isSdk, isServer } from '../sdk.js';
 
 /**
  * - `serves`: connects the server, or hands it to code that does.
@@ -26,6 +27,7 @@ import { isServer } from '../sdk.js';
 export type Role = 'serves' | 'signals' | 'exports' | 'other';
 
 const SIGNAL = /^(server\.)?(close|notification|send[A-Z]\w+)(\.(catch|then|finally))*$/;
+const ENDS = /^(close|stop|clean|dispose|destroy|shut|tear|disconnect|release)/i;
 const CONFIGURES = /^(register\w+|set(Request|Notification)Handler|remove\w+Handler)$/;
 
 export function isConnect(node: Node): node is Call {
@@ -61,8 +63,10 @@ export function roleOf(use: Node): Role {
   if (keys.length === 0 && !functionOf(use) && !isCall(userOf(use)) && isExport(statement)) return 'exports';
   const call = receivingCall(end);
   if (keys.includes('connect') || (call && !isCall(end) && leadsToConnect(call))) return 'serves';
-  // A name that is not the server, such as the `cleanup` that came with it, may be called in any way.
-  const signals = isServer(use) ? SIGNAL.test(keys.join('.')) : !keys.some((key) => CONFIGURES.test(key));
+  // What came with the server, such as its `cleanup`, can be skipped only where it ends things.
+  const signals = isServer(use)
+    ? SIGNAL.test(keys.join('.'))
+    : ENDS.test(keys.findLast((key) => !/^(catch|then|finally)$/.test(key)) ?? nameOf(use) ?? '');
   return signals && isCall(end) && isDiscarded(end) ? 'signals' : 'other';
 }
 
@@ -72,9 +76,6 @@ function isExport(statement: Node): boolean {
   const root = is(assignment, 'AssignmentExpression') ? rootOf(assignment.left) : undefined;
   return is(statement, 'ExportDefaultDeclaration') || isNamed(root, 'module') || isNamed(root, 'exports');
 }
-
-/** Uses at run time: `typeof server` in a type is one too, since it needs the name to stay. */
-export const usesOf = (id: t.Identifier): Node[] => referencesTo(id);
 
 /** Where other files use a server that its module exports. */
 export function importedUses(id: t.Identifier): Node[] {
@@ -99,4 +100,12 @@ export function isImported(id: Node): boolean {
   const init = closest(id, 'VariableDeclarator')?.init;
   const loaded = init && rootOf(init);
   return is(loaded, 'ImportExpression') || (isCall(loaded) && isNamed(loaded.callee, 'require'));
+}
+
+/** Whether a call that signals is harmless on a server that is not connected. Notifications throw there. */
+export function isSafeUnconnected(use: Node): boolean {
+  const [key = ''] = chainFrom(use).keys.filter((name) => name !== 'server');
+  return (
+    key === 'close' || (key.endsWith('ListChanged') && isSdk(use, /^McpServer#$/) && chainFrom(use).keys[0] === key)
+  );
 }

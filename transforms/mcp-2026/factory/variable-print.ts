@@ -2,6 +2,7 @@ import type * as t from '@babel/types';
 import { type Code, endOf, startOf } from '../../kit/edits.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { statementsOf } from '../../kit/imports/statements.js';
+import { referencesTo } from '../../kit/scope.js';
 
 import { fileOf } from '../../kit/source-file.js';
 import { is, keyOf, type Node, parentOf } from '../../kit/syntax.js';
@@ -11,7 +12,7 @@ import { type Extraction, extractionOf, plansOf } from './extraction.js';
 import type { Need } from './need.js';
 import { arrowFor, awaits, makeOptional, typeOf } from './print.js';
 import type { Slice } from './slice.js';
-import { roleOf, usesOf } from './uses.js';
+import { roleOf } from './uses.js';
 
 export interface VariablePlan {
   readonly need: Need;
@@ -44,8 +45,7 @@ export function printPlan(plan: VariablePlan, indent: string, place: Node): Code
     need.lifetime === 'connection'
       ? extraction.remaining.filter((use) => fileOf(use) === file && roleOf(use) === 'signals')
       : [];
-  // The variable stays for another transport, so it can also hold the server that stdio uses.
-  const reuses = signals.length > 0 && extraction.kept && !plan.imported;
+  const reuses = signals.length > 0 && extraction.reassigned && !plan.imported;
   const after = [
     ...(reuses ? [] : trackCurrent(plan, signals, factory, extraction)),
     ...cleanups.map(
@@ -82,7 +82,7 @@ function factoryName({ imported, need, nearby }: VariablePlan, { name }: Extract
   const file = fileOf(imported.local);
   const gone = (use: Node): boolean =>
     isInside(use, [...need.released, ...nearby]) || (need.lifetime === 'connection' && roleOf(use) === 'signals');
-  if (usesOf(imported.local).every(gone)) {
+  if (referencesTo(imported.local).every(gone)) {
     const entry = statementsOf(file)
       .flatMap(({ entries }) => entries)
       .find(({ id }) => id === imported.local);

@@ -22,7 +22,7 @@ import { checkMovable } from './movable.js';
 import { checkRepeatable, type Factory, keysOf, type Need } from './need.js';
 import { typeOf } from './print.js';
 import { configures, isServing, type Slice, sliceOf } from './slice.js';
-import { importedUses, isImported, isRegistration, receivingCall, roleOf } from './uses.js';
+import { importedUses, isImported, isRegistration, isSafeUnconnected, receivingCall, roleOf } from './uses.js';
 import { commitPlan, printPlan, type VariablePlan } from './variable-print.js';
 
 /** A server in a variable, of this file or another: the statements that build it become the factory. */
@@ -172,7 +172,7 @@ function checkStdio(slice: Slice, need: Need, others: readonly Node[], inline: b
     const typed =
       !fileOf(use).typed || fileOf(use) !== fileOf(slice.id) || (id !== undefined && typeOf(id) !== undefined);
     const contested =
-      fileOf(use) !== fileOf(slice.id) &&
+      (fileOf(use) !== fileOf(slice.id) || !isSafeUnconnected(use)) &&
       shipped.some((other) => roleOf(other) === 'serves' && fileOf(other) === fileOf(use));
     if (
       !sameFile ||

@@ -2,7 +2,19 @@ import type { Value } from '../../kit/flow/values.js';
 import type { Project } from '../../kit/project.js';
 import { referencesTo } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
-import { type Call, closest, is, isMember, keyOf, type Node, unwrap, userOf, valueAt } from '../../kit/syntax.js';
+import {
+  CALLS,
+  type Call,
+  closest,
+  is,
+  isMember,
+  keyOf,
+  type Node,
+  unwrap,
+  userOf,
+  valueAt,
+  within,
+} from '../../kit/syntax.js';
 import { bindingOf, freeIn, functionOf, isInside, rootOf } from '../code/blocks.js';
 import type { Entry } from '../entries.js';
 import { noRoute, placeOf } from '../refusal.js';
@@ -13,8 +25,11 @@ import type { Options } from './options.js';
 export interface BodySource {
   /** The parsed body that the route passes to the transport. */
   readonly parsed?: Node;
-  /** Whether the fork must read the body itself, and pass it on to the old path. */
-  readonly reads: boolean;
+  /**
+   * Set when the fork gets the body first and passes it on to the old path: from the stream, or by the route's own
+   * expression, which must not run twice.
+   */
+  readonly reads?: 'stream' | 'expression';
 }
 
 const PARSES_ALWAYS = /^(fastify|next|@vercel\/node|koa-body(parser)?|@koa\/bodyparser)$/;
@@ -35,14 +50,25 @@ function parsesJson(project: Project): boolean {
   );
 }
 
+const hasEffects = (node: Node): boolean => within(node, ...CALLS, 'AwaitExpression').length > 0;
+
 export function bodySourceOf(entry: Entry, { handles }: Host, handle: Call, options: Options): BodySource {
-  const [, second, third] = handle.arguments;
-  if (entry.kind === 'web') return { parsed: valueAt(second, 'parsedBody'), reads: false };
-  const { project } = fileOf(handle);
+  const [first, second, third] = handle.arguments;
+  const file = fileOf(handle);
+  const parsed = entry.kind === 'web' ? valueAt(second, 'parsedBody') : undefined;
+  const repeated = [first, entry.kind === 'web' ? parsed : second].find((node) => node && hasEffects(node));
+  if (repeated) throw noRoute(`${placeOf(repeated)} would have to run twice`);
+  if (entry.kind === 'web') return { parsed };
+  if (third && hasEffects(third)) {
+    const other = handles.find(({ arguments: [, , body] }) => !body || file.textOf(body) !== file.textOf(third));
+    if (other || entry.handles.some((call) => !handles.includes(call) && isFollowed(call, handle)))
+      throw noRoute(`The route reads the body in several ways (${placeOf(other ?? third)})`);
+    return { parsed: third, reads: 'expression' };
+  }
   const isProperty = third !== undefined && isMember(unwrap(third)) && keyOf(unwrap(third)) === 'body';
   // `req.body` is undefined unless some middleware has filled it.
-  const filled = !isProperty || parsesJson(project);
-  if (third && filled) return { parsed: third, reads: false };
+  const filled = !isProperty || parsesJson(file.project);
+  if (third && filled) return { parsed: third };
   const other = handles.find((call) => call.arguments.length !== handle.arguments.length);
   if (other) throw noRoute(`${placeOf(other)} reads the body only after the session has been looked up`);
   if (options.limitsBody) throw noRoute('The transport reads the body itself, under a size limit of its own');
@@ -56,7 +82,7 @@ export function bodySourceOf(entry: Entry, { handles }: Host, handle: Call, opti
     )
   )
     throw noRoute('Another function hands the same request to the transport, and would find its body read');
-  return { parsed: third, reads: true };
+  return { parsed: third, reads: 'stream' };
 }
 
 function isFollowed(call: Call, handle: Call): boolean {
@@ -67,13 +93,10 @@ function isFollowed(call: Call, handle: Call): boolean {
 
 /**
  * The expression that a web route returns for a transport's response: the call, or something wrapped around it that
- * 2026 responses must get too.
+ * 2026 responses must get too. Undefined when later statements work on the response.
  */
-export function returnOf(handle: Call): Node {
-  const user = userOf(handle);
-  const holder = is(user, 'AwaitExpression') ? userOf(user) : user;
-  const id = is(holder, 'VariableDeclarator') ? bindingOf(holder.id) : undefined;
-  if (id && referencesTo(id).every((use) => is(userOf(use), 'ReturnStatement'))) return handle;
+export function returnOf(handle: Call): Node | undefined {
+  if (isReturnedAsItIs(handle)) return handle;
   const fn = functionOf(handle);
   const returned = closest(handle, 'ReturnStatement');
   const value =
@@ -81,9 +104,13 @@ export function returnOf(handle: Call): Node {
   const transport = bindingOf(rootOf(handle));
   const needsTransport = (use: Node): boolean =>
     !isInside(use, [handle]) && transport !== undefined && bindingOf(use) === transport;
-  if (!value || freeIn([value]).some(needsTransport))
-    throw noRoute(
-      `The route works on the response of ${placeOf(handle)} before it returns it, which 2026 requests would pass by`,
-    );
-  return value;
+  return !value || freeIn([value]).some(needsTransport) ? undefined : value;
+}
+
+function isReturnedAsItIs(node: Node): boolean {
+  const user = userOf(node);
+  if (is(user, 'AwaitExpression') || (is(user, 'ConditionalExpression') && user.test !== node))
+    return isReturnedAsItIs(user);
+  const id = is(user, 'VariableDeclarator') ? bindingOf(user.id) : undefined;
+  return id ? referencesTo(id).every(isReturnedAsItIs) : is(user, 'ReturnStatement', 'ArrowFunctionExpression');
 }

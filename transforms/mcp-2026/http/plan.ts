@@ -49,6 +49,8 @@ export interface Fork extends Route {
   readonly point: Node;
   readonly options: Options;
   readonly body: BodySource;
+  /** What a web route returns for the transport's response. Without it, the fork is made in place of the call. */
+  readonly returned?: Node;
 }
 
 export function planRoute(entry: Entry, host: Host): Replacement | Fork {
@@ -153,7 +155,10 @@ function planFork(entry: Entry, host: Host, options: Options, need: Omit<Need, '
     (receiver) => mayHold(receiver, entry.transport) || (serverId !== undefined && bindingOf(receiver) === serverId),
   );
   const ownDeclaration = transportId && declaratorOf(transportId) ? [statementOf(transportId)] : [];
-  const point = hoistOver(latest, [...factory.code, ...closing, ...ownDeclaration]);
+  const [only, another] = host.handles;
+  const inPlace =
+    entry.kind === 'web' && only && !another && !returnOf(only) && !options.sessions && !options.protection;
+  const point = inPlace ? statementOf(only) : hoistOver(latest, [...factory.code, ...closing, ...ownDeclaration]);
 
   const hidden = factory.needs.find((use) => !isAvailableAt(use, point));
   if (hidden)
@@ -167,8 +172,13 @@ function planFork(entry: Entry, host: Host, options: Options, need: Omit<Need, '
   const usable = host.handles.filter((call) => freeIn(call.arguments).every((use) => isAvailableAt(use, point)));
   const handle = usable.toSorted((a, b) => b.arguments.length - a.arguments.length || startOf(a) - startOf(b))[0];
   if (!handle) throw noRoute('The body is read only after the session has been looked up');
-  checkNothingIsSkipped(point, host.handles, [...factory.code, entry.transport]);
-  if (entry.kind === 'web') returnOf(handle);
+  if (!inPlace) checkNothingIsSkipped(point, host.handles, [...factory.code, entry.transport]);
+  const returned = entry.kind === 'web' ? returnOf(handle) : undefined;
+  const around = returned && freeIn([returned]).find((use) => !isInside(use, [handle]) && !isAvailableAt(use, point));
+  if (entry.kind === 'web' && !inPlace && (!returned || around))
+    throw noRoute(
+      `The route works on the response of ${placeOf(handle)} before it returns it, which 2026 requests would pass by`,
+    );
   if (!host.fn.async && (host.fn.returnType || is(host.fn, 'ClassMethod', 'ClassPrivateMethod', 'ObjectMethod')))
     throw noRoute(`${placeOf(host.fn)} is not \`async\``);
   const once = onceAbove(handle, factory);
@@ -185,5 +195,6 @@ function planFork(entry: Entry, host: Host, options: Options, need: Omit<Need, '
     point,
     options,
     body,
+    returned,
   };
 }

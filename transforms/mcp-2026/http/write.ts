@@ -4,9 +4,9 @@ import { objectCode } from '../../kit/lists.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import { is, type Node, unwrap } from '../../kit/syntax.js';
 import { newName, statementOf } from '../code/blocks.js';
-import { body, copied, insertAbove, remove } from '../code/move.js';
+import { body, copied, insertAbove, remove, supplant } from '../code/move.js';
 import { NODE, SERVER } from '../sdk.js';
-import { returnOf } from './exchange.js';
+
 import { forbiddenWhen } from './options.js';
 import type { Fork, Replacement } from './plan.js';
 
@@ -56,10 +56,16 @@ export function writeFork(route: Fork): void {
   const indent = file.indentAt(point) + (isExpression ? file.style.indent : '');
   const { declaration, callee } = declareHandler(route, once ?? point, [`legacy: ${file.quote('reject')}`]);
   if (once) insertAbove(once, declaration, true);
+  if (!host.fn.async) file.insert(startOf(host.fn), 'async ');
+  if (route.entry.kind === 'web' && !route.returned) {
+    if (!once) insertAbove(point, declaration, false);
+    const other = [callee, copied(file, { start: handle.callee.end, end: handle.end }, indent)];
+    const inner = `\n${indent}${file.style.indent}`;
+    return file.replace(handle, ['(', webTest(route), inner, '? ', handle, inner, ': ', other, ')']);
+  }
   const lines = (route.entry.kind === 'node' ? nodeFork : webFork)(route, callee, indent);
   const fork = join([...(once ? [] : [declaration]), ...lines], `\n${indent}`);
 
-  if (!host.fn.async) file.insert(startOf(host.fn), 'async ');
   if (isExpression)
     file.replace(point, body(file, file.indentAt(point), [fork, ['return ', point, file.style.semicolon]]));
   else insertAbove(point, fork, /\n\s*\n/.test(file.textOf(host.fn)));
@@ -78,14 +84,15 @@ function nodeFork({ host, handle, options, body: source }: Fork, callee: string,
   const imports = importsOf(file);
   const inner = indent + file.style.indent;
   const [req = '', res = ''] = handle.arguments.map((argument) => file.textOf(argument));
-  const given = source.parsed && file.textOf(source.parsed);
+  const written = source.parsed && file.textOf(source.parsed);
   const request = newName([file], 'request', 'webRequest');
-  const parsed = source.reads || !given ? newName([file], 'body', 'parsedBody') : given;
+  const parsed = source.reads || !written ? newName([file], 'body', 'parsedBody') : written;
+  const given = source.reads === 'expression' ? parsed : written;
   if (source.reads) {
     for (const {
       arguments: [, second, third],
     } of host.handles) {
-      if (third) file.replace(third, parsed);
+      if (third) supplant(file, third, parsed);
       else if (second) file.insert(endOf(second), `, ${parsed}`);
     }
   }
@@ -93,14 +100,19 @@ function nodeFork({ host, handle, options, body: source }: Fork, callee: string,
   const leave = `return${semicolon}`;
   const operand = /^[\w$.]+$/.test(req) ? req : `(${req})`;
   const refusals = forbiddenWhen(file, options, (name) => `${operand}.headers.${name}`, inner).map((test) =>
-    block(file, inner, test, [`${res}.writeHead(403).end()${semicolon}`, leave]),
+    block(file, inner, test, [`${/^[\w$.]+$/.test(res) ? res : `(${res})`}.writeHead(403).end()${semicolon}`, leave]),
   );
   const isLegacy = `(await ${imports.name(SERVER, 'isLegacyRequest')}(${request}, ${parsed}))`;
   return [
+    ...(source.reads === 'expression' && source.parsed
+      ? [[`const ${parsed} = `, copied(file, source.parsed, indent), semicolon]]
+      : []),
     // A malformed Host header makes the conversion throw. Such a request takes the old path, as it always has.
     `const ${request} = await ${imports.name(NODE, 'toWebRequest')}(${req}${given ? `, ${given}` : ''}).catch(() => undefined)${semicolon}`,
-    ...(source.reads ? [`const ${parsed} = await ${request}?.json().catch(() => undefined)${semicolon}`] : []),
-    block(file, indent, `${request} && ${source.reads ? `${parsed} !== undefined && ` : ''}!${isLegacy}`, [
+    ...(source.reads === 'stream'
+      ? [`const ${parsed} = await ${request}?.json().catch(() => undefined)${semicolon}`]
+      : []),
+    block(file, indent, `${request} && ${source.reads === 'stream' ? `${parsed} !== undefined && ` : ''}!${isLegacy}`, [
       ...refusals,
       `await ${callee}(${req}, ${res}, ${parsed})${semicolon}`,
       leave,
@@ -108,23 +120,30 @@ function nodeFork({ host, handle, options, body: source }: Fork, callee: string,
   ];
 }
 
-function webFork({ handle, options, body: source }: Fork, callee: string, indent: string): Code[] {
+function webTest({ handle, body: { parsed } }: Fork): string {
+  const file = fileOf(handle);
+  const given = [handle.arguments[0] ?? handle, ...(parsed ? [parsed] : [])].map((node) => file.textOf(node));
+  return `(await ${importsOf(file).name(SERVER, 'isLegacyRequest')}(${given.join(', ')}))`;
+}
+
+function webFork(route: Fork, callee: string, indent: string): Code[] {
+  const { handle, options, returned: value = handle } = route;
   const file = fileOf(handle);
   const { semicolon } = file.style;
   const inner = indent + file.style.indent;
   const request = file.textOf(handle.arguments[0] ?? handle);
-  const given = [request, ...(source.parsed ? [file.textOf(source.parsed)] : [])].join(', ');
+
   const refusals = forbiddenWhen(file, options, (name) => `${request}.headers.get(${file.quote(name)})`, inner).map(
     (test) =>
       block(file, inner, test, [['return new Response(null, ', objectCode(file, ['status: 403']), ')', semicolon]]),
   );
-  const value = returnOf(handle);
+
   const whole = is(unwrap(value), 'AwaitExpression') && endOf(value) === endOf(handle) ? handle : value;
   const response = [
     copied(file, { start: whole.start, end: handle.start }, inner),
     callee,
     copied(file, { start: handle.callee.end, end: whole.end }, inner),
   ];
-  const test = `!(await ${importsOf(file).name(SERVER, 'isLegacyRequest')}(${given}))`;
-  return [block(file, indent, test, [...refusals, ['return ', response, semicolon]])];
+
+  return [block(file, indent, `!${webTest(route)}`, [...refusals, ['return ', response, semicolon]])];
 }
