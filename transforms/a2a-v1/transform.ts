@@ -16,6 +16,9 @@ import { a2aWire } from './wire.js';
 const WORDS =
   /\b(kind|parts?|role|state|artifacts?|messageId|taskId|contextId|userMessage|skills|tags|capabilities|blocking|final|publish|sendMessage\w*|(get|cancel)Task|\w*PushNotificationConfig\w*|security\w*|\w*[cC]ard|TaskState|\w*[sS]tore)\b|\.(text|data|file)\b/;
 
+/** The SDK's name, or the marks of an executor, which in plain JavaScript needs no import. */
+const MENTIONS = /@a2a-js\/sdk\b|^(?=[\s\S]*\bcancelTask\b)(?=[\s\S]*\.publish\()/;
+
 const COMPAT_NOTES = [
   'Peers on protocol 0.3 still work, through the compatibility layer. Once they have all moved, delete each `legacyCompat` option and each import from `@a2a-js/sdk/compat/v0_3`, except the one that converts stored tasks while old rows remain.',
 ];
@@ -26,7 +29,7 @@ const NO_COMPAT_NOTES = [
 /** Opens the files that are on one side of the migration. The others are done, or not yet begun. */
 function open(input: MigrationInput, side: 'outdated' | 'moved'): Project {
   const project = new Project(input, {
-    mentions: /@a2a-js\/sdk\b/,
+    mentions: MENTIONS,
     words: WORDS,
     libraries: [a2aLibrary],
     declarations: { [SDK]: 'a2a-sdk-v0' },

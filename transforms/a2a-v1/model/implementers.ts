@@ -3,7 +3,7 @@ import { typeValues } from '../../kit/flow/types.js';
 import type { Project } from '../../kit/project.js';
 import { fileOf, perProject } from '../../kit/source-file.js';
 import { CLASSES, type FunctionNode, is, isClass, isFunction, keyOf, type Node, valueAt } from '../../kit/syntax.js';
-import { HANDLER_PARTS } from './library.js';
+import { HANDLER_PARTS, looksLikeExecutor } from './library.js';
 import { BUS, HANDLER, isData, type Shape } from './schema.js';
 import { callsOfExport, shapesOfValue } from './shapes.js';
 import { expectedAt } from './types.js';
@@ -41,6 +41,8 @@ export const implementersIn = perProject((project): Implementer[] => {
         promised.flatMap((value) => shapesOfValue(project, value)),
       );
     }
+    for (const node of file.find(...CLASSES, 'ObjectExpression'))
+      if (looksLikeExecutor(isClass(node) ? node.body : node)) add(node, ['AgentExecutor']);
     for (const node of file.find('ObjectExpression').filter(hasMethods)) add(node, expectedAt(node).shapes);
   }
   for (const file of project.files) {

@@ -1,6 +1,7 @@
-import type { Handoff, Library } from '../../kit/flow/values.js';
-import { stringOf } from '../../kit/syntax.js';
-import { SDK_SPECIFIER } from '../targets.js';
+import type { External, Handoff, Library } from '../../kit/flow/values.js';
+import { fileOf } from '../../kit/source-file.js';
+import { childrenOf, type FunctionNode, is, keyOf, type Node, parentOf, stringOf } from '../../kit/syntax.js';
+import { SDK_SPECIFIER, SERVER } from '../targets.js';
 import { BUS, EVENTS, fieldOf, HANDLER, itemsOf, type Shape, shapesNamed, signatureOf, unique } from './schema.js';
 
 export const A2A = 'a2a';
@@ -42,6 +43,8 @@ function stepFrom(shapes: readonly Shape[], step: string): readonly Shape[] {
   if (step === '[]' || step === '.next().value') return itemsOf(shapes);
   const [, key = '', called] = /^\.(\w+)(\(\))?$/.exec(step) ?? [];
   if (!called) return fieldOf(shapes, key);
+  if (key === 'catch') return shapes;
+  if (key === 'entries') return shapes.flatMap((shape) => (shape.endsWith('[]') ? `${shape}[]` : []));
   if (ONE_ITEM.test(key)) return itemsOf(shapes);
   if (SAME_ITEMS.test(key)) return shapes.filter((shape) => shape.endsWith('[]'));
   return shapes.flatMap((shape) => signatureOf(shape, key)?.gives ?? []);
@@ -54,11 +57,31 @@ function parameter({ target, call, argument, key }: Handoff, index: number): str
   return pathOf((owner && signatureOf(owner, key)?.takes[index]) || []);
 }
 
+/** Whether a class or an object of plain JavaScript is an executor by its looks: it has both methods, and publishes. */
+export function looksLikeExecutor(holder: Node): boolean {
+  const keys = childrenOf(holder).map(keyOf);
+  return (
+    !fileOf(holder).typed &&
+    keys.includes('execute') &&
+    keys.includes('cancelTask') &&
+    /\.publish\(/.test(fileOf(holder).text)
+  );
+}
+
+function recognises(fn: FunctionNode, index: number): Pick<External, 'specifier' | 'path'> | undefined {
+  const member = is(fn, 'ClassMethod', 'ObjectMethod') ? fn : parentOf(fn);
+  const holder = member && parentOf(member);
+  const path = pathOf(signatureOf('AgentExecutor', keyOf(member))?.takes[index] ?? []);
+  return path && holder && looksLikeExecutor(holder) ? { specifier: SERVER, path } : undefined;
+}
+
 export const a2aLibrary: Library = {
   name: A2A,
   specifiers: SDK_SPECIFIER,
   canonical,
   takesCallbacks: /^(on|once)$/,
+  callsBack: /^DefaultRequestHandler$|\}\.(on|once)$/,
   callsMethods: /^(execute|cancelTask|save|load|send)$/,
   parameter,
+  recognises,
 };

@@ -185,6 +185,10 @@ export const unique = <Item>(items: readonly Item[]): Item[] => [...new Set(item
 /** Whether a shape is plain data, or a list of it, rather than an object with methods. */
 export const isData = (shape: Shape): boolean => Object.hasOwn(FIELDS, shape.replace(/(\[\])+$/, ''));
 
+/** Whether any shape has a field of this name that holds another. */
+export const mayHoldData = (key: string | undefined): boolean =>
+  Object.values(FIELDS).some((fields) => at(fields, key));
+
 export const itemsOf = (shapes: readonly Shape[]): Shape[] =>
   shapes.flatMap((shape) => (shape.endsWith('[]') ? [shape.slice(0, -2)] : []));
 

@@ -12,6 +12,7 @@ import {
   isMember,
   keyOf,
   type Node,
+  nameOf,
   parentOf,
   receiverOf,
   unwrap,
@@ -84,8 +85,21 @@ export const holds = (node: Node | undefined, ...shapes: Shape[]): boolean =>
 
 export const holdsData = (node: Node): boolean => shapesOf(node).some(isData);
 
+const EXPORT_NAME = /^[A-Z]|Handler$|^grpcService$/;
+
+/** Spares the flow the many names that are plainly something else: it is slow on a large repository. */
+function mayBeExport(node: Node): boolean {
+  if (isMember(node)) return EXPORT_NAME.test(keyOf(node) ?? '') || mayBeExport(unwrap(node.object));
+  if (!is(node, 'Identifier')) return is(node, 'Super', 'TSQualifiedName');
+  const parent = parentOf(declarationOf(node) ?? node);
+  if (is(parent, 'ImportSpecifier'))
+    return EXPORT_NAME.test(nameOf(parent.imported) ?? '') || EXPORT_NAME.test(node.name);
+  return EXPORT_NAME.test(node.name) || (is(parent, 'ObjectProperty') && EXPORT_NAME.test(keyOf(parent) ?? ''));
+}
+
 /** The SDK export that a node names, such as `A2AError` or `A2AError.taskNotFound`. */
 export function exportNameOf(node: Node): string | undefined {
+  if (!mayBeExport(unwrap(node))) return undefined;
   const paths = fileOf(node)
     .project.flow.externals(node, A2A)
     .map(({ path }) => path);

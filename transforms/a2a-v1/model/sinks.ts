@@ -18,7 +18,7 @@ import {
 } from '../../kit/syntax.js';
 import { claim, gapsIn, isConstAssertion } from './claims.js';
 import { implementersIn, methodOf } from './implementers.js';
-import { fieldOf, itemsOf, shapesNamed, signatureOf } from './schema.js';
+import { fieldOf, itemsOf, mayHoldData, shapesNamed, signatureOf } from './schema.js';
 import { callsOfExport, exportNameOf, shapesOf } from './shapes.js';
 import { expectedAt } from './types.js';
 
@@ -106,13 +106,17 @@ function claimWrites(file: SourceFile): void {
   for (const { left, right } of file.find('AssignmentExpression')) {
     const target = unwrap(left);
     if (!isMember(target) || /Literal$/.test(right.type)) continue;
-    const owners = shapesOf(target.object);
+    const owners = target.computed || mayHoldData(keyOf(target)) ? shapesOf(target.object) : [];
     claim(right, [...fieldOf(owners, keyOf(target) ?? ''), ...itemsOf(owners)]);
   }
   for (const call of file.find(...CALLS)) {
     const receiver = /^(push|unshift)$/.test(calleeName(call) ?? '') ? receiverOf(call) : undefined;
-    for (const item of receiver ? call.arguments : [])
-      claim(is(item, 'SpreadElement') ? undefined : item, itemsOf(receiver ? shapesOf(receiver) : []));
+    if (!receiver) continue;
+    const lists = shapesOf(receiver);
+    for (const item of call.arguments) {
+      if (is(item, 'SpreadElement')) claim(item.argument, lists);
+      else claim(item, itemsOf(lists));
+    }
   }
 }
 

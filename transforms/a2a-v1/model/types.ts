@@ -4,6 +4,7 @@ import type { Project } from '../../kit/project.js';
 import { fileOf, perFile, perProject } from '../../kit/source-file.js';
 import { append, FUNCTIONS, is, isCall, type Node, parentOf } from '../../kit/syntax.js';
 import { SDK } from '../targets.js';
+import { narrowedBy } from './narrowing.js';
 import { type Shape, shapesNamed, unique } from './schema.js';
 
 // What the checker says, against the 0.3 declarations.
@@ -72,6 +73,9 @@ function describe(project: Project, whole: TS.Type | undefined): Typed {
       if (!type.getProperty('prototype')) shapes.push(...shapesNamed(symbol.name + suffix));
       return;
     }
+    const narrowed =
+      declaration && ts.isTypeLiteralNode(declaration) ? narrowedBy(writtenAt(project, declaration)) : undefined;
+    if (narrowed) return void shapes.push(narrowed.shape + suffix);
     const declared = symbol && checker.getDeclaredTypeOfSymbol(symbol);
     const bases =
       declared?.isClassOrInterface() && !type.getProperty('prototype') ? checker.getBaseTypes(declared) : [];
@@ -90,11 +94,11 @@ function describe(project: Project, whole: TS.Type | undefined): Typed {
 
 const nodesByEnd = perFile((file) => {
   const byEnd = new Map<number, Node[]>();
-  for (const node of file.find('ObjectExpression', ...FUNCTIONS)) append(byEnd, endOf(node), node);
+  for (const node of file.find('ObjectExpression', 'TSTypeLiteral', ...FUNCTIONS)) append(byEnd, endOf(node), node);
   return byEnd;
 });
 
-/** Our node for an object literal or a function of the checker's. An `export` before a function is part of it there. */
+/** Our node for a literal or a function of the checker's. An `export` before a function is part of it there. */
 export function writtenAt(project: Project, declaration: TS.Node): Node | undefined {
   const path = project.oracle.pathOf(declaration.getSourceFile());
   const file = path === undefined ? undefined : project.file(path);

@@ -1,7 +1,18 @@
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, isBindingName } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
-import { is, isCall, isWritten, MEMBERS, type Node, parentOf, unwrap, userOf, wrapped } from '../../kit/syntax.js';
+import {
+  calleeName,
+  is,
+  isCall,
+  isWritten,
+  MEMBERS,
+  type Node,
+  parentOf,
+  unwrap,
+  userOf,
+  wrapped,
+} from '../../kit/syntax.js';
 import { comparedWith, isEquality, isKnownPresent, isTested, referenceText } from '../model/conditions.js';
 import { emptyValueRead } from '../model/empty.js';
 import { isNothing } from '../model/enums.js';
@@ -64,6 +75,17 @@ function toOr(logical: Extract<Node, { type: 'LogicalExpression' }>, read: Node)
 function emptyListAsAbsent(read: Node): void {
   const file = fileOf(read);
   const [user, other] = [userOf(read), comparedWith(read)];
+  // `list?.join() ?? fallback` used the fallback for an absent list.
+  let end = read;
+  for (
+    let at = parentOf(end);
+    is(at, 'OptionalMemberExpression', 'OptionalCallExpression') && at.start === read.start;
+    at = parentOf(at)
+  )
+    end = at;
+  const choice = parentOf(end);
+  if (isCall(end) && calleeName(end) === 'join' && is(choice, 'LogicalExpression') && choice.operator === '??')
+    return toOr(choice, end);
   const length = `${file.typed && !is(read, 'OptionalMemberExpression') ? '' : '?'}.length`;
   if (isEquality(user) && other && isNothing(other))
     return file.replace(user, [user.operator.startsWith('=') ? '!' : '!!', read, length]);

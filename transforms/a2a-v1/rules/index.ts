@@ -2,8 +2,10 @@ import { type Rule, unreadableRule } from '../../kit/rule.js';
 import { absentValues } from './absent-values.js';
 import { agentCard } from './agent-card.js';
 import { callContext } from './call-context.js';
+import { changedField } from './changed-field.js';
 import { client, syncClient } from './client.js';
 import { customHandler, customHttp, extensionHeader, pushSender } from './custom-code.js';
+import { destructuring } from './destructuring.js';
 import { enumAsText, enums } from './enums.js';
 import { errorData, errors } from './errors.js';
 import { cancelTask, detachedExecutor, eventOrder, executorError, openingTask } from './executors.js';
@@ -12,6 +14,7 @@ import { finalFlag } from './final-flag.js';
 import { customTransport, imports, jsonRpcTypes } from './imports.js';
 import { kinds } from './kinds.js';
 import { legacyCompat } from './legacy-compat.js';
+import { moduleMock } from './module-mock.js';
 import { nodeVersion, peerRange } from './package.js';
 import { partReads } from './part-reads.js';
 import { parts } from './parts.js';
@@ -28,7 +31,7 @@ import { storeMiss, storeScope, taskStoreList } from './stores.js';
 import { streams } from './streams.js';
 import { resubscribeFinished, taskHistory } from './task-calls.js';
 import { types } from './types.js';
-import { changedField, moduleMock, untypedUse } from './untyped-use.js';
+import { untypedUse } from './untyped-use.js';
 
 export const unreadable: Rule = {
   ...unreadableRule('a2a-v1'),
@@ -57,6 +60,7 @@ export const rules: readonly Rule[] = [
   parts,
   kinds,
   partReads,
+  destructuring,
   requiredFields,
   finalFlag,
   absentValues,

@@ -1,5 +1,5 @@
 import type * as t from '@babel/types';
-import { endOf } from '../../kit/edits.js';
+import { contains, endOf, startOf } from '../../kit/edits.js';
 import { startsLine } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, referencesTo } from '../../kit/scope.js';
@@ -24,8 +24,8 @@ import { comparedWith, exits, isEquality } from '../model/conditions.js';
 import { takeKeyTests, takeReads } from '../model/reads.js';
 import { EVENTS, KINDS, PARTS, shapeOfKind } from '../model/schema.js';
 import { holds, shapesOf } from '../model/shapes.js';
-import { typeAt } from '../model/types.js';
-import { dotOf, isReference, loose, replaceLink } from '../rewrite.js';
+import { isNever, typeAt } from '../model/types.js';
+import { dotOf, isReference, loose, replaceLink, replaceLoosely, replaceValue } from '../rewrite.js';
 
 const GUARDS: Readonly<Record<string, string>> = {
   text: 'isTextPart',
@@ -75,22 +75,40 @@ function closeSwitch(file: SourceFile, statement: t.SwitchStatement, subject: No
   const isExhaustive = !covered.includes(undefined) && shapesOf(subject).every((shape) => covered.includes(shape));
   if (!file.typed || !last || !isExhaustive || !exits(final) || is(final, 'BreakStatement', 'ContinueStatement'))
     return;
-  const { indent, semicolon } = file.style;
-  const [outer, inner] = startsLine(file, last)
-    ? [`\n${file.indentAt(last)}`, `\n${file.indentAt(last)}${indent}`]
-    : [' ', ' '];
   const tail = file.commentsIn({ start: last.end, end: statement.end }).at(-1) ?? last;
-  file.insert(endOf(tail), `${outer}default:${inner}throw new Error(${file.quote(`Unsupported ${noun}`)})${semicolon}`);
+  file.insert(endOf(tail), lineBefore(file, last) + refusal(file, last, 'default', noun));
+}
+
+const lineBefore = (file: SourceFile, clause: Node): string =>
+  startsLine(file, clause) ? `\n${file.indentAt(clause)}` : ' ';
+
+/** A clause that throws, laid out like its neighbour. */
+function refusal(file: SourceFile, neighbour: Node, label: string, noun: string): string {
+  const inner = startsLine(file, neighbour) ? lineBefore(file, neighbour) + file.style.indent : ' ';
+  return `${label}:${inner}throw new Error(${file.quote(`Unsupported ${noun}`)})${file.style.semicolon}`;
 }
 
 function switchOnPart(file: SourceFile, statement: t.SwitchStatement, read: Member): void {
   file.replace(read, [read.object, dotOf(read), 'content?.$case']);
   for (const clause of statement.cases) {
     if (!clause.test || stringOf(clause.test) !== 'file') continue;
-    const separator = startsLine(file, clause) ? `\n${file.indentAt(clause)}` : ' ';
-    file.replace(clause.test, `${file.quote('raw')}:${separator}case ${file.quote('url')}`);
+    file.replace(clause.test, `${file.quote('raw')}:${lineBefore(file, clause)}case ${file.quote('url')}`);
   }
   closeSwitch(file, statement, read.object, 'part');
+  // The switch narrows the content alone.
+  const declaration = file.typed && is(read.object, 'Identifier') ? declarationOf(read.object) : undefined;
+  const uses = is(declaration, 'Identifier') ? referencesTo(declaration) : [];
+  const whole = uses.filter(
+    (use) => contains(statement, use) && !memberOn(use) && !is(parentOf(use), 'TSAsExpression'),
+  );
+  for (const use of whole) {
+    const [shape, other] = typeAt(use).shapes;
+    if (shape && !other) replaceLoosely(use, [use, ` as ${helper(file, shape, 'type')}`]);
+    else if (isNever(use)) replaceValue(use, [use, '.content']);
+  }
+  const fallback = whole.some(isNever) ? statement.cases.find(({ test }) => !test) : undefined;
+  if (fallback)
+    file.insert(startOf(fallback), [refusal(file, fallback, 'case undefined', 'part'), lineBefore(file, fallback)]);
 }
 
 function switchOnEvent(file: SourceFile, statement: t.SwitchStatement, read: Member): void {

@@ -1,9 +1,20 @@
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, isBindingName } from '../../kit/scope.js';
-import { callOf, is, isWritten, MEMBERS, memberOn, type Node, parentOf, userOf, wrapped } from '../../kit/syntax.js';
+import {
+  callOf,
+  is,
+  isWritten,
+  keyOf,
+  MEMBERS,
+  memberOn,
+  type Node,
+  parentOf,
+  userOf,
+  wrapped,
+} from '../../kit/syntax.js';
 import { comparedWith, isKnownPresent, isTested } from '../model/conditions.js';
 import { ARTIFACT_UPDATE, at, STATUS_UPDATE } from '../model/schema.js';
-import { fieldRead } from '../model/shapes.js';
+import { fieldRead, holds } from '../model/shapes.js';
 import { typeAt } from '../model/types.js';
 import { replaceValue } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
@@ -33,6 +44,19 @@ export const presentFields = defineRule({
   after: 'if (task.status?.message) show(task.status.message);\nuse(event.artifact!.parts);',
   run(file) {
     if (!checksUndefined(file)) return;
+    for (const property of file.find('ObjectProperty')) {
+      const [pattern, key] = [parentOf(property), keyOf(property)];
+      if (
+        is(pattern, 'ObjectPattern') &&
+        is(property.value, 'ObjectPattern') &&
+        holds(pattern, ...(at(OWNERS, key) ?? []))
+      )
+        file.followUp(
+          property,
+          'blocker',
+          `\`${key}\` may be \`undefined\` in the 1.x types, so it cannot be destructured. Take it whole, and read from it with \`?.\`.`,
+        );
+    }
     const names = file.find('Identifier').filter((name) => isBindingName(name) && declarationOf(name) !== name);
     for (const read of [...file.find(...MEMBERS), ...names]) {
       const { owners = [], key } = fieldRead(read, /^(status|artifact|capabilities|message)$/) ?? {};

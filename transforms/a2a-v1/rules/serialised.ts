@@ -4,6 +4,7 @@ import { ancestorsOf, CALLS, type Call, calleeName, is, isCall, type Node, recei
 import { takenIn } from '../model/reads.js';
 import { isData, type Shape } from '../model/schema.js';
 import { shapesOf } from '../model/shapes.js';
+import { typeAt } from '../model/types.js';
 import { agentCard } from './agent-card.js';
 import { isJsonCall } from './persisted-tasks.js';
 
@@ -11,6 +12,7 @@ const MAX_DEPTH = 3;
 
 /** The SDK data in a value, or in the literals that it is made of. */
 function dataIn(node: Node, depth = 0): Shape[] {
+  if (fileOf(node).typed && typeAt(node).own.length > 0 && typeAt(node).shapes.length === 0) return [];
   const shapes = shapesOf(node).filter((shape) => isData(shape.replace('~', '')) && shape !== 'File');
   if (shapes.length > 0 || depth === MAX_DEPTH) return shapes;
   return fileOf(node)

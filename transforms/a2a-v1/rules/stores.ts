@@ -1,6 +1,7 @@
 import { contains } from '../../kit/edits.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { appendItems, lineEndAfter, startsLine } from '../../kit/lists.js';
+import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp } from '../../kit/source-file.js';
 import { calleeName, closest, is, isClass, keyOf, type Node, valueAt, within } from '../../kit/syntax.js';
@@ -43,6 +44,7 @@ export const taskStoreList = defineRule({
         continue;
       }
       addList(store);
+      if (isTestFile(fileOf(store.node).path)) continue;
       followUp(
         store.node,
         'info',

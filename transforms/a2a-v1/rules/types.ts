@@ -1,60 +1,15 @@
 import type * as t from '@babel/types';
-import { typeValues } from '../../kit/flow/types.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import {
-  annotationOf,
-  closest,
-  is,
-  isNamed,
-  keyOf,
-  type Node,
-  nameOf,
-  parentOf,
-  stringOf,
-  within,
-} from '../../kit/syntax.js';
+import { annotationOf, is, keyOf, type Node, nameOf, parentOf, stringOf, within } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { listenerParameters } from '../model/executors.js';
-import { EVENTS, fieldOf, PARTS, type Shape, shapeOfKind } from '../model/schema.js';
-import { exportNameOf, holds, shapesOf, shapesOfValue } from '../model/shapes.js';
+import { narrowedBy, shapesOfType } from '../model/narrowing.js';
+import { fieldOf, PARTS, type Shape } from '../model/schema.js';
+import { exportNameOf } from '../model/shapes.js';
 import { checksUndefined } from '../settings.js';
 import { SDK } from '../targets.js';
-
-function shapesOfType(type: Node | undefined): Shape[] {
-  if (!type) return [];
-  const { project } = fileOf(type);
-  return typeValues(project.flow, type).flatMap((value) => shapesOfValue(project, value));
-}
-
-/** The part or event that a type such as `{ kind: 'text' }` picks out. */
-function pickedBy(type: Node | undefined): Shape | undefined {
-  const member = is(type, 'TSTypeLiteral') ? type.members.find((item) => keyOf(item) === 'kind') : undefined;
-  const kind = member && annotationOf(member);
-  return is(kind, 'TSLiteralType') ? shapeOfKind(stringOf(kind.literal)) : undefined;
-}
-
-/** The type that a `{ kind }` literal narrows, with the shapes of what it narrows. */
-function narrowing(literal: Node): [whole: Node, from: Shape[]] | undefined {
-  const parent = parentOf(literal);
-  const outer = parent && parentOf(parent);
-  if (is(parent, 'TSIntersectionType') && parent.types.length === 2)
-    return [parent, parent.types.flatMap(shapesOfType)];
-  if (is(parent, 'TSTypeParameterInstantiation') && is(outer, 'TSTypeReference') && isNamed(outer.typeName, 'Extract'))
-    return [outer, shapesOfType(parent.params[0])];
-  if (is(parent, 'TSAsExpression')) return [literal, shapesOf(parent.expression)];
-  if (!is(outer, 'TSTypePredicate') || !is(outer.parameterName, 'Identifier')) return undefined;
-  const { name } = outer.parameterName;
-  const subject = closest(
-    outer,
-    'ArrowFunctionExpression',
-    'FunctionDeclaration',
-    'FunctionExpression',
-    'ClassMethod',
-  )?.params.find((param) => isNamed(param, name));
-  return subject && holds(subject, ...PARTS, ...EVENTS) ? [literal, shapesOf(subject)] : undefined;
-}
 
 const typeName = (file: SourceFile, shape: Shape): string =>
   PARTS.includes(shape) ? helper(file, shape, 'type') : importsOf(file).name(SDK, shape, 'type');
@@ -91,9 +46,8 @@ export const types = defineRule({
   after: "type Text = TextPart;\nconst seen: AgentExecutionEvent['data'][] = [];",
   run(file) {
     for (const literal of file.find('TSTypeLiteral')) {
-      const shape = pickedBy(literal);
-      const [whole, from] = (shape && narrowing(literal)) || [];
-      if (shape && whole && from?.includes(shape)) file.replace(whole, typeName(file, shape));
+      const narrowed = narrowedBy(literal);
+      if (narrowed) file.replace(narrowed.whole, typeName(file, narrowed.shape));
     }
     for (const type of file.find('TSIndexedAccessType')) rewriteIndexed(file, type);
     if (!file.project.mentioning.has(file.path)) return;

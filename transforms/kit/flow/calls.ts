@@ -95,8 +95,15 @@ function methodResult(flow: Flow, call: Call): readonly Value[] | undefined {
 
   const owners = flow.sources(receiver);
   if (name === 'map') return [flow.values.collection(call, mapped)];
-  if (!owners.some(isCollection)) return undefined;
   if (name === 'flatMap') return [flow.values.collection(call, () => flow.elements(mapped()))];
+  if (!owners.some(isCollection)) return undefined;
+  if (name === 'flat') {
+    const items = (): Value[] =>
+      flow
+        .elements(owners)
+        .flatMap((item) => (item.kind === 'external' || isCollection(item) ? flow.elements([item]) : item));
+    return [flow.values.collection(call, items)];
+  }
   if (name === 'entries') return [flow.values.collection(call, () => [pair(flow, call, flow.elements(owners))])];
   if (name === 'concat') return [...owners, ...call.arguments.flatMap((argument) => flow.sources(argument))];
   return ONE_ITEM.test(name) ? flow.elements(owners) : owners;

@@ -109,6 +109,11 @@ function restValues(flow: Flow, rest: Node): readonly Value[] {
 export function parameterValues(flow: Flow, fn: FunctionNode, index: number): readonly Value[] {
   return flow.memo.ask(fn, `(${index})`, () => {
     const callers = flow.facts.callersOf(fn);
-    return callers.length === 0 ? UNKNOWN : callers.flatMap((caller) => caller.passes(index));
+    const recognised = flow.libraries.flatMap(({ name, recognises }) => {
+      const passed = recognises?.(fn, index);
+      return passed ? flow.values.external({ kind: 'external', library: name, ...passed }) : [];
+    });
+    if (callers.length + recognised.length === 0) return UNKNOWN;
+    return [...recognised, ...callers.flatMap((caller) => caller.passes(index))];
   });
 }

@@ -25,7 +25,7 @@ import { type External, type Handoff, UNKNOWN, type Value } from './values.js';
 
 /** Each round follows values one indirect call further. */
 const MAX_ROUNDS = 10;
-const ITERATES = /^(forEach|map|flatMap|filter|find|findLast|some|every)$/;
+const ITERATES = /^(forEach|map|flatMap|filter|find|findLast|findIndex|findLastIndex|some|every)$/;
 const STORES = /^(push|unshift|add|set|run|enterWith)$/;
 const ANY_KEY = '[]';
 
@@ -114,6 +114,7 @@ export class Facts {
   }
 
   #handOver(target: External, call: Call): void {
+    if (this.flow.values.libraryOf(target)?.callsBack?.test(target.path) === false) return;
     for (const [argument, node] of call.arguments.entries()) {
       this.#addCallback(node, call, { target, call, argument });
       for (const property of this.flow.written(node, 'ObjectExpression').flatMap(({ properties }) => properties)) {
@@ -155,6 +156,9 @@ export class Facts {
       for (const fn of flow.functions(callee)) this.#addCaller(fn, { site: call, passes });
     };
     if (ITERATES.test(name)) calls(first, (index) => (index === 0 ? flow.elements(flow.sources(receiver)) : UNKNOWN));
+    else if (/^reduce(Right)?$/.test(name))
+      calls(first, (index) => (index === 1 ? flow.elements(flow.sources(receiver)) : UNKNOWN));
+    else if (/^(sort|toSorted)$/.test(name)) calls(first, () => flow.elements(flow.sources(receiver)));
     else if (name === 'then') calls(first, () => flow.sources(receiver));
     else if (name === 'call') calls(receiver, (index) => argumentAt(flow, call.arguments, index + 1));
     else if (name === 'apply')

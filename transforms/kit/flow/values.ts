@@ -1,6 +1,6 @@
 import type * as t from '@babel/types';
 import type { SourceFile } from '../source-file.js';
-import type { Call, Node } from '../syntax.js';
+import type { Call, FunctionNode, Node } from '../syntax.js';
 import type { Flow } from './flow.js';
 
 /** One thing that an expression may hold. Promises are seen through. */
@@ -75,8 +75,12 @@ export interface Library {
   readonly isData?: RegExp;
   /** The methods and properties that take callbacks. Functions and constructors are always looked at. */
   readonly takesCallbacks?: RegExp;
+  /** The paths whose arguments may be called back, where those are few. By default any may. */
+  readonly callsBack?: RegExp;
   /** The methods that it calls on the instances that it is given. */
   readonly callsMethods?: RegExp;
+  /** What the library passes to a function that is plainly written for it, though it is not seen to be handed over. */
+  recognises?(fn: FunctionNode, index: number): Pick<External, 'specifier' | 'path'> | undefined;
   /** The path of the value that the library passes as a callback's parameter. */
   parameter?(handoff: Handoff, index: number, flow: Flow): string | undefined;
 }
