@@ -187,3 +187,10 @@ export function isWritten(node: Node): boolean {
   if (is(user, 'AssignmentExpression')) return user.left === wrapped(node);
   return is(user, 'UpdateExpression') || (is(user, 'UnaryExpression') && user.operator === 'delete');
 }
+
+/** Whether an expression can be written twice: a name, or a chain of members. */
+export function isRepeatable(node: Node): boolean {
+  const inner = unwrap(node);
+  if (!isMember(inner)) return is(inner, 'Identifier', 'ThisExpression');
+  return isRepeatable(inner.object) && (keyOf(inner) !== undefined || isRepeatable(inner.property));
+}

@@ -15,7 +15,7 @@ const PATTERNS: readonly RegExp[] = [
   // OAuth and ext-apps
   /finishAuth|saveTokens|saveCodeVerifier|authProvider|authorizationCode|(Credentials|Jwt|Access)Provider/,
   // Behaviour
-  /nextCursor|AbortError|createMcpExpressApp|\b(items\W+\[|additionalItems)|sendLoggingMessage|createMessage|listRoots/,
+  /nextCursor|AbortError|createMcpExpressApp|\b(items['"]?\s*:\s*\[|additionalItems)|sendLoggingMessage|createMessage|listRoots/,
   // Test doubles
   /\b(tool|prompt|resource)\s*[:=]\s*(vi|jest)\b|\bspyOn\(.*\b(tool|prompt|resource)\b|\.request\)/,
   // Names that may arrive through a barrel

@@ -3,6 +3,7 @@ import { indentLines, objectCode, startsLine } from '../../kit/lists.js';
 import { referencesTo } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
 import { annotationOf, type Call, calleeName, is, isCall, keyOf, type Member, type Node } from '../../kit/syntax.js';
+import { containingIn } from './runner.js';
 
 /** What each argument of a v1 registration is. The roles between the name and the callback are keys of v2's config. */
 export type Layout = readonly string[];
@@ -124,5 +125,5 @@ export const isVague = (expected: Node): boolean =>
 export function expectShape(expected: Node): Code {
   return isVague(expected)
     ? expected
-    : code`expect.objectContaining(${objectCode(fileOf(expected), [code`shape: ${expected}`])})`;
+    : code`${containingIn(fileOf(expected))}(${objectCode(fileOf(expected), [code`shape: ${expected}`])})`;
 }

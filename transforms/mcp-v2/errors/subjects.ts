@@ -35,14 +35,6 @@ export function isSameValue(a: Node, b: Node, depth = 0): boolean {
   return keyOf(left) === keyOf(right) && isSameValue(left.object, right.object, depth + 1);
 }
 
-/** A name or a chain of fixed members, which can be written twice. */
-export function isRepeatable(node: Node): boolean {
-  const inner = unwrap(node);
-  return isMember(inner)
-    ? keyOf(inner) !== undefined && isRepeatable(inner.object)
-    : is(inner, 'Identifier', 'ThisExpression');
-}
-
 /** What the direct calls of a function pass for one of its parameters. */
 export function argumentsFor(parameter: Node): Node[] {
   const fn = parentOf(parameter);

@@ -7,6 +7,7 @@ import {
   FUNCTIONS,
   is,
   isCall,
+  isRepeatable,
   type Node,
   parentOf,
   unwrap,
@@ -16,7 +17,7 @@ import {
 import { sharedName } from '../routing.js';
 import { exportNameOf } from '../sdk.js';
 import { chainAround, needsParentheses, operandsOf } from './comparisons.js';
-import { isRepeatable, isSameValue, readBehind } from './subjects.js';
+import { isSameValue, readBehind } from './subjects.js';
 
 // v1's `McpError` was also raised for timeouts and closed connections. These make a test of it admit them again.
 

@@ -6,6 +6,7 @@ import {
   is,
   isCall,
   isClass,
+  isRepeatable,
   keyOf,
   MEMBERS,
   memberOn,
@@ -17,7 +18,6 @@ import {
 } from '../../kit/syntax.js';
 import { V1 } from '../../mcp/targets.js';
 import { actualOf } from '../doubles/runner.js';
-import { isRepeatable } from '../errors/subjects.js';
 import table from '../tables/routes.json' with { type: 'json' };
 
 export const BASE = 'OAuthError';

@@ -9,6 +9,7 @@ import {
   isCall,
   isMember,
   isNamed,
+  isRepeatable,
   keyOf,
   MEMBERS,
   memberOn,
@@ -21,7 +22,7 @@ import {
 } from '../../kit/syntax.js';
 import { factoryOf, mocksIn } from '../doubles/mocks.js';
 import { argumentAt, type Spy, spyOn } from '../doubles/spies.js';
-import { isRepeatable, isSameValue } from '../errors/subjects.js';
+import { isSameValue } from '../errors/subjects.js';
 import { callsTo, exportNameOf, PROTOCOLS } from '../sdk.js';
 import methods from '../tables/methods.json' with { type: 'json' };
 

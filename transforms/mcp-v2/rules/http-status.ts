@@ -3,11 +3,22 @@ import { importsOf } from '../../kit/imports/editor.js';
 import { objectCode, renameMember } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
-import { CALLS, type Call, is, isMember, isNamed, isWritten, type Node, unwrap, userOf } from '../../kit/syntax.js';
+import {
+  CALLS,
+  type Call,
+  is,
+  isMember,
+  isNamed,
+  isRepeatable,
+  isWritten,
+  type Node,
+  unwrap,
+  userOf,
+} from '../../kit/syntax.js';
 import { SCOPE } from '../../mcp/targets.js';
 import { needsParentheses } from '../errors/comparisons.js';
 import { classesOf } from '../errors/guards.js';
-import { type FieldRead, isRepeatable, readsOf } from '../errors/subjects.js';
+import { type FieldRead, readsOf } from '../errors/subjects.js';
 import { exportNameOf } from '../sdk.js';
 
 const OLD = 'StreamableHTTPError';

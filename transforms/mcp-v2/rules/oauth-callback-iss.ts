@@ -10,6 +10,7 @@ import {
   is,
   isCall,
   isMember,
+  isRepeatable,
   isWritten,
   keyOf,
   type Node,
@@ -19,7 +20,7 @@ import {
   valueAt,
   within,
 } from '../../kit/syntax.js';
-import { isRepeatable, readBehind, resolved } from '../errors/subjects.js';
+import { readBehind, resolved } from '../errors/subjects.js';
 import { callsTo, exportNameOf } from '../sdk.js';
 
 const TRANSPORTS = ['StreamableHTTPClientTransport', 'SSEClientTransport'];

@@ -6,7 +6,7 @@ import { defineRule } from '../../kit/rule.js';
 import { isNameInUse, lookUp, referencesTo, spaceOf } from '../../kit/scope.js';
 import type { SourceFile } from '../../kit/source-file.js';
 import { CALLS, calleeName, is, isCall, isMember, isNamed, type Node, userOf } from '../../kit/syntax.js';
-import { actualOf } from '../doubles/runner.js';
+import { actualOf, containingIn } from '../doubles/runner.js';
 import { isHandled } from '../errors/caught.js';
 import { needsParentheses } from '../errors/comparisons.js';
 import { classesOf } from '../errors/guards.js';
@@ -53,7 +53,7 @@ function rewrite(file: SourceFile, { node, name, role }: ErrorUse): void {
     if (calleeName(user) === 'toBeInstanceOf') renameMember(user.callee, 'toMatchObject');
     file.replace(
       node,
-      actualOf(user) && calleeName(user) !== 'toBeInstanceOf' ? ['expect.objectContaining(', fields, ')'] : fields,
+      actualOf(user) && calleeName(user) !== 'toBeInstanceOf' ? [`${containingIn(file)}(`, fields, ')'] : fields,
     );
   } else if (role === 'asserted') {
     file.replace(node, objectCode(file, [`code: ${member()}`]));

@@ -3,12 +3,12 @@ import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf } from '../../kit/scope.js';
 import { fileOf, followUp } from '../../kit/source-file.js';
-import { closest, is, isMember, keyOf, type Node, parentOf, unwrap } from '../../kit/syntax.js';
+import { closest, is, isMember, isRepeatable, keyOf, type Node, parentOf, unwrap } from '../../kit/syntax.js';
 import { SCOPE } from '../../mcp/targets.js';
 import { replaceValue } from '../zod/chains.js';
 import { zodName } from '../zod/name.js';
 import { zodPlan } from '../zod/plan.js';
-import { isReference, placeOf, type Site, sitesIn } from '../zod/sites.js';
+import { placeOf, type Site, sitesIn } from '../zod/sites.js';
 import { pathOf, zodValues } from '../zod/values.js';
 
 export const rawShapes = defineRule({
@@ -44,7 +44,7 @@ function convert(site: Site): void {
   } else if (node && kind === 'shape' && (form === 'positional' || isAlwaysGiven(node))) {
     const whole = wholeSchemaOf(node);
     replaceValue(node, whole ?? code`${zodName(fileOf(node), 4)}.object(${node})`);
-  } else if (node && kind === 'shape' && isReference(node) && (form === 'update' || fileOf(node).typed)) {
+  } else if (node && kind === 'shape' && isRepeatable(node) && (form === 'update' || fileOf(node).typed)) {
     // With no schema the callback takes the context first, so an absent shape must stay absent.
     replaceValue(node, code`${fileOf(node).textOf(node)} && ${zodName(fileOf(node), 4)}.object(${node})`);
   } else if (form === 'update' || kind === 'json') {

@@ -5,12 +5,12 @@ import { manifestLine } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp } from '../../kit/source-file.js';
-import { append, is, type Node, unwrap } from '../../kit/syntax.js';
+import { append, is, isRepeatable, type Node, unwrap } from '../../kit/syntax.js';
 import { ADAPTER, type Adapter, adapterName, adaptersOf } from '../zod/adapter.js';
 import { replaceValue } from '../zod/chains.js';
 import { endsOnZod4, zodPlan } from '../zod/plan.js';
 import { CONVERTER_FLOOR, requireAtLeast, ZOD_3_FLOOR } from '../zod/ranges.js';
-import { isReference, type Site } from '../zod/sites.js';
+import type { Site } from '../zod/sites.js';
 import { allowsBelow, CONVERTER, ZOD } from '../zod/versions.js';
 
 export const zodKept = defineRule({
@@ -43,7 +43,7 @@ function adaptConfig(config: Node, sites: readonly Site[]): void {
   const literal = unwrap(config);
   const spreads = is(literal, 'ObjectExpression') ? literal.properties.filter((item) => is(item, 'SpreadElement')) : [];
   const source = spreads.length === 1 ? spreads[0]?.argument : config;
-  if (!source || !isReference(source) || source !== unwrap(source)) {
+  if (!source || !isRepeatable(source) || source !== unwrap(source)) {
     const message = `v2 cannot advertise the zod 3 schemas in this config. Pass each through \`${ADAPTER}()\`, from the \`from-zod3\` file that this change adds.`;
     return followUp(config, 'blocker', message);
   }

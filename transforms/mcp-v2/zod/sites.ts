@@ -1,7 +1,7 @@
 import type { Value } from '../../kit/flow/values.js';
 import { declarationOf, referencesTo } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { CALLS, type Call, is, isCall, type Node, parentOf, stringOf, unwrap, valueAt } from '../../kit/syntax.js';
+import { CALLS, type Call, is, isCall, type Node, parentOf, stringOf, valueAt } from '../../kit/syntax.js';
 import { MCP } from '../../mcp/library.js';
 import { argumentRoles } from '../../mcp/registration.js';
 import { callsTo, isMixed, pathsOf } from '../sdk.js';
@@ -113,15 +113,4 @@ export function kindOf(value: Value): Kind | undefined {
   if (/(\.shape(\(\))?|RawShape(Compat)?#)$/.test(value.path)) return 'shape';
   if (value.path === 'fromJsonSchema()' || (isSdkSchema(value) && !value.origin)) return 'ready';
   return 'schema';
-}
-
-/** Whether an expression can be written twice. */
-export function isReference(node: Node): boolean {
-  const inner = unwrap(node);
-  if (is(inner, 'Identifier', 'ThisExpression')) return true;
-  return (
-    is(inner, 'MemberExpression', 'OptionalMemberExpression') &&
-    isReference(inner.object) &&
-    (!inner.computed || isReference(inner.property))
-  );
 }
