@@ -59,3 +59,15 @@ function hasFork(project: Project, { fn }: Host): boolean {
 /** Whether any entry is still to be moved. */
 export const isPending = (project: Project): boolean =>
   Object.values(adoptionOf(project)).some(({ length }) => length > 0);
+
+/** Writes plans under the running rule. Each counts as one rewrite, however many statements it moves. */
+export function writeAll<Plan>(
+  project: Project,
+  plans: readonly Plan[],
+  write: (plan: Plan) => void,
+  at: (plan: Plan) => Node,
+): void {
+  for (const plan of plans) write(plan);
+  for (const file of project.parsed) file.rewritten.delete(project.rule);
+  for (const node of plans.map(at)) fileOf(node).credit(node);
+}

@@ -25,7 +25,7 @@ function open(input: MigrationInput): Project {
 }
 
 const NEXT_STEP =
-  'The server still speaks the 2025 protocol. To add 2026-07-28 once this is merged, comment `/sdkshift adopt-2026` or run `sdkshift migrate --only mcp-2026`.';
+  'The v2 packages alone leave a server on the 2025 protocol. To add 2026-07-28 afterwards, comment `/sdkshift adopt-2026` or run `sdkshift migrate --only mcp-2026`.';
 
 const everyRule = [...new Set([...rules, ...lastingRules, unmigrated, staleReference])];
 

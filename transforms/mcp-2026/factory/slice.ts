@@ -2,7 +2,7 @@ import type * as t from '@babel/types';
 import { contains, startOf } from '../../kit/edits.js';
 import { boundBy, referencesTo } from '../../kit/scope.js';
 import { fileOf, perFile } from '../../kit/source-file.js';
-import { callOf, is, isFunction, type Node, parentOf, unwrap } from '../../kit/syntax.js';
+import { callOf, is, isFunction, type Node, parentOf, unwrap, within } from '../../kit/syntax.js';
 import { declaratorOf, isInside, statementOf, statementsIn } from '../code/blocks.js';
 import { reachedBy, runsWith } from '../code/reach.js';
 import { concernsSession } from '../http/sessions.js';
@@ -52,9 +52,8 @@ export function configures(statement: Node, uses: readonly Node[], seen: readonl
   const now = uses.filter((use) => contains(statement, use) && runsWith(use, statement));
   if (now.some((use) => roleOf(use) === 'other')) return true;
   const { flow } = fileOf(statement).project;
-  return fileOf(statement)
-    .find('Identifier')
-    .filter((name) => contains(statement, name) && callOf(name) && runsWith(name, statement))
+  return within(statement, 'Identifier')
+    .filter((name) => callOf(name) && runsWith(name, statement))
     .flatMap((name) => flow.functions(name))
     .filter((fn) => fileOf(fn) === fileOf(statement) && !seen.includes(fn))
     .some((fn) => configures(fn.body, uses, [...seen, fn]));

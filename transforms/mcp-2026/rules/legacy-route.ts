@@ -1,5 +1,5 @@
 import { defineRule } from '../../kit/rule.js';
-import { adoptionOf } from '../adoption.js';
+import { adoptionOf, writeAll } from '../adoption.js';
 import { writeFork } from '../http/write.js';
 
 export const legacyRoute = defineRule({
@@ -11,6 +11,6 @@ export const legacyRoute = defineRule({
   after:
     "const mcp = toNodeHandler(createMcpHandler(createServer, { legacy: 'reject' }));\n\napp.post('/mcp', async (req, res) => {\n  const request = await toWebRequest(req, req.body).catch(() => undefined);\n  if (request && !(await isLegacyRequest(request, req.body))) {\n    await mcp(req, res, req.body);\n    return;\n  }\n  const transport = sessions.get(req.get('mcp-session-id')) ?? (await open());\n  await transport.handleRequest(req, res, req.body);\n});",
   runOnProject(project) {
-    for (const plan of adoptionOf(project).forks) writeFork(plan);
+    writeAll(project, adoptionOf(project).forks, writeFork, ({ handle }) => handle);
   },
 });

@@ -1,5 +1,5 @@
 import { defineRule } from '../../kit/rule.js';
-import { adoptionOf } from '../adoption.js';
+import { adoptionOf, writeAll } from '../adoption.js';
 import { writeReplacement } from '../http/write.js';
 
 export const statelessRoute = defineRule({
@@ -11,6 +11,6 @@ export const statelessRoute = defineRule({
   after:
     "const mcp = toNodeHandler(createMcpHandler(createServer));\n\napp.post('/mcp', async (req, res) => {\n  await mcp(req, res, req.body);\n});",
   runOnProject(project) {
-    for (const plan of adoptionOf(project).replacements) writeReplacement(plan);
+    writeAll(project, adoptionOf(project).replacements, writeReplacement, ({ handle }) => handle);
   },
 });

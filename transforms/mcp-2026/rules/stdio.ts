@@ -1,5 +1,5 @@
 import { defineRule } from '../../kit/rule.js';
-import { adoptionOf } from '../adoption.js';
+import { adoptionOf, writeAll } from '../adoption.js';
 import { writeStdio } from '../stdio.js';
 
 export const stdio = defineRule({
@@ -11,6 +11,6 @@ export const stdio = defineRule({
   after:
     "function createServer() {\n  const server = new McpServer(info);\n  server.registerTool('add', config, add);\n  return server;\n}\nserveStdio(createServer);",
   runOnProject(project) {
-    for (const plan of adoptionOf(project).stdio) writeStdio(plan);
+    writeAll(project, adoptionOf(project).stdio, writeStdio, ({ connect }) => connect);
   },
 });
