@@ -42,11 +42,11 @@ export class Flow {
   }
 
   member(owners: readonly Value[], key: string): Value[] {
-    return owners.flatMap((owner) => this.memo.ask(owner, `.${key}`, () => memberOf(this, owner, key)));
+    return ofEach(owners, (owner) => this.memo.ask(owner, `.${key}`, () => memberOf(this, owner, key)));
   }
 
   elements(owners: readonly Value[]): Value[] {
-    return owners.flatMap((owner) => this.memo.ask(owner, '[]', () => elementsOf(this, owner)));
+    return ofEach(owners, (owner) => this.memo.ask(owner, '[]', () => elementsOf(this, owner)));
   }
 
   /** The values of one library that a node may hold. An instance of a subclass counts as one of its base. */
@@ -76,4 +76,17 @@ export class Flow {
     const strings = new Set(known.map((value) => (value.kind === 'written' ? stringOf(value.node) : undefined)));
     return strings.size === 1 ? [...strings][0] : undefined;
   }
+}
+
+/**
+ * A helper that is called from everywhere mixes thousands of values, most of them strings. Those hold nothing, and
+ * the others mostly hold the same, so without this each step would multiply the work.
+ */
+function ofEach(owners: readonly Value[], held: (owner: Value) => readonly Value[]): Value[] {
+  const found = new Set<Value>();
+  for (const owner of new Set(owners)) {
+    if (owner.kind === 'written' && is(owner.node, 'StringLiteral', 'NumericLiteral', 'BooleanLiteral')) continue;
+    for (const value of held(owner)) found.add(value);
+  }
+  return [...found];
 }

@@ -1,7 +1,11 @@
 import { UNKNOWN, type Value } from './values.js';
 
 const MAX_DEPTH = 250;
-const MAX_VALUES = 2000;
+const MAX_VALUES = 600;
+/** Of strings, numbers and bare types, a sample says as much as all of them. */
+const MAX_PLAIN = 48;
+/** Working a larger circle out again for each of its members takes minutes. Its answers are kept, marked as partial. */
+const MAX_CIRCLE = 2000;
 
 /**
  * Remembers answers to questions that may depend on each other in circles. An answer reached while a question further
@@ -9,7 +13,7 @@ const MAX_VALUES = 2000;
  */
 export class Memo {
   readonly #answers = new Map<object, Map<string, { values: readonly Value[]; waitsOn: number }>>();
-  #provisional: (() => void)[] = [];
+  #provisional: ((keep: boolean) => void)[] = [];
   #depth = 0;
   #waitsOn = Number.POSITIVE_INFINITY;
 
@@ -28,13 +32,20 @@ export class Memo {
     answers.set(question, { values: [], waitsOn: depth });
     const found = compute();
     const distinct = found.length > 1 ? [...new Set(found)] : found;
-    const values = distinct.length > MAX_VALUES ? [...distinct.slice(0, MAX_VALUES), ...UNKNOWN] : distinct;
+    const values = distinct.length > MAX_PLAIN ? thinned(distinct) : distinct;
     this.#depth = depth;
 
     const waitsOn = this.#waitsOn < depth ? this.#waitsOn : Number.POSITIVE_INFINITY;
     answers.set(question, { values, waitsOn });
-    if (waitsOn < depth) this.#provisional.push(() => answers.delete(question));
-    else for (const forget of this.#provisional.splice(mark)) forget();
+    if (waitsOn < depth) {
+      this.#provisional.push((keep) => {
+        if (keep) answers.set(question, { values: [...values, ...UNKNOWN], waitsOn: Number.POSITIVE_INFINITY });
+        else answers.delete(question);
+      });
+    } else {
+      const circle = this.#provisional.splice(mark);
+      for (const settle of circle) settle(circle.length > MAX_CIRCLE);
+    }
     this.#waitsOn = Math.min(outer, waitsOn);
     return values;
   }
@@ -43,4 +54,19 @@ export class Memo {
     this.#answers.clear();
     this.#provisional = [];
   }
+}
+
+const isPlain = (value: Value): boolean =>
+  value.kind === 'described' ||
+  (value.kind === 'external' && value.library === 'global') ||
+  (value.kind === 'written' && value.node.type.endsWith('Literal'));
+
+/** A helper that is called from everywhere mixes thousands of values. A library's are kept first, and a cut is marked. */
+function thinned(values: readonly Value[]): readonly Value[] {
+  const plain = values.filter(isPlain);
+  const others = values.filter((value) => !isPlain(value));
+  if (plain.length <= MAX_PLAIN && others.length <= MAX_VALUES) return values;
+  const rank = (value: Value): number => (value.kind === 'external' && value.library !== value.specifier ? 0 : 1);
+  const kept = others.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_VALUES);
+  return [...new Set([...kept, ...plain.slice(0, MAX_PLAIN), ...UNKNOWN])];
 }
