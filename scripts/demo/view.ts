@@ -35,7 +35,9 @@ function changesView(repo: LocalRepository, pull: Pull, colors: Colors): string[
   const annotations = repo.data.checkRuns
     .filter(({ head_sha }) => head_sha === pull.head.sha)
     .flatMap((run) => run.annotations);
-  const review = `${counted(pull.comments.length, 'review comment')} on the diff, and a check run with ${counted(annotations.length, 'annotation')}`;
+  const comments =
+    pull.comments.length > 0 ? `${counted(pull.comments.length, 'review comment')} on the diff and ` : '';
+  const review = `${comments}a check run with ${counted(annotations.length, 'annotation')}`;
   return [
     ...(annotations.length > 0 ? [`The app also left ${review}.`] : []),
     colouredDiff(
