@@ -1,18 +1,8 @@
-import { endOf } from '../../kit/edits.js';
+import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
-import {
-  annotationOf,
-  CLASSES,
-  type FunctionNode,
-  is,
-  isFunction,
-  isMember,
-  keyOf,
-  type Node,
-  parametersOf,
-} from '../../kit/syntax.js';
-import { assertType } from '../assertion.js';
+import { CLASSES, is, isFunction, isMember, keyOf, type Node, parametersOf } from '../../kit/syntax.js';
+import { SCOPE } from '../../mcp/targets.js';
 import { holds, PROTOCOLS, pathsOf } from '../sdk.js';
 
 const CHANGED = new Map([
@@ -74,18 +64,17 @@ export const overrides = defineRule({
         continue;
       const forwards = parametersOf(right).length < 2 || is(right.params.at(-1), 'RestElement');
       if (!forwards) file.followUp(left, key === 'request' ? 'check' : 'blocker', CHANGED.get(key) ?? '');
-      if (key === 'request' && file.typed) typeReplacement(file, left, right);
+      if (key === 'request' && file.typed) typeReplacement(file, left.object, right);
     }
   },
 });
 
-/** `request` is overloaded now, so a function assigned to it no longer has its parameters inferred. */
-function typeReplacement(file: SourceFile, method: Node, fn: FunctionNode): void {
-  const type = `typeof ${file.textOf(method)}`;
-  for (const [index, parameter] of fn.params.entries()) {
-    const all = `Parameters<${type}>`;
-    if (!annotationOf(parameter))
-      file.insert(endOf(parameter), `: ${is(parameter, 'RestElement') ? all : `${all}[${index}]`}`);
-  }
-  assertType(fn, type);
+/** `request` is overloaded now, so a function assigned to it takes its parameter types from the overload that v1 had. */
+function typeReplacement(file: SourceFile, receiver: Node, fn: Node): void {
+  const [side, name] = holds(receiver, 'Client') ? ['client', 'Client'] : ['server', 'Server'];
+  const owner = importsOf(file).name(SCOPE + side, name, 'type');
+  const method = `${owner}[${file.quote('request')}]`;
+  const self = is(fn, 'FunctionExpression') ? `this: ${owner}, ` : '';
+  const signature = `(${self}...args: Parameters<${method}>) => Promise<unknown>`;
+  file.wrap(fn, '((', `) satisfies ${signature}) as ${method}`);
 }
