@@ -16,7 +16,7 @@ import type { Migration, Settings } from '../../../transforms/kit/migration.js';
 
 export type Files = Map<string, string>;
 
-function readFolder(dir: string): Files {
+export function readFolder(dir: string): Files {
   const entries = existsSync(dir) ? readdirSync(dir, { recursive: true, withFileTypes: true }) : [];
   const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
   return new Map(paths.sort().map((path) => [relative(dir, path), readFileSync(path, 'utf8')]));

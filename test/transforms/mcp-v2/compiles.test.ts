@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readFixtures } from '../kit/fixture-runner.js';
+import { readFixtures, readFolder } from '../kit/fixture-runner.js';
 import { typeErrors } from '../kit/type-check.js';
 import { manifest } from './manifest.js';
 
@@ -18,9 +18,10 @@ const installed = (specifier: string) => specifier.replace(/^@modelcontextprotoc
 test('a fixture that compiles against v1 and gets no blocker compiles against v2', () => {
   const before = new Map<string, string>();
   const after = new Map<string, string>();
-  for (const { name, own, outputPath } of fixtures.filter(
+  for (const { name, dir, own, outputPath } of fixtures.filter(
     ({ followUps }) => !followUps.some(({ severity }) => severity === 'blocker'),
   )) {
+    for (const [path, text] of readFolder(join(dir, 'output'))) after.set(`${name}/${path}`, text);
     for (const [path, text] of own) {
       before.set(`${name}/${path}`, text);
       after.set(`${name}/${path}`, existsSync(outputPath(path)) ? readFileSync(outputPath(path), 'utf8') : text);

@@ -9,6 +9,7 @@ import { replaceValue } from '../zod/chains.js';
 import { zodName } from '../zod/name.js';
 import { zodPlan } from '../zod/plan.js';
 import { placeOf, type Site, sitesIn } from '../zod/sites.js';
+import { staysRaw } from '../zod/tool-tables.js';
 import { pathOf, zodValues } from '../zod/values.js';
 
 export const rawShapes = defineRule({
@@ -33,7 +34,7 @@ export const rawShapes = defineRule({
 
 function convert(site: Site): void {
   const { node, kind, form } = site;
-  if (kind === 'schema' || kind === 'ready' || isUnionOfTools(site)) return;
+  if (kind === 'schema' || kind === 'ready' || staysRaw(site)) return;
   if (node && kind === 'json') {
     replaceValue(node, code`${importsOf(fileOf(node)).name(`${SCOPE}server`, 'fromJsonSchema')}(${node})`);
     followUp(
@@ -55,21 +56,6 @@ function convert(site: Site): void {
       `v2 takes only a whole schema as \`${site.key}\` here. Wrap it in \`${wrapper}()\`.`,
     );
   }
-}
-
-/**
- * A loop over tools with no common type gives a union of shapes and a union of callbacks. TypeScript pairs those up
- * for a raw shape, which v2 still takes, but not for `z.object()` of the union.
- */
-function isUnionOfTools({ call, node, kind, form }: Site): boolean {
-  const callback = call.arguments.at(-1);
-  if (!node || !callback || kind !== 'shape' || form === 'update' || !isMember(node) || !isMember(callback))
-    return false;
-  const { flow } = fileOf(call).project;
-  const tools = flow.sources(node.object);
-  return (
-    fileOf(call).typed && tools.length > 1 && tools.every((tool) => tool.kind === 'written' || tool.kind === 'module')
-  );
 }
 
 /** `Args` for `Args.shape`, unless `Args` adds something to its shape, as a strict or refined object does. */

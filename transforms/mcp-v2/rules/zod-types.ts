@@ -11,6 +11,7 @@ import { ADAPTER_TYPE, adapterName } from '../zod/adapter.js';
 import { majorIn, zodTypeName } from '../zod/name.js';
 import { zodPlan } from '../zod/plan.js';
 import { kindOf, type Site } from '../zod/sites.js';
+import { isOverUnlikeTools, staysRaw } from '../zod/tool-tables.js';
 import { isSdkSchema, majorOfValue, pathOf, zodValues } from '../zod/values.js';
 
 export const zodTypes = defineRule({
@@ -20,7 +21,7 @@ export const zodTypes = defineRule({
   before: 'const find: ToolCallback<typeof shape> = …',
   after: 'const find: ToolCallback<z.ZodObject<typeof shape>> = …',
   runOnProject(project) {
-    for (const site of zodPlan(project).sites) if (site.kind === 'shape') assertCallback(site);
+    for (const site of zodPlan(project).sites) if (isOverUnlikeTools(site) && !staysRaw(site)) assertCallback(site);
   },
   run(file) {
     if (!/(Tool|Prompt)Callback|zod-compat|Schema\b/.test(file.text)) return;
@@ -61,13 +62,8 @@ function typeParameterOf(type: Node): NodeOf<'TSTypeParameter'> | undefined {
   return is(declaration, 'TSTypeParameter') ? declaration : undefined;
 }
 
-/** In a loop over unlike tools, v1 paired each shape with its callback. One object type over all the shapes cannot. */
-function assertCallback({ call, node, key }: Site): void {
-  const [file, callback] = [fileOf(call), call.arguments.at(-1)];
-  const { flow, oracle } = file.project;
-  if (!file.typed || !node || key === 'outputSchema' || !is(callback, 'Identifier', 'MemberExpression')) return;
-  if (flow.written(node, 'ObjectExpression').length < 2) return;
-  if (!oracle.typeOf(node)?.isUnion() || !oracle.typeOf(callback)?.isUnion()) return;
+function assertCallback({ call }: Site): void {
+  const [file, callback = call] = [fileOf(call), call.arguments.at(-1)];
   const name = /prompt/i.test(calleeName(call) ?? '') ? 'PromptCallback' : 'ToolCallback';
   const object = advertised(file, `${zodTypeName(file)}.${majorIn(file) === 3 ? 'AnyZodObject' : 'ZodObject'}`);
   file.wrap(callback, '', code` as ${importsOf(file).name(`${SCOPE}server`, name, 'type')}<${object}>`);
