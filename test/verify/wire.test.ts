@@ -61,6 +61,19 @@ createServer(async (request, response) => {
   ]);
 });
 
+it('starts a launcher that imports the build from the sources', async () => {
+  const { wire } = await verified(
+    {
+      'package.json': { type: 'module', bin: 'bin/run.mjs' },
+      'bin/run.mjs': "import '../dist/main.js';",
+      'src/main.ts': stdio(two),
+    },
+    { 'src/main.ts': `${stdio(two)}\n` },
+    { wire: mcpWire },
+  );
+  expect(wire.detail).toBe('`bin/run.mjs` answers as before (2 tools)');
+});
+
 it('names the line at which a server now crashes', async () => {
   const { wire, findings } = await run(stdio(two), stdio(two, 'undefined.tool();'));
   expect(wire.detail).toMatch(/answered before the migration, and now it exited with code 1, saying `TypeError/);

@@ -7,7 +7,9 @@ import { packageNameOf } from './resolve.js';
 import { append } from './syntax.js';
 
 export const isTestFile = (path: string): boolean =>
-  /(^|\/)(tests?|__tests__|__mocks__|e2e|spec)\/|[.-](test|spec)\.[cm]?[jt]sx?$/i.test(path);
+  /(^|\/)(tests?|__tests__|__mocks__|e2e|spec)\/|([.-](test|spec|mocks?)|(^|[./-])(test|spec)-?(helper|util|setup)s?)\.[cm]?[jt]sx?$/i.test(
+    path,
+  );
 
 export const declares = (member: Package, name: string): boolean =>
   member.dependencies.some((dependency) => dependency.name === name);

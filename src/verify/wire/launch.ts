@@ -9,6 +9,7 @@ import type { Entry } from './command.js';
 /** Where the sandbox sees the repository. */
 export const INSIDE = '/repository';
 const TOOLS = '/sdkshift/node_modules';
+const BUILD_FOLDERS = ['dist', 'build'];
 const TIMEOUT_MS = 60_000;
 /** bubblewrap takes a limited number of arguments. */
 const MOST_MOUNTS = 500;
@@ -25,6 +26,10 @@ export function launchOf(root: string, entry: Entry, env: Readonly<Record<string
     { kind: 'memory', path: cwd },
     ...names.map((name): Mount => ({ kind: 'read', path: posix.join(cwd, name), from: join(root, entry.cwd, name) })),
   ];
+  // A launcher in `bin` imports the build, which is never made. The sources stand in for it.
+  for (const build of names.includes('src') ? BUILD_FOLDERS.filter((name) => !names.includes(name)) : []) {
+    writable.push({ kind: 'read', path: posix.join(cwd, build), from: join(root, entry.cwd, 'src') });
+  }
   const loader = typed ? ['--import', `file://${TOOLS}/tsx/dist/loader.mjs`] : [];
   return {
     command: [process.execPath, ...loader, posix.join(INSIDE, entry.file), ...entry.args],

@@ -51,6 +51,9 @@ function builtInResult(flow: Flow, call: Call): readonly Value[] | undefined {
   switch (name) {
     case 'vi.hoisted':
       return resultsOf(flow, first(), call);
+    case 'sinon.createStubInstance':
+    case 'createStubInstance':
+      return instancesOf(flow, first(), call);
     case 'Object.assign':
       return call.arguments.flatMap((argument) => flow.sources(argument));
     case 'Object.values':

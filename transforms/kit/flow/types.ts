@@ -9,6 +9,8 @@ import { UNKNOWN, type Value } from './values.js';
 
 /** Built-in types whose values are those of their first argument. */
 const SEE_THROUGH = /^(Promise|PromiseLike|Awaited|Partial|Required|Readonly|NonNullable|Pick|Omit|Extract|Exclude)$/;
+/** Test libraries' types for a stand-in of their first argument. */
+const STAND_INS = /(^|\.)(Mocked(Object)?|(Deep)?MockProxy|DeepMocked|SinonStubbedInstance)$/;
 const COLLECTIONS = /^(Readonly)?(Array|Set|Map)$|^(Record|WeakMap|Iterable)$/;
 
 /** The values that an annotation promises. */
@@ -77,7 +79,8 @@ function referenceValues(
   if (builtIn === 'Parameters') return UNKNOWN;
   if (builtIn === 'ReturnType') return resultsOf(flow, argument(0), type);
   if (builtIn === 'InstanceType') return instancesOf(flow, argument(0), type);
-  if (SEE_THROUGH.test(builtIn)) return argument(0);
+  if (SEE_THROUGH.test(builtIn) || (type.typeParameters && STAND_INS.test(fileOf(name).textOf(name))))
+    return argument(0);
   if (COLLECTIONS.test(builtIn)) return [flow.values.collection(type, () => argument(-1))];
   return instancesOf(flow, flow.sources(name), type);
 }
