@@ -1,4 +1,6 @@
 // `serve` against the local GitHub: what a sweep costs at two sizes, and how fast webhooks are answered meanwhile.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { columns } from '../src/report/plain-text.js';
@@ -9,6 +11,7 @@ const sizes = [100, 1000];
 const outdatedEvery = 20;
 /** Longer than any delay between one job and the next that it asks for. */
 const quietMs = 6000;
+const patienceMs = 20 * 60_000;
 
 interface Measured {
   readonly figures: Record<string, string | number>;
@@ -30,17 +33,15 @@ async function measure(size: number): Promise<Measured> {
     while (!port() && child.exitCode === null) await sleep(20);
     const origin = `http://127.0.0.1:${port()}`;
     const webhook = github.webhooks.push('acme/mcp-0');
-    const latencies: number[] = [];
-    const callsSoFar = (): number => github.requests.length;
-    let [seen, lastCall] = [0, performance.now()];
+    const order = JSON.stringify({ origin, webhook, secret: github.env.WEBHOOK_SECRET });
+    const sender = fork(new URL('./support/webhook-sender.ts', import.meta.url), [order]);
+    const deadline = performance.now() + patienceMs;
     while (github.writes().filter(({ path }) => path.endsWith('/pulls')).length < outdated) {
-      const sent = performance.now();
-      await github.deliver(origin, webhook);
-      latencies.push(performance.now() - sent);
-      await sleep(20);
-      if (callsSoFar() > seen) [seen, lastCall] = [callsSoFar(), performance.now()];
-      if (performance.now() - lastCall > 120_000) throw new Error('The sweep has stalled.');
+      if (sender.exitCode !== null || performance.now() > deadline) throw new Error('The sweep has stalled.');
+      await sleep(100);
     }
+    sender.send('stop');
+    const [latencies = []]: number[][] = await once(sender, 'message');
     const seconds = ((await untilQuiet(github)) - started) / 1000;
 
     const calls = new Map<string, number>();
@@ -48,7 +49,7 @@ async function measure(size: number): Promise<Measured> {
       const name = /^\/repos\/acme\/(plain-\d+)/.exec(path)?.[1];
       if (name) calls.set(name, (calls.get(name) ?? 0) + 1);
     }
-    const [requests, writes, clones] = [callsSoFar(), github.writes().length, github.clones.length];
+    const [requests, writes, clones] = [github.requests.length, github.writes().length, github.clones.length];
     await github.deliver(origin, github.webhooks.installation('acme', 'new_permissions_accepted'));
     await untilQuiet(github);
     const second = github.requests.slice(requests).filter(({ path }) => /^\/repos\/acme\/(plain|mcp)-/.test(path));
