@@ -107,6 +107,7 @@ ${BODY}`;
   return `${imports}
 
 type Given = z.ZodTypeAny | z.ZodRawShape;
+type Convertible = Parameters<typeof zodToJsonSchema>[0];
 type Convert = () => Record<string, unknown>;
 
 export type ${ADAPTER_TYPE}<Schema> = Schema & {
@@ -127,7 +128,9 @@ export function ${ADAPTER}(given?: Given): ${ADAPTER_TYPE}<z.ZodTypeAny> | undef
 export function ${ADAPTER}(given?: Given): ${ADAPTER_TYPE}<z.ZodTypeAny> | undefined {
   if (!given) return undefined;
   const schema: z.ZodTypeAny = isSchema(given) ? given : z.object(given);
-${BODY.replace('(pipeStrategy) =>', "(pipeStrategy: 'input' | 'output') =>")}
+  // The converter may see another copy of zod's types, too deep to compare.
+  const source: object = schema;
+${BODY.replace('(pipeStrategy) =>', "(pipeStrategy: 'input' | 'output') =>").replace('(schema, { strictUnions: true, pipeStrategy })', '(source as Convertible, {\n      strictUnions: true,\n      pipeStrategy,\n    })')}
 `;
 }
 
