@@ -126,6 +126,13 @@ export function outdatedIn(packages: readonly Package[], migration: Migration): 
   });
 }
 
+/** The packages that a migration works on. A manifest that matters and does not parse stops it. */
+export function packagesFor(migration: Migration, tree: Tree, ignored: (path: string) => boolean): Package[] {
+  return packagesOf(tree, migration.ecosystem, [migration], (unreadable) => {
+    if (!ignored(unreadable.manifest)) throw unreadableError(unreadable);
+  });
+}
+
 export function unreadableError({ manifest, reason }: Unreadable): UserError {
   const otherwise = manifest.includes('/') ? ', or list it under ignorePaths in .github/sdkshift.yml' : '';
   return new UserError(`${manifest} does not parse (${reason}). Mend it${otherwise}, and run again.`);

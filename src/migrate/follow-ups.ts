@@ -36,6 +36,9 @@ export function toFollowUps(findings: readonly Finding[], context: FollowUpConte
   );
 }
 
+/** A line without what a formatter may change. */
+export const wordsOf = (line = ''): string => line.replace(/[\s'";,]/g, '');
+
 /**
  * A fingerprint rests on the rule, the file and the words of the line, so moving or indenting the line keeps it.
  * Open pull requests hold fingerprints: a change here loses their ticks.
@@ -43,7 +46,7 @@ export function toFollowUps(findings: readonly Finding[], context: FollowUpConte
 function fingerprinter(lines: readonly string[]): (finding: Finding) => string {
   const seen = new Map<string, number>();
   return ({ rule, file, line }) => {
-    const key = JSON.stringify([rule, file, (lines[line - 1] ?? '').replace(/[\s'";,]/g, '')]);
+    const key = JSON.stringify([rule, file, wordsOf(lines[line - 1])]);
     const earlier = seen.get(key) ?? 0;
     seen.set(key, earlier + 1);
     return createHash('sha256').update(`${key}${earlier}`).digest('hex').slice(0, 16);

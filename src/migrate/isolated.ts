@@ -5,7 +5,7 @@ import { UserError } from '../user-error.js';
 import type { Inspection } from './inspect.js';
 import { LIMITS } from './limits.js';
 import type { MigrateOptions, OnProgress, Plan } from './options.js';
-import type { Checkouts, Recheck } from './review-fixed.js';
+import type { Checkouts, Recheck } from './review/recheck.js';
 
 export interface Isolation {
   readonly signal?: AbortSignal;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import type { Tree } from '../../transforms/kit/migration.js';
+import { withoutBom } from '../packages/json.js';
 import type { Outdated } from './detect.js';
 
 /** Python SDKs that we can name as outdated, each with its first current major. No migration covers them. */
@@ -18,18 +19,16 @@ interface Requirement {
 
 /** Throws when the manifest does not parse. */
 export function outdatedPython(tree: Tree, manifest: string): Outdated[] {
-  const found = requirements(manifest, (tree.read(manifest) ?? '').replace(/^\uFEFF/, '')).flatMap(
-    ({ name, range }) => {
-      const current = CURRENT_MAJOR.get(name);
-      if (current === undefined) return [];
-      const locked = lockedVersion(tree, posix.dirname(manifest), name);
-      const version = locked ?? /(?:^|,)\s*(?:>=?|===?|~=?|\^)?\s*(\d+(?:\.\d+)*)/.exec(range)?.[1];
-      const capped = Number(/<\s*(\d+)/.exec(range)?.[1]) <= current;
-      if (version === undefined ? !capped : Number.parseInt(version, 10) >= current) return [];
-      const certain = locked !== undefined || capped || !range.includes('>');
-      return [{ optIn: false, manifest, name, range, version, target: `${current}.x`, certain }];
-    },
-  );
+  const found = requirements(manifest, withoutBom(tree.read(manifest) ?? '')).flatMap(({ name, range }) => {
+    const current = CURRENT_MAJOR.get(name);
+    if (current === undefined) return [];
+    const locked = lockedVersion(tree, posix.dirname(manifest), name);
+    const version = locked ?? /(?:^|,)\s*(?:>=?|===?|~=?|\^)?\s*(\d+(?:\.\d+)*)/.exec(range)?.[1];
+    const capped = Number(/<\s*(\d+)/.exec(range)?.[1]) <= current;
+    if (version === undefined ? !capped : Number.parseInt(version, 10) >= current) return [];
+    const certain = locked !== undefined || capped || !range.includes('>');
+    return [{ optIn: false, manifest, name, range, version, target: `${current}.x`, certain }];
+  });
   return found.filter(({ name }, index) => found.findIndex((other) => other.name === name) === index);
 }
 

@@ -10,7 +10,7 @@ import type {
 import { applyDependencyChanges } from '../packages/manifests.js';
 import { dirOf, isInside } from '../packages/paths.js';
 import type { MigrationReport, VersionChange } from '../report/report.js';
-import { type Outdated, outdatedIn, packagesOf, unreadableError } from './detect.js';
+import { type Outdated, outdatedIn, packagesFor } from './detect.js';
 import { changedBetween, type Draft, withFiles, withFindings } from './draft.js';
 import type { OnProgress } from './options.js';
 import { rulesOf, unknownVersion, vendoredCopies } from './rules.js';
@@ -33,9 +33,7 @@ export async function runStep(
   onProgress: OnProgress,
 ): Promise<Step | undefined> {
   const { ignored, vendoredManifests } = start.original;
-  const packages = packagesOf(start.tree, migration.ecosystem, [migration], (unreadable) => {
-    if (!ignored(unreadable.manifest)) throw unreadableError(unreadable);
-  });
+  const packages = packagesFor(migration, start.tree, ignored);
   const outdated = outdatedIn(packages, migration).filter(({ manifest }) => !ignored(manifest));
   if (outdated.length === 0) return undefined;
 

@@ -12,8 +12,8 @@ function send(message: JobMessage): Promise<unknown> {
 async function perform(job: Job, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'inspect') return (await import('./inspect.js')).inspectFolder(job.dir);
   if (job.kind === 'recheck')
-    return (await import('./review-fixed.js')).recheckFollowUps(job.checkouts, job.options, onProgress);
-  if (job.kind === 'review') return (await import('./review.js')).reviewFolder(job.dir, job.options, onProgress);
+    return (await import('./review/recheck.js')).recheckFollowUps(job.checkouts, job.options, onProgress);
+  if (job.kind === 'review') return (await import('./review/review.js')).reviewFolder(job.dir, job.options, onProgress);
   return planMigration(job.dir, job.options, onProgress);
 }
 

@@ -7,7 +7,7 @@ import type {
   Package,
   Tree,
 } from '../../transforms/kit/migration.js';
-import { UserError } from '../user-error.js';
+import { messageOf, UserError } from '../user-error.js';
 import { composer } from './composer/read.js';
 import type { Manifest, PackageSystem } from './ecosystem.js';
 import { isObject, withoutBom } from './json.js';
@@ -55,7 +55,7 @@ export function readPackages(
 }
 
 function describe(error: unknown, text: string): string {
-  const message = (error instanceof Error ? error.message : String(error)).replace(/\s+/g, ' ');
+  const message = messageOf(error).replace(/\s+/g, ' ');
   const [, cause, offset] = /^(.*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
   return cause ? `line ${text.slice(0, Number(offset)).split('\n').length}: ${cause}` : message;
 }

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import { defaultConfig, migrateOptions } from '../../src/bot/config/config.js';
-import { reviewFolder } from '../../src/migrate/review.js';
+import { reviewFolder } from '../../src/migrate/review/review.js';
 import { readFolder } from '../github/seed.js';
 import { packageJson } from './demo-migration.js';
 import { folder } from './folders.js';

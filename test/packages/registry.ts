@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { textOf } from './tree.js';
 
-export function writeTree(dir: string, files: Record<string, string | object>) {
+function writeTree(dir: string, files: Record<string, string | object>) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
     writeFileSync(join(dir, path), textOf(content));

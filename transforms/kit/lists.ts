@@ -16,7 +16,7 @@ function itemsOf(list: Node): Node[] {
 }
 
 /** The offset just past the comma that follows an item, if one does. */
-export function afterComma(file: SourceFile, item: Span): number | undefined {
+function afterComma(file: SourceFile, item: Span): number | undefined {
   const gap = /(?:\s|\/\*[\s\S]*?\*\/|\/\/.*)*,/y;
   gap.lastIndex = endOf(item);
   return gap.test(file.text) ? gap.lastIndex : undefined;

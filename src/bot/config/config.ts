@@ -32,7 +32,7 @@ export function resolveConfig(...files: readonly ConfigFile[]): Config {
   return config;
 }
 
-export function enabledMigrations(config: Config): string[] {
+function enabledMigrations(config: Config): string[] {
   return migrations.filter(({ id, optIn }) => config.migrations[id] ?? !optIn).map(({ id }) => id);
 }
 

@@ -16,7 +16,7 @@ export interface Draft {
   link(file: string, line: number): string;
 }
 
-export const MAX_COMMENTS = 20;
+const MAX_COMMENTS = 20;
 const LABELS: Record<Urgency, string> = {
   blocker: '⛔ **Blocker.**',
   security: '🔒 **Security.**',

@@ -4,7 +4,7 @@ import type { Pull } from '../../github/pulls.js';
 import type { Repository } from '../../github/repositories.js';
 import { confirmHead, listOwnReviews, listPullFiles, maxPullFiles, type PullFile } from '../../github/reviews.js';
 import { isManifest, packagesOf } from '../../migrate/detect.js';
-import { hasNewSdk } from '../../migrate/review-moved.js';
+import { hasNewSdk } from '../../migrate/review/moved.js';
 import { selectMigrations } from '../../migrate/select.js';
 import { pathMatcher } from '../../migrate/tree/globs.js';
 import { isSource, treeOf } from '../../migrate/tree.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { migrateOptions } from '../../bot/config/config.js';
 import { readLocalConfig } from '../../bot/config/local.js';
-import { reviewFolder } from '../../migrate/review.js';
+import { reviewFolder } from '../../migrate/review/review.js';
 import { terminalReview } from '../../report/review.js';
 import { sarif } from '../../report/sarif.js';
 import { resolveFolder } from '../folder.js';

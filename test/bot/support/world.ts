@@ -5,8 +5,8 @@ import { type RunOptions, visitAll } from '../../../src/bot/organisation.js';
 import { signIn } from '../../../src/github/access.js';
 import { getRepository, listRepositories } from '../../../src/github/repositories.js';
 import { planMigration } from '../../../src/migrate/plan.js';
-import { reviewFolder } from '../../../src/migrate/review.js';
-import { recheckFollowUps } from '../../../src/migrate/review-fixed.js';
+import { recheckFollowUps } from '../../../src/migrate/review/recheck.js';
+import { reviewFolder } from '../../../src/migrate/review/review.js';
 import { type RepoSeed, startLocalGitHub } from '../../github/index.js';
 
 export const branch = 'sdkshift/mcp-v2';

@@ -106,7 +106,7 @@ function restValues(flow: Flow, rest: Node): readonly Value[] {
 }
 
 /** What every caller passes at one position. A function that nothing is seen to call could be given anything. */
-export function parameterValues(flow: Flow, fn: FunctionNode, index: number): readonly Value[] {
+function parameterValues(flow: Flow, fn: FunctionNode, index: number): readonly Value[] {
   return flow.memo.ask(fn, `(${index})`, () => {
     const callers = flow.facts.callersOf(fn);
     const recognised = flow.libraries.flatMap(({ name, recognises }) => {

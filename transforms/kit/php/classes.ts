@@ -63,5 +63,4 @@ export function indexDeclarations(
   };
 }
 
-export const membersOf = (declaration: PhpNode | undefined): readonly PhpNode[] =>
-  field(declaration, 'body')?.children ?? [];
+const membersOf = (declaration: PhpNode | undefined): readonly PhpNode[] => field(declaration, 'body')?.children ?? [];

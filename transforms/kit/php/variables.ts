@@ -2,7 +2,7 @@ import type { PhpNode } from './parse.js';
 import { child, closest, descendants, FUNCTIONS, field, is, nameOf, parametersOf } from './syntax.js';
 
 /** Where a variable lives: its function, or the file. A closure shares the variables that it captures. */
-export function scopeOf(variable: PhpNode): PhpNode | undefined {
+function scopeOf(variable: PhpNode): PhpNode | undefined {
   let scope = closest(variable, ...FUNCTIONS, 'program');
   while (scope && captures(scope, variable.text)) scope = closest(scope, ...FUNCTIONS, 'program');
   return scope;

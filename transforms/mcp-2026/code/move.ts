@@ -90,7 +90,7 @@ export function supplant(file: SourceFile, span: Span, text: Code): void {
 }
 
 /** Takes out a span, with its lines where it has them to itself. */
-export function cut(file: SourceFile, span: Span): void {
+function cut(file: SourceFile, span: Span): void {
   keepApart(file, endOf(span));
   const rest = /^[ \t]*\r?\n/.exec(file.text.slice(endOf(span), endOf(span) + 200))?.[0];
   if (rest === undefined || !startsLine(file, span)) return supplant(file, span, '');

@@ -111,7 +111,7 @@ function implied(condition: Node, truth: boolean, subject: Node, depth: number):
 }
 
 /** What a value is of no v1 class. */
-export const OTHER = 'other';
+const OTHER = 'other';
 
 function v1ClassOf(node: Node, value: Value): string {
   const own = (value.kind === 'instance' || value.kind === 'written') && value.node;

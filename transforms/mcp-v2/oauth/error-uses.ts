@@ -21,7 +21,7 @@ import { actualOf } from '../doubles/runner.js';
 import table from '../tables/routes.json' with { type: 'json' };
 
 export const BASE = 'OAuthError';
-export const CUSTOM = 'CustomOAuthError';
+const CUSTOM = 'CustomOAuthError';
 export const OAUTH_CLASSES = new Set(Object.keys(table['server/auth/errors']).filter((name) => name.endsWith('Error')));
 
 /** The member of `OAuthErrorCode` that stands for one of v1's subclasses. */

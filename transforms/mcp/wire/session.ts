@@ -12,7 +12,7 @@ export interface Session {
   readonly request: Requester;
 }
 
-export const HTTP_PATHS: readonly string[] = ['/mcp', '/', '/api/mcp'];
+const HTTP_PATHS: readonly string[] = ['/mcp', '/', '/api/mcp'];
 const SSE_PATH = '/sse';
 const INITIALIZED = 'notifications/initialized';
 const HELLO = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'sdkshift', version: '1.0.0' } };

@@ -5,7 +5,7 @@ import { type Operator, PUBLIC_REGISTRIES, withSlash } from './operator.js';
 import { Refusal } from './refusal.js';
 
 /** The tree path that `path` means in `dir`; undefined when it leads out of the repository. */
-export function resolveInside(dir: string, path: string): string | undefined {
+function resolveInside(dir: string, path: string): string | undefined {
   if (/^[/~]|[\\%:$]/.test(path)) return undefined;
   const joined = posix.join(dir, path).replace(/\/+$/, '');
   return joined === '..' || joined.startsWith('../') ? undefined : joined.replace(/^\.$/, '');

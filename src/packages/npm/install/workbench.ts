@@ -42,7 +42,7 @@ export async function withWorkbench<T>(label: string, use: (bench: Workbench) =>
   }
 }
 
-export async function writeFiles(dir: string, files: Iterable<readonly [string, string]>): Promise<void> {
+async function writeFiles(dir: string, files: Iterable<readonly [string, string]>): Promise<void> {
   for (const [path, text] of files) {
     await mkdir(dirname(join(dir, path)), { recursive: true });
     await writeFile(join(dir, path), text);

@@ -1,13 +1,13 @@
-import type { Finding, Migration, Tree } from '../../transforms/kit/migration.js';
-import { isCompanion } from '../packages/manifests.js';
-import { dirOf, isInside } from '../packages/paths.js';
-import type { Report, Verification } from '../report/report.js';
-import { ruleId } from '../verify/rules.js';
-import { runChecks } from './checks.js';
-import { emptyDraft } from './draft.js';
-import type { MigrateOptions, OnProgress } from './options.js';
-import { runStep } from './step.js';
-import type { FolderTree } from './tree.js';
+import type { Finding, Migration, Tree } from '../../../transforms/kit/migration.js';
+import { isCompanion } from '../../packages/manifests.js';
+import { dirOf, isInside } from '../../packages/paths.js';
+import type { Report, Verification } from '../../report/report.js';
+import { ruleId } from '../../verify/rules.js';
+import { runChecks } from '../checks.js';
+import { emptyDraft } from '../draft.js';
+import type { MigrateOptions, OnProgress } from '../options.js';
+import { runStep } from '../step.js';
+import type { FolderTree } from '../tree.js';
 
 export interface Versions {
   readonly base: FolderTree;

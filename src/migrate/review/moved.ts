@@ -1,12 +1,12 @@
-import type { Migration, Package } from '../../transforms/kit/migration.js';
-import { isDetected } from '../packages/manifests.js';
-import { isInside } from '../packages/paths.js';
+import type { Migration, Package } from '../../../transforms/kit/migration.js';
+import { isDetected } from '../../packages/manifests.js';
+import { isInside } from '../../packages/paths.js';
 
 /**
  * Which side of a migration a package is on; undefined when it has neither SDK. One that keeps the old SDK beside the
  * new, or has it at a version that cannot be told, is still `old`.
  */
-export function sideOf(migration: Migration, member: Package): 'old' | 'new' | undefined {
+function sideOf(migration: Migration, member: Package): 'old' | 'new' | undefined {
   const versions = member.dependencies
     .filter(({ name }) => name === migration.detects.name)
     .map((dependency) => isDetected(dependency, migration));

@@ -1,14 +1,14 @@
 import { structuredPatch } from 'diff';
 import minVersion from 'semver/ranges/min-version.js';
-import type { Finding, Migration, MigrationInput, MigrationOutput, Tree } from '../../transforms/kit/migration.js';
-import { ModuleGraph, specifiersIn } from '../../transforms/kit/module-graph.js';
-import { isScript } from '../../transforms/kit/parse.js';
-import { Resolver } from '../../transforms/kit/resolve.js';
-import type { ReviewFinding, Suggestion } from '../report/review.js';
-import { type FollowUpContext, toFollowUps } from './follow-ups.js';
-import { lineMap } from './line-map.js';
-import { hasMoved, packagesAbove } from './review-moved.js';
-import { oldCodeRule } from './rules.js';
+import type { Finding, Migration, MigrationInput, MigrationOutput, Tree } from '../../../transforms/kit/migration.js';
+import { ModuleGraph, specifiersIn } from '../../../transforms/kit/module-graph.js';
+import { isScript } from '../../../transforms/kit/parse.js';
+import { Resolver } from '../../../transforms/kit/resolve.js';
+import type { ReviewFinding, Suggestion } from '../../report/review.js';
+import { type FollowUpContext, toFollowUps } from '../follow-ups.js';
+import { lineMap } from '../line-map.js';
+import { oldCodeRule } from '../rules.js';
+import { hasMoved, packagesAbove } from './moved.js';
 
 /**
  * Code for the old SDK in packages that have left it: one finding for each file that the migration would change,

@@ -1,7 +1,8 @@
 import { structuredPatch } from 'diff';
-import type { Finding, Tree } from '../../transforms/kit/migration.js';
-import { groupBy } from '../report/follow-ups.js';
-import { lineMap } from './line-map.js';
+import type { Finding, Tree } from '../../../transforms/kit/migration.js';
+import { groupBy } from '../../report/follow-ups.js';
+import { wordsOf } from '../follow-ups.js';
+import { lineMap } from '../line-map.js';
 
 export interface Place {
   readonly file: string;
@@ -11,7 +12,6 @@ export interface Place {
 }
 
 const linesOf = (tree: Tree, path: string): string[] => (tree.read(path) ?? '').split('\n');
-const wordsOf = (line = ''): string => line.replace(/[\s'";,]/g, '');
 
 /** Follows a line from one tree to a later one, also into a new file. Undefined when its file is gone and so is it. */
 export function placeFinder(earlier: Tree, later: Tree): (finding: Finding) => Place | undefined {

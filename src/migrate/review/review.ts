@@ -1,13 +1,13 @@
-import type { Migration, MigrationInput, RuleInfo, Tree } from '../../transforms/kit/migration.js';
-import { byUrgency } from '../report/follow-ups.js';
-import type { Review, ReviewFinding } from '../report/review.js';
-import { packagesOf, unreadableError } from './detect.js';
-import { toFollowUps } from './follow-ups.js';
-import type { MigrateOptions, OnProgress } from './options.js';
-import { hasNewSdk } from './review-moved.js';
-import { rulesOf } from './rules.js';
-import { selectMigrations } from './select.js';
-import { readTree } from './tree.js';
+import type { Migration, MigrationInput, RuleInfo, Tree } from '../../../transforms/kit/migration.js';
+import { byUrgency } from '../../report/follow-ups.js';
+import type { Review, ReviewFinding } from '../../report/review.js';
+import { packagesFor } from '../detect.js';
+import { toFollowUps } from '../follow-ups.js';
+import type { MigrateOptions, OnProgress } from '../options.js';
+import { rulesOf } from '../rules.js';
+import { selectMigrations } from '../select.js';
+import { readTree } from '../tree.js';
+import { hasNewSdk } from './moved.js';
 
 export interface FolderReview extends Review {
   /** Those that the findings name. */
@@ -36,12 +36,7 @@ export async function reviewFolder(
     const hazards = toFollowUps((await transform.review?.(input)) ?? [], context);
     // Only a change of package name sets old code apart. Any other SDK's old shapes are among its hazards.
     const oldCode = migration.replacedBy
-      ? await (await import('./review-old-code.js')).findOldCode(
-          migration,
-          await transform.migrate(input),
-          input,
-          context,
-        )
+      ? await (await import('./old-code.js')).findOldCode(migration, await transform.migrate(input), input, context)
       : [];
     const isNew = ({ rule, file, line }: ReviewFinding): boolean =>
       !hazards.some((hazard) => hazard.rule === rule && hazard.file === file && hazard.line === line);
@@ -63,10 +58,7 @@ export function inputFor(
   { settings }: MigrateOptions,
   ignored: (path: string) => boolean,
 ): MigrationInput {
-  const packages = packagesOf(tree, migration.ecosystem, [migration], (unreadable) => {
-    if (!ignored(unreadable.manifest)) throw unreadableError(unreadable);
-  });
-  return { tree, packages, settings };
+  return { tree, packages: packagesFor(migration, tree, ignored), settings };
 }
 
 /** A rule may carry its functions, which cannot leave a worker. */

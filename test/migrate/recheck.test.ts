@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { defaultConfig, migrateOptions } from '../../src/bot/config/config.js';
 import { recheckIsolated } from '../../src/migrate/isolated.js';
 import { planMigration } from '../../src/migrate/plan.js';
-import { recheckFollowUps } from '../../src/migrate/review-fixed.js';
+import { recheckFollowUps } from '../../src/migrate/review/recheck.js';
 import { packageJson } from './demo-migration.js';
 import { folder } from './folders.js';
 

@@ -1,16 +1,16 @@
-import type { Finding, Tree } from '../../transforms/kit/migration.js';
-import type { FollowUp, Report } from '../report/report.js';
-import { checkRules } from '../verify/rules.js';
-import { toFollowUps } from './follow-ups.js';
-import type { MigrateOptions, OnProgress } from './options.js';
-import { planMigration } from './plan.js';
+import type { Finding, Tree } from '../../../transforms/kit/migration.js';
+import type { FollowUp, Report } from '../../report/report.js';
+import { checkRules } from '../../verify/rules.js';
+import { toFollowUps } from '../follow-ups.js';
+import type { MigrateOptions, OnProgress } from '../options.js';
+import { planMigration } from '../plan.js';
+import { rulesOf } from '../rules.js';
+import { selectMigrations } from '../select.js';
+import { overlay, readTree } from '../tree.js';
+import { checkAgain } from './checks-again.js';
+import { linesBefore } from './old-code.js';
+import { placeFinder, withEditsOn } from './places.js';
 import { inputFor } from './review.js';
-import { checkAgain } from './review-checks.js';
-import { linesBefore } from './review-old-code.js';
-import { placeFinder, withEditsOn } from './review-places.js';
-import { rulesOf } from './rules.js';
-import { selectMigrations } from './select.js';
-import { overlay, readTree } from './tree.js';
 
 export interface Checkouts {
   /** What was migrated. */
