@@ -3,7 +3,7 @@ import { between, type Code, contains, endOf, join, type Span, startOf } from '.
 import { importsOf } from '../kit/imports/editor.js';
 import { appendItems, removeItems, startsLine } from '../kit/lists.js';
 import { fileOf, type SourceFile } from '../kit/source-file.js';
-import { is, isMember, isNamed, keyOf, type Member, type Node, parentOf } from '../kit/syntax.js';
+import { is, isNamed, keyOf, type Member, type Node, parentOf } from '../kit/syntax.js';
 import { isConstAssertion } from './model/claims.js';
 
 // Small edits that many rules share.
@@ -126,8 +126,3 @@ export function prependStatement(body: Node, statement: Code): void {
     onOwnLine ? ['\n', file.indentAt(first), statement] : [' ', statement, file.style.semicolon ? '' : ';'],
   );
 }
-
-export const isReference = (node: Node): boolean =>
-  is(node, 'Identifier', 'ThisExpression') ||
-  (isMember(node) && isReference(node.object)) ||
-  (is(node, 'TSNonNullExpression') && isReference(node.expression));

@@ -16,6 +16,10 @@ import { a2aWire } from './wire.js';
 const WORDS =
   /\b(kind|parts?|role|state|artifacts?|messageId|taskId|contextId|userMessage|skills|tags|capabilities|blocking|final|publish|sendMessage\w*|(get|cancel)Task|\w*PushNotificationConfig\w*|security\w*|\w*[cC]ard|TaskState|\w*[sS]tore)\b|\.(text|data|file)\b/;
 
+/** Words that hardly any code but A2A's has. */
+const MARKS =
+  /\bkind\s*(:|[=!]==?)\s*['"](text|file|data|message|task|status-update|artifact-update)['"]|\b(artifactId|defaultInputModes|securitySchemes|\w*PushNotificationConfig\w*)\b|\.status\??\.state\b|\.artifacts?\??\.|[cC]ard\??\.(url|skills|capabilities)\b|input-required/;
+
 /** The SDK's name, or the marks of an executor, which in plain JavaScript needs no import. */
 const MENTIONS = /@a2a-js\/sdk\b|^(?=[\s\S]*\bcancelTask\b)(?=[\s\S]*\.publish\()/;
 
@@ -31,6 +35,7 @@ function open(input: MigrationInput, side: 'outdated' | 'moved'): Project {
   const project = new Project(input, {
     mentions: MENTIONS,
     words: WORDS,
+    marks: MARKS,
     libraries: [a2aLibrary],
     declarations: { [SDK]: 'a2a-sdk-v0' },
   });

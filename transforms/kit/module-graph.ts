@@ -44,6 +44,13 @@ export class ModuleGraph {
     return closure(paths, this.#importers);
   }
 
+  /** These files, those that they import and those that import them. */
+  withNeighbours(paths: readonly string[]): Set<string> {
+    return new Set(
+      paths.flatMap((path) => [path, ...(this.#imports.get(path) ?? []), ...(this.#importers.get(path) ?? [])]),
+    );
+  }
+
   /** These files and all that they import, however indirectly. */
   withImports(paths: Iterable<string>): Set<string> {
     return closure(paths, this.#imports);

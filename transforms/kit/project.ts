@@ -13,7 +13,7 @@ import type {
 } from './migration.js';
 import { ModuleGraph } from './module-graph.js';
 import { Oracle } from './oracle.js';
-import { isScript } from './parse.js';
+import { isScript, isTypeScript } from './parse.js';
 import { Resolver } from './resolve.js';
 import { boundBy } from './scope.js';
 import { SourceFile } from './source-file.js';
@@ -24,6 +24,11 @@ export interface ProjectOptions {
   readonly mentions: RegExp;
   /** A file that is linked to those by imports is given to the rules if its text matches. */
   readonly words: RegExp;
+  /**
+   * Narrows that for TypeScript, where the compiler reports a value that strays further: a file counts only if it, or a
+   * file that it imports or is imported by, matches this or names the SDK. It keeps a large repository quick.
+   */
+  readonly marks?: RegExp;
   readonly libraries: readonly Library[];
   /** The package of ours whose declarations the type checker reads for a package that users import. */
   readonly declarations: Readonly<Record<string, string>>;
@@ -78,8 +83,17 @@ export class Project {
     // Values leave a file through its exports, and enter the files it imports as arguments.
     this.#exposed = this.graph.withImporters(seeds);
     const linked = this.graph.withImports(this.#exposed);
+    const { marks } = options;
+    const near = marks && this.graph.withNeighbours([...seeds, ...[...linked].filter(says(marks))]);
+    const inReach = (path: string): boolean => linked.has(path) && (!near || near.has(path) || !isTypeScript(path));
     const targets = [
-      ...new Set([...seeds, ...[...linked].filter(says(options.words)).filter((path) => !tree.locked(path))]),
+      ...new Set([
+        ...seeds,
+        ...[...linked]
+          .filter(inReach)
+          .filter(says(options.words))
+          .filter((path) => !tree.locked(path)),
+      ]),
     ].sort();
     this.files = targets.flatMap((path) => this.file(path) ?? []);
     for (const path of targets) {
@@ -88,9 +102,7 @@ export class Project {
     }
 
     const callers = (): SourceFile[] =>
-      [...this.graph.withImporters(targets)]
-        .filter((path) => linked.has(path))
-        .flatMap((path) => this.file(path) ?? []);
+      [...this.graph.withImporters(targets)].filter(inReach).flatMap((path) => this.file(path) ?? []);
     this.flow = new Flow(this, options.libraries, callers);
     this.oracle = new Oracle(this, targets, options.declarations);
   }

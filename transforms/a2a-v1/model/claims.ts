@@ -6,12 +6,12 @@ import { is, isNamed, isUndefined, keyOf, type Node, parentOf, valueAt } from '.
 import { A2A } from './library.js';
 import { fieldOf, isData, itemsOf, KINDS, SCHEME_TYPES, type Shape } from './schema.js';
 import { claimOf, claimsIn, shapesOfValue } from './shapes.js';
-import { expectedAt, typeAt } from './types.js';
+import { expectedAt, isNever, typeAt } from './types.js';
 
 // Walks back from a place where the SDK wants a value to the literals that end up there.
 
-/** Why a value on its way to the SDK could not be followed to literals that can be rewritten. */
-export type Gap = 'any' | 'own-type' | 'outside' | 'untraced';
+/** Why a value on its way to or from the SDK could not be followed to code that can be rewritten. */
+export type Gap = 'any' | 'own-type' | 'into-own-type' | 'outside' | 'untraced';
 
 export const gapsIn = perProject(() => new Map<Node, { readonly gap: Gap; readonly shape: Shape }>());
 
@@ -84,7 +84,7 @@ const visited = perProject(() => ({ whole: new Set<Node>(), fragment: new Set<No
 function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean): void {
   const { project, typed } = fileOf(node);
   const seen = visited(project)[fragment ? 'fragment' : 'whole'];
-  if (seen.has(node)) return;
+  if (seen.has(node) || isNever(node)) return;
   seen.add(node);
   const { shapes, literals, own, loose, record } = typeAt(node);
   const note = (gap: Gap): void => void gapsIn(project).set(node, { gap, shape: wanted[0] ?? '' });

@@ -20,14 +20,15 @@ const TELLING_METHOD = /^(execute|save|send|publish|sendMessage|createOrGetByTas
 
 export const implementersIn = perProject((project): Implementer[] => {
   const { flow } = project;
-  const found = new Map<Node, Implementer>();
+  const found: Implementer[] = [];
   const add = (node: Implementer['node'], shapes: readonly (Shape | undefined)[], inherits = false): void => {
     const shape = shapes.find((candidate) => candidate !== undefined && !isData(candidate));
-    if (shape && !found.has(node) && !project.held.has(fileOf(node).path)) found.set(node, { node, shape, inherits });
+    const isKnown = found.some((other) => other.node === node && other.shape === shape);
+    if (shape && !isKnown && !project.held.has(fileOf(node).path)) found.push({ node, shape, inherits });
   };
   const addHeldBy = (node: Node | undefined, shape: Shape | undefined): void => {
     for (const value of node ? flow.sources(node) : []) {
-      if (value.kind === 'instance' && !value.node.superClass) add(value.node, [shape]);
+      if (value.kind === 'instance') add(value.node, [shape]);
       if (value.kind === 'written' && is(value.node, 'ObjectExpression') && hasMethods(value.node))
         add(value.node, [shape]);
     }
@@ -52,9 +53,11 @@ export const implementersIn = perProject((project): Implementer[] => {
       addHeldBy(valueAt(call.arguments[0], 'requestHandler'), HANDLER);
     for (const call of callsOfExport(file, 'A2AExpressApp', 'JsonRpcTransportHandler'))
       addHeldBy(call.arguments[0], HANDLER);
+    for (const call of callsOfExport(file, 'DefaultPushNotificationSender'))
+      addHeldBy(call.arguments[0], 'PushNotificationStore');
     for (const call of callsOfExport(file, 'ExecutionEventQueue')) addHeldBy(call.arguments[0], BUS);
   }
-  return [...found.values()];
+  return found;
 });
 
 export const implementersOf = (project: Project, shape: Shape): Implementer[] =>
@@ -65,10 +68,14 @@ const hasMethods = (object: t.ObjectExpression): boolean =>
 
 export const membersOf = (node: Implementer['node']): Node[] => (isClass(node) ? node.body.body : node.properties);
 
-/** The function that a class or an object has under a name. */
+/** The function that a class or an object has, or inherits, under a name. */
 export function methodOf(node: Implementer['node'], name: string): FunctionNode | undefined {
   const member = membersOf(node).find((candidate) => keyOf(candidate) === name && !is(candidate, 'TSDeclareMethod'));
   if (isFunction(member)) return member;
+  if (!member && isClass(node)) {
+    const [base] = node.superClass ? fileOf(node).project.flow.written(node.superClass, ...CLASSES) : [];
+    return base && base !== node ? methodOf(base, name) : undefined;
+  }
   const value = is(member, 'ObjectProperty', 'ClassProperty') ? member.value : undefined;
   return value ? fileOf(value).project.flow.functions(value)[0] : undefined;
 }

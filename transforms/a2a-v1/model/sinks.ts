@@ -18,9 +18,10 @@ import {
 } from '../../kit/syntax.js';
 import { claim, gapsIn, isConstAssertion } from './claims.js';
 import { implementersIn, methodOf } from './implementers.js';
-import { fieldOf, itemsOf, mayHoldData, shapesNamed, signatureOf } from './schema.js';
+import { claimMocked } from './mocks.js';
+import { fieldOf, isData, itemsOf, mayHoldData, shapesNamed, signatureOf } from './schema.js';
 import { callsOfExport, exportNameOf, shapesOf } from './shapes.js';
-import { expectedAt } from './types.js';
+import { expectedAt, typeAt } from './types.js';
 
 const SDK_METHOD = /^(publish|save|send|createFrom|(get|cancel|set|list|delete)Task|resubscribe)/;
 const WHOLE_MATCH = /^(to(Strict)?Equal|deep(Strict)?Equal)$/;
@@ -30,7 +31,7 @@ export function claimLiterals(project: Project): void {
   const files = project.files.filter(({ path }) => !project.held.has(path));
   // Where two places disagree the first wins, and an annotation binds more tightly than a later use.
   for (const file of files) for (const call of file.find(...CALLS)) claimArguments(call, true);
-  for (const file of files) for (const node of typedPlaces(file)) claim(node, expectedAt(node).shapes);
+  for (const file of files) for (const node of typedPlaces(file)) claimExpected(node);
   for (const file of files) for (const call of file.find(...CALLS)) claimArguments(call, false);
   for (const { node, shape } of implementersIn(project)) {
     for (const name of ['load', 'getAgentCard']) {
@@ -41,8 +42,19 @@ export function claimLiterals(project: Project): void {
   for (const file of files) {
     claimProvidedCards(file);
     claimWrites(file);
-    for (const call of file.find('CallExpression')) claimExpectation(call);
+    for (const call of file.find('CallExpression')) {
+      claimExpectation(call);
+      claimMocked(call);
+    }
   }
+}
+
+function claimExpected(node: Node): void {
+  const { shapes, own } = expectedAt(node);
+  claim(node, shapes);
+  const leaving =
+    shapes.length === 0 && own.some((type) => type.getProperty('kind')) ? typeAt(node).shapes.find(isData) : undefined;
+  if (leaving) gapsIn(fileOf(node).project).set(node, { gap: 'into-own-type', shape: leaving });
 }
 
 function claimArguments(call: Call, onlyLiterals: boolean): void {

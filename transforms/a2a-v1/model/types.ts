@@ -33,7 +33,7 @@ const MAX_DEPTH = 3;
 
 const described = perProject(() => new Map<TS.Type | undefined, Typed>());
 
-function describe(project: Project, whole: TS.Type | undefined): Typed {
+export function describe(project: Project, whole: TS.Type | undefined): Typed {
   const known = described(project).get(whole);
   if (known) return known;
   const { oracle } = project;

@@ -2,12 +2,22 @@ import type * as t from '@babel/types';
 import { type Code, join } from '../../kit/edits.js';
 import { defineRule } from '../../kit/rule.js';
 import { perProject, type SourceFile } from '../../kit/source-file.js';
-import { is, isWritten, type Member, type Node, parentOf, propertyOf, stringOf, valueAt } from '../../kit/syntax.js';
+import {
+  is,
+  isRepeatable,
+  isWritten,
+  type Member,
+  type Node,
+  parentOf,
+  propertyOf,
+  stringOf,
+  valueAt,
+} from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { take, takeReads, usesOf } from '../model/reads.js';
 import { callsOfExport, claimOf, holds, methodCalls } from '../model/shapes.js';
 import { expectedAt } from '../model/types.js';
-import { dotOf, isReference, replaceProperty, reshape, styled, tight, valueCode } from '../rewrite.js';
+import { dotOf, replaceProperty, reshape, styled, tight, valueCode } from '../rewrite.js';
 import { compilerOptionsOf } from '../settings.js';
 import { extendsWhole, missingFields } from './required-fields.js';
 
@@ -53,7 +63,7 @@ function interfacesCode(file: SourceFile, literal: t.ObjectExpression, url: t.Ob
     ];
   }
   const base = literal.properties.find((item) => is(item, 'SpreadElement') && holds(item.argument, ...CARD));
-  if (is(base, 'SpreadElement') && !binding && !additional && extendsWhole(literal) && isReference(base.argument))
+  if (is(base, 'SpreadElement') && !binding && !additional && extendsWhole(literal) && isRepeatable(base.argument))
     return [helper(file, 'interfacesAt'), '(', base.argument, ', ', valueCode(url), ')'];
   const isDefault = !binding || stringOf(binding.value) === 'JSONRPC';
   const rest = additional ? [bindingCode, valueCode(additional)] : isDefault ? [] : [bindingCode];
@@ -149,7 +159,8 @@ function rewriteReads(file: SourceFile): void {
     file.replace(take(use), [use.object, dotOf(use), 'protocolBinding']);
   for (const target of usesOf(file, CARD, 'url').filter(isWritten)) {
     const assignment = parentOf(target);
-    if (!is(assignment, 'AssignmentExpression') || assignment.operator !== '=' || !isReference(target.object)) continue;
+    if (!is(assignment, 'AssignmentExpression') || assignment.operator !== '=' || !isRepeatable(target.object))
+      continue;
     file.replace(take(target), [target.object, '.supportedInterfaces']);
     file.wrap(assignment.right, [helper(file, 'interfacesAt'), '(', file.textOf(target.object), ', '], ')');
   }

@@ -5,7 +5,7 @@ import { followUp } from '../../kit/source-file.js';
 import { keyOf, within } from '../../kit/syntax.js';
 import { implementersIn, membersOf, methodOf } from '../model/implementers.js';
 import { HANDLER } from '../model/schema.js';
-import { callsOfExport } from '../model/shapes.js';
+import { callsOfExport, methodCalls } from '../model/shapes.js';
 import { customTransport } from './imports.js';
 
 export const pushSender = defineRule({
@@ -14,6 +14,14 @@ export const pushSender = defineRule({
   why: '`send` took the whole task. It now takes the wrapped event, the call context and, third, the task.',
   before: 'async send(task: Task) {}',
   after: 'async send(event: StreamResponse, context: ServerCallContext, task?: Task) {}',
+  run(file) {
+    for (const call of methodCalls(file, ['PushNotificationSender'], 'send'))
+      file.followUp(
+        call,
+        'blocker',
+        "`send` now takes `(streamResponse, context, task?)`. Pass `{ payload: { $case: 'task', value: task } }` and the call's context.",
+      );
+  },
   runOnProject(project) {
     for (const { node, shape } of implementersIn(project)) {
       const send = shape === 'PushNotificationSender' ? methodOf(node, 'send') : undefined;

@@ -4,11 +4,11 @@ import { lineEndAfter, removeItems } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { referencesTo } from '../../kit/scope.js';
 import type { SourceFile } from '../../kit/source-file.js';
-import { is, isFunction, isNamed, isWritten, keyOf, parentOf, within } from '../../kit/syntax.js';
+import { is, isFunction, isNamed, isRepeatable, isWritten, keyOf, parentOf, within } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { holdsOnly, take, takenIn } from '../model/reads.js';
 import { EVENTS, PARTS, STATUS_UPDATE } from '../model/schema.js';
-import { isReference, replaceValue } from '../rewrite.js';
+import { replaceValue } from '../rewrite.js';
 
 /** The helper that reads each field that is gone. Those marked `narrows` would lose what the compiler knew. */
 const READERS = [
@@ -44,7 +44,7 @@ function inDeclaration(file: SourceFile, pattern: t.ObjectPattern, bindings: rea
   const { init } = declarator;
   if (
     !init ||
-    !isReference(init) ||
+    !isRepeatable(init) ||
     statement.declarations.length > 1 ||
     !is(parentOf(statement), 'BlockStatement', 'Program', 'SwitchCase')
   )

@@ -86,7 +86,7 @@ function removal(specifier: string, name: string): [Rule, string] | undefined {
   if (specifier !== SDK || !(ENVELOPE.test(name) || GONE.test(name))) return undefined;
   return [
     jsonRpcTypes,
-    `\`${name}\` is gone in 1.x, or names a payload rather than a JSON-RPC envelope. Declare the wire shape that this code needs yourself.`,
+    `\`${name}\` is gone in 1.x, or names a payload rather than a JSON-RPC envelope. Declare the wire shape yourself, and if it is 0.3 JSON, undo any rewritten reads of its payload.`,
   ];
 }
 

@@ -10,6 +10,7 @@ import {
   is,
   isCall,
   isNamed,
+  isRepeatable,
   type Member,
   memberOn,
   type Node,
@@ -25,7 +26,7 @@ import { takeKeyTests, takeReads } from '../model/reads.js';
 import { EVENTS, KINDS, PARTS, shapeOfKind } from '../model/schema.js';
 import { holds, shapesOf } from '../model/shapes.js';
 import { isNever, typeAt } from '../model/types.js';
-import { dotOf, isReference, loose, replaceLink, replaceLoosely, replaceValue } from '../rewrite.js';
+import { dotOf, loose, replaceLink, replaceLoosely, replaceValue } from '../rewrite.js';
 
 const GUARDS: Readonly<Record<string, string>> = {
   text: 'isTextPart',
@@ -128,7 +129,7 @@ function rewriteRead(file: SourceFile, read: Member): void {
   if (is(user, 'SwitchStatement') && user.cases.every(({ test }) => !test || isKind(test))) {
     if (isPart) return switchOnPart(file, user, read);
     // Only a guard narrows a union that has no tag. JavaScript needs no narrowing.
-    if (file.typed && isReference(read.object)) return switchOnEvent(file, user, read);
+    if (file.typed && isRepeatable(read.object)) return switchOnEvent(file, user, read);
   }
   replaceLink(read, [helper(file, isPart ? 'partKind' : 'eventKind'), '(', loose(read.object), ')']);
 }

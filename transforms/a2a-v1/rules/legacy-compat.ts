@@ -7,6 +7,7 @@ import {
   calleeName,
   is,
   isCall,
+  isRepeatable,
   isUndefined,
   MEMBERS,
   type Node,
@@ -16,7 +17,7 @@ import {
 import { helper } from '../helpers/helpers.js';
 import { callsOfExport, claimOf, exportNameOf } from '../model/shapes.js';
 import { mayBeUndefined } from '../model/types.js';
-import { isReference, sdkName, styled, tight } from '../rewrite.js';
+import { sdkName, styled, tight } from '../rewrite.js';
 import { COMPAT } from '../targets.js';
 
 const TAKE_THE_FLAG = [
@@ -86,7 +87,7 @@ function rewritePushSender(file: SourceFile, call: Call): void {
     return file.followUp(call, 'check', message);
   }
   const hasStore = store !== undefined && !isUndefined(store);
-  if (hasStore && isReference(store)) {
+  if (hasStore && isRepeatable(store)) {
     const made = [sdkName(file, `${COMPAT}/server`, 'createLegacyAwarePushNotificationSender'), '(', store, ')'];
     const optional: Code = mayBeUndefined(store) ? [store, ' && ', made] : made;
     return sender ? file.replace(sender, optional) : appendItems(call, optional);

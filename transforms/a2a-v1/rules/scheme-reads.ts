@@ -1,11 +1,13 @@
+import type { Code } from '../../kit/edits.js';
 import type { SourceFile } from '../../kit/source-file.js';
-import { is, isWritten, type Member, type Node, stringOf, userOf } from '../../kit/syntax.js';
+import { is, isWritten, type Member, memberOn, type Node, stringOf, userOf, within } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { comparedWith } from '../model/conditions.js';
 import { take, takeReads, usesOf } from '../model/reads.js';
 import { SCHEME_CASES, SCHEME_TYPES } from '../model/schema.js';
-import { declaredAt, typeAt } from '../model/types.js';
+import { declaredAt, isNever, mayBeUndefined, typeAt } from '../model/types.js';
 import { dotOf, loose, replaceLink } from '../rewrite.js';
+import { checksUndefined } from '../settings.js';
 import { emptyAsAbsent } from './absent-values.js';
 
 const SCHEMES = Object.keys(SCHEME_TYPES);
@@ -32,6 +34,20 @@ function rewriteType(file: SourceFile, read: Member): void {
   if (!tests.every(caseOf)) return replaceLink(read, [helper(file, 'schemeType'), '(', loose(read.object), ')']);
   file.replace(read, [read.object, dotOf(read), 'scheme?.$case']);
   for (const test of tests) file.replace(test, file.quote(caseOf(test) ?? ''));
+  const names = file.typed && is(user, 'SwitchStatement') ? within(user, 'Identifier') : [];
+  for (const use of names.filter((name) => file.textOf(name) === file.textOf(read.object) && isNever(name)))
+    file.followUp(
+      use,
+      'blocker',
+      'A 1.x scheme may be empty, so it is not `never` here. Handle `case undefined`, and check `.scheme` instead.',
+    );
+}
+
+function readFlows(file: SourceFile, read: Member, value: Code): void {
+  replaceLink(read, [helper(file, 'flowsOf'), '(', value, ')']);
+  // A call is no reference, so what a test on the way showed has to be asserted.
+  const flow = memberOn(read);
+  if (flow && checksUndefined(file) && mayBeUndefined(flow) === false) file.wrap(flow, '', '!');
 }
 
 /** Rewrites reads of a security scheme. In TypeScript, only a test of `type` narrows the new union as it did the old. */
@@ -42,7 +58,7 @@ export function rewriteSchemeReads(file: SourceFile): void {
       const narrowed = typeAt(read.object).shapes.length === 1 && declaredAt(read.object).shapes.length > 1;
       if (file.typed && !narrowed && key !== 'description') continue;
       const value = [read.object, dotOf(read), `scheme${narrowed ? '' : '?'}.value.${key === 'in' ? 'location' : key}`];
-      if (key === 'flows') replaceLink(take(read), [helper(file, 'flowsOf'), '(', value, ')']);
+      if (key === 'flows') readFlows(file, take(read), value);
       else file.replace(take(read), value);
       if (OPTIONAL.test(key)) emptyAsAbsent(read);
     }

@@ -34,7 +34,7 @@ export const taskStoreList = defineRule({
     "class Rows implements TaskStore { /* save, load */ async list() { throw new UnsupportedOperationError('…'); } }",
   runOnProject(project) {
     for (const store of implementersOf(project, 'TaskStore').filter(({ inherits }) => !inherits)) {
-      const own = membersOf(store.node).find((member) => keyOf(member) === 'list');
+      const own = membersOf(store.node).find((member) => keyOf(member) === 'list') ?? methodOf(store.node, 'list');
       if (own) {
         followUp(
           own,

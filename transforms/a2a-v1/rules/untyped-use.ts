@@ -1,6 +1,6 @@
 import { defineRule } from '../../kit/rule.js';
 import { followUp } from '../../kit/source-file.js';
-import { is, keyOf, MEMBERS, type Member, stringOf, userOf, valueAt } from '../../kit/syntax.js';
+import { ancestorsOf, is, keyOf, MEMBERS, type Member, stringOf, userOf, valueAt } from '../../kit/syntax.js';
 import { type Gap, gapsIn } from '../model/claims.js';
 import { comparedWith } from '../model/conditions.js';
 import { isWord } from '../model/enums.js';
@@ -14,6 +14,7 @@ import { agentCard } from './agent-card.js';
 const CAUSES: Readonly<Record<Gap, string>> = {
   any: 'This reaches the SDK through `any` or a cast, so it was not rewritten',
   'own-type': 'This reaches the SDK under a type of your own, so it was not rewritten',
+  'into-own-type': 'This SDK value goes to a type of your own that still has `kind`, which was not rewritten',
   outside: 'This comes from outside the code and goes to the SDK as it is',
   untraced: 'It could not be seen where this comes from before it reaches the SDK',
 };
@@ -61,7 +62,8 @@ export const untypedUse = defineRule({
     const usesSdk = file.project.mentioning.has(file.path);
     for (const literal of usesSdk ? file.find('ObjectExpression') : []) {
       const isEvent = UPDATE_KINDS.test(stringOf(valueAt(literal, 'kind')) ?? '') && !claimOf(literal);
-      if (isEvent && expectedAt(literal).own.length === 0)
+      const isReported = [literal, ...ancestorsOf(literal)].some((node) => gapsIn(file.project).has(node));
+      if (isEvent && !isReported && expectedAt(literal).own.length === 0)
         file.followUp(
           literal,
           'check',

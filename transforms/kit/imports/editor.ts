@@ -117,7 +117,7 @@ export class ImportEditor {
       if (untouched && !arriving.includes(statement.specifier)) continue;
       changed.add(statement);
       for (const [index, entry] of statement.entries.entries()) {
-        const [placed, comments] = [fates[index], commentsOf(file, statement, index)];
+        const [placed, comments] = [fates[index], { ...commentsOf(file, statement, index), written: entry.node }];
         const keyword = placed?.typeOnly ? statement.keyword : statement.keyword.replace(' type', '');
         // A name that moves from a package to a file of the repository goes among the other relative imports.
         const leaves =

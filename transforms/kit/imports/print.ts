@@ -6,6 +6,8 @@ export interface Item {
   readonly imported: string;
   readonly alias: string;
   readonly typeOnly: boolean;
+  /** Where it was written before, so that a follow-up on it keeps to its line. */
+  readonly written?: Span;
   readonly above?: readonly Span[];
   readonly beside?: readonly Span[];
 }
@@ -45,9 +47,14 @@ export function printGroup(file: SourceFile, group: Group, like?: ImportStatemen
   const newline = `\n${indent}${style.indent}`;
   const lines = group.items.flatMap((item, index): Code[] => {
     const comma = style.trailingComma || index < group.items.length - 1 ? ',' : '';
+    const text = printItem(group, item);
     return [
       ...(item.above ?? []),
-      [printItem(group, item), comma, (item.beside ?? []).map((comment) => [' ', comment])],
+      [
+        item.written && file.textOf(item.written) === text ? item.written : text,
+        comma,
+        (item.beside ?? []).map((comment) => [' ', comment]),
+      ],
     ];
   });
   return [group.keyword, ' {', newline, join(lines, newline), `\n${indent}`, tail];
