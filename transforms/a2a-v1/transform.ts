@@ -57,8 +57,9 @@ function open(input: MigrationInput, side: 'outdated' | 'moved'): Project {
 
 /** Files that import the SDK and that no rule could edit. */
 function lockedFiles({ mentioning, held, tree }: Project): Finding[] {
-  return [...mentioning].flatMap((file) => {
-    const reason = held.has(file) ? undefined : tree.locked(file);
+  const components = tree.paths.filter((path) => /\.(vue|svelte|astro)$/i.test(path) && tree.read(path)?.includes(SDK));
+  return [...mentioning, ...components].flatMap((file) => {
+    const reason = held.has(file) ? undefined : (tree.locked(file) ?? (isScript(file) ? undefined : 'a component'));
     const built = reason === 'generated' || reason === 'minified';
     const message = built
       ? `This ${reason} file holds SDK 0.3 and was not edited. Build it again after the migration.`

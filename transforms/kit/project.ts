@@ -13,6 +13,7 @@ import type {
 } from './migration.js';
 import { ModuleGraph } from './module-graph.js';
 import { Oracle } from './oracle.js';
+import { isTestFile } from './packages.js';
 import { isScript, isTypeScript } from './parse.js';
 import { Resolver } from './resolve.js';
 import { boundBy } from './scope.js';
@@ -25,7 +26,7 @@ export interface ProjectOptions {
   /** A file that is linked to those by imports is given to the rules if its text matches. */
   readonly words: RegExp;
   /**
-   * Narrows that for TypeScript, where the compiler reports a value that strays further: a file counts only if it, or a
+   * Narrows that for TypeScript and tests, which fail on a value that strays further: a file counts only if it, or a
    * file that it imports or is imported by, matches this or names the SDK. It keeps a large repository quick.
    */
   readonly marks?: RegExp;
@@ -85,7 +86,8 @@ export class Project {
     const linked = this.graph.withImports(this.#exposed);
     const { marks } = options;
     const near = marks && this.graph.withNeighbours([...seeds, ...[...linked].filter(says(marks))]);
-    const inReach = (path: string): boolean => linked.has(path) && (!near || near.has(path) || !isTypeScript(path));
+    const inReach = (path: string): boolean =>
+      linked.has(path) && (!near || near.has(path) || !(isTypeScript(path) || isTestFile(path)));
     const targets = [
       ...new Set([
         ...seeds,

@@ -47,6 +47,9 @@ const RENAMED: Readonly<Record<string, string>> = {
   MutualTLSSecurityScheme: 'SecurityScheme',
 };
 
+/** Early 0.2 releases exported these from the root. */
+const SERVER_SIDE =
+  /^(AgentExecutor|RequestContext|(Default)?ExecutionEventBus(Manager)?|(Default|A2A)RequestHandler|(InMemory)?TaskStore|ResultManager|JsonRpcTransportHandler)$/;
 const PART_TYPES = /^((Text|Data|File)Part|FileWith(Bytes|Uri)|FileBase)$/;
 const ENVELOPE = /(Request|Response|Error)$|^JSONRPC/;
 const GONE = /^(PartBase|SecuritySchemeBase|MySchema)$/;
@@ -59,6 +62,10 @@ const usesOldClient = ({ project, path }: SourceFile): boolean =>
   );
 
 function homeOf(file: SourceFile, specifier: string, name: string): Home | undefined {
+  if (specifier === SDK && SERVER_SIDE.test(name)) return { specifier: SERVER, name };
+  const isEarly = specifier === SDK && file.project.dependencyOf(file.path, SDK)?.version?.startsWith('0.2');
+  if (isEarly && (name === 'A2AClient' || name === 'A2AError'))
+    return homeOf(file, name === 'A2AError' ? SERVER : CLIENT, name);
   if (specifier === SDK) {
     const plain = name.replace(/\d$/, '');
     if (PART_TYPES.test(name))
