@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { isAbsolute, normalize } from 'node:path';
 import { findProgram } from './programs.js';
 import { type Command, run } from './run.js';
 
@@ -37,16 +38,36 @@ export async function openSandbox(): Promise<Sandbox | string> {
 }
 
 async function tryOut(bwrap: string): Promise<Sandbox | string> {
-  const sandbox: Sandbox = { confine: (command, confinement) => [bwrap, ...flags(confinement), '--', ...command] };
+  const node = readable([process.execPath, ...librariesOfNode()]);
+  const sandbox: Sandbox = {
+    confine: (command, confinement) => [bwrap, ...flags(node, confinement), '--', ...command],
+  };
   const command = sandbox.confine([process.execPath, '--version'], { mounts: [], cwd: '/' });
   const { ok, output } = await run(command, { cwd: tmpdir(), timeoutMs: 30_000 });
   if (ok) return sandbox;
-  const cause = output.trim().split('\n')[0];
-  return `bubblewrap cannot start here (${cause}); allow unprivileged user namespaces, as docs/security.md describes`;
+  const [cause = ''] = output.trim().split('\n');
+  return /^bwrap: (?!execvp)/.test(cause)
+    ? `bubblewrap cannot start here (${cause}); allow unprivileged user namespaces, as docs/security.md describes`
+    : `this build of Node cannot start in the sandbox (${cause}); run sdkshift on one from nodejs.org`;
 }
 
-function flags({ mounts, cwd, network }: Confinement): string[] {
-  const all: Mount[] = [{ kind: 'memory', path: '/tmp' }, { kind: 'read', path: process.execPath }, ...mounts];
+/** Mounts for those of the host's paths that the sandbox does not have anyway. */
+export function readable(paths: readonly string[]): Mount[] {
+  return paths
+    .filter((path) => !SYSTEM.some((dir) => path.startsWith(`${dir}/`)))
+    .map((path) => ({ kind: 'read', path }));
+}
+
+/** A Node from conda, Homebrew or Nix is linked to libraries outside the system's folders. */
+function librariesOfNode(): string[] {
+  // A report would otherwise look up the name of every open socket's peer.
+  const report = Object.assign(process.report, { excludeNetwork: true }).getReport();
+  const loaded = 'sharedObjects' in report && Array.isArray(report.sharedObjects) ? report.sharedObjects : [];
+  return loaded.map((path) => normalize(String(path))).filter((path) => isAbsolute(path) && /\.so\b/.test(path));
+}
+
+function flags(node: readonly Mount[], { mounts, cwd, network }: Confinement): string[] {
+  const all: Mount[] = [{ kind: 'memory', path: '/tmp' }, ...node, ...mounts];
   return [
     ...['--unshare-all', '--unshare-user', '--cap-drop', 'ALL', '--die-with-parent', '--new-session'],
     ...['--hostname', 'localhost', '--proc', '/proc', '--dev', '/dev'],

@@ -66,6 +66,11 @@ export async function withGateway<T>(routes: Routes, use: (gateway: Gateway) => 
   }
 }
 
+/** The variables by which programs learn of a proxy. */
+export function proxyVariables(url: string): Record<string, string> {
+  return { HTTP_PROXY: url, HTTPS_PROXY: url, http_proxy: url, https_proxy: url };
+}
+
 function ignore(): undefined {}
 
 function portOf(url: URL): number {
