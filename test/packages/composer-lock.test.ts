@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer as createSecureServer } from 'node:https';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { planMigration } from '../../src/migrate/plan.js';
 import { treeOf } from '../../src/migrate/tree.js';
 import { writeChanges } from '../../src/migrate/write.js';
+import { openSandbox } from '../../src/sandbox/bubblewrap.js';
 import { lintPhp } from '../../src/verify/php-lint.js';
 import { options } from '../migrate/demo-migration.js';
 import { folder } from '../migrate/folders.js';
@@ -125,6 +127,48 @@ test('a registry is contacted only when the operator has configured it', async (
     detail: expect.stringContaining('could not reach'),
   });
   expect(requests).toBeGreaterThan(0);
+});
+
+test('a configured registry is used, and cannot send Composer to another host', async () => {
+  const dir = project({ repositories: [] });
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(folder(), name));
+  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=registry -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'pipe' });
+  const serve = async (index: () => object) => {
+    const server = createSecureServer({ key: readFileSync(key), cert: readFileSync(cert) }, (_, response) =>
+      response.end(JSON.stringify(index())),
+    );
+    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+    onTestFinished(() => void server.close());
+    return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  };
+  const refreshedFrom = async (index: object) => {
+    const repositories = [{ type: 'composer', url: `https://${await serve(() => index)}` }, offline];
+    vi.stubEnv('COMPOSER_HOME', folder({ 'config.json': JSON.stringify({ repositories }) }));
+    return (await plan(dir)).report.verification[0];
+  };
+  vi.stubEnv('COMPOSER_DISABLE_NETWORK', '');
+  vi.stubEnv('COMPOSER_CAFILE', cert);
+  vi.stubEnv('NO_PROXY', '127.0.0.1');
+
+  expect(await refreshedFrom({ packages: { [SDK]: releases.slice(0, 2) } })).toMatchObject({ status: 'passed' });
+  const asked = vi.fn(() => ({}));
+  const other = await serve(asked);
+  expect(await refreshedFrom({ 'metadata-url': `https://${other}/%package%.json` })).toMatchObject({
+    status: 'skipped',
+    detail: expect.stringContaining(`\`${other}\`, which is not a configured registry`),
+  });
+  expect(asked).not.toHaveBeenCalled();
+});
+
+test.skipIf(typeof (await openSandbox()) === 'string')('Composer sees no file outside its scratch folder', async () => {
+  const dir = project();
+  const bin = folder({
+    composer: `#!/bin/sh\n[ "$1" = --version ] && exit\n[ -e ${dir} ] && echo ' - seen' || echo ' - unseen'\nexit 1\n`,
+  });
+  chmodSync(join(bin, 'composer'), 0o755);
+  vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
+  expect((await plan(dir)).report.verification[0]?.detail).toMatch(/: unseen$/);
 });
 
 test('`php -l` fails a broken rewrite on its line, and blames no older fault on the migration', async () => {

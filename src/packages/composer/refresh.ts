@@ -1,14 +1,13 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { parseTree } from 'jsonc-parser';
 import type { Tree } from '../../../transforms/kit/migration.js';
-import { findProgram } from '../../sandbox/programs.js';
-import { type RunResult, run } from '../../sandbox/run.js';
 import { withScratch } from '../../sandbox/scratch.js';
 import type { LockfileResult } from '../ecosystem.js';
 import { type JsonObject, objectAt, parseLeniently, stringsAt, withoutBom } from '../json.js';
 import { dirOf, fileIn } from '../paths.js';
 import { composer, LOCKFILE, SECTIONS } from './read.js';
+import { type ComposerRun, findComposer, runComposer } from './run.js';
 import { foreignRepository, operatorSettings } from './settings.js';
 
 type Attempt =
@@ -37,7 +36,6 @@ const FLAGS = [
   '--no-progress',
   '--ignore-platform-req=ext-*',
 ];
-const TIMEOUT_MS = 5 * 60_000;
 
 export async function refresh(
   before: Tree,
@@ -70,8 +68,8 @@ function changedRequirements(before: JsonObject, after: JsonObject): string[] {
 }
 
 async function update(manifest: string, lock: string, names: readonly string[]): Promise<Attempt> {
-  const [program, php] = [findProgram('composer'), findProgram('php')];
-  if (!program || !php) return { status: 'skipped', reason: 'Composer is not installed where sdkshift ran' };
+  const programs = findComposer();
+  if (!programs) return { status: 'skipped', reason: 'Composer is not installed where sdkshift ran' };
   const json = parseLeniently(manifest);
   const settings = operatorSettings();
   const foreign = foreignRepository(json, settings);
@@ -82,22 +80,12 @@ async function update(manifest: string, lock: string, names: readonly string[]):
     };
 
   return withScratch('composer', async (dir) => {
-    const home = join(dir, 'home');
-    await mkdir(home);
-    for (const [name, content] of Object.entries(settings.home))
-      await writeFile(join(home, name), JSON.stringify(content));
     await writeFile(join(dir, composer.manifest), resolvingPart(manifest));
     await writeFile(join(dir, LOCKFILE), withoutBom(lock));
 
     // This host's PHP says nothing of the project's, unless the project states which to resolve for.
     const platform = objectAt(json, 'config', 'platform').php ? [] : ['--ignore-platform-req=php'];
-    const PATH = [dirname(php), '/usr/bin', '/bin'].join(delimiter);
-    const env = { ...settings.env, PATH, HOME: home, COMPOSER_HOME: home, COMPOSER_ALLOW_SUPERUSER: '1' };
-    const result = await run([program, 'update', ...FLAGS, ...platform, '--', ...names], {
-      cwd: dir,
-      env,
-      timeoutMs: TIMEOUT_MS,
-    });
+    const result = await runComposer(programs, ['update', ...FLAGS, ...platform, '--', ...names], dir, settings);
     return result.ok
       ? { status: 'passed', text: inStyleOf(lock, await readFile(join(dir, LOCKFILE), 'utf8')) }
       : failure(result);
@@ -114,7 +102,9 @@ function resolvingPart(manifest: string): string {
   return `{${[...properties, `"config": ${JSON.stringify({ platform })}`].join(',')}}`;
 }
 
-function failure({ output, stopped }: RunResult): Attempt {
+function failure({ output, stopped, refused: [host] }: ComposerRun): Attempt {
+  if (host)
+    return { status: 'skipped', reason: `Composer was sent to \`${host}\`, which is not a configured registry` };
   if (stopped) return { status: 'skipped', reason: `Composer ${stopped}` };
   if (/curl error|network disabled|could not be (?:downloaded|fully loaded)/i.test(output)) {
     return { status: 'skipped', reason: 'Composer could not reach its registry' };

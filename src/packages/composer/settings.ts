@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { isObject, type JsonObject, objectAt, parseLeniently } from '../json.js';
 
 /** The operator's own Composer settings, which decide what may be contacted. */
@@ -9,9 +9,12 @@ export interface ComposerSettings {
   readonly home: Readonly<Record<string, JsonObject>>;
   readonly env: Readonly<Record<string, string>>;
   readonly registries: readonly string[];
+  /** The certificates and local repositories that they name. */
+  readonly paths: readonly string[];
 }
 
-const INHERITED = /^(?:(?:https?|no)_proxy|COMPOSER_(?:DISABLE_NETWORK|CAFILE)|SSL_CERT_(?:FILE|DIR))$/i;
+const CERTIFICATES = ['COMPOSER_CAFILE', 'SSL_CERT_FILE', 'SSL_CERT_DIR'];
+const INHERITED = ['COMPOSER_DISABLE_NETWORK', ...CERTIFICATES];
 const PACKAGIST = ['https://repo.packagist.org', 'https://packagist.org'];
 const PLAIN_REGISTRY_KEYS = ['name', 'type', 'url', 'only', 'exclude', 'canonical'];
 
@@ -28,9 +31,15 @@ export function operatorSettings(): ComposerSettings {
     // Credentials for registries only: a token for GitHub is of no use without downloads.
     home: { 'config.json': { repositories }, 'auth.json': { 'http-basic': basic, bearer } },
     env: Object.fromEntries(
-      Object.entries(process.env).flatMap(([name, value]) => (value && INHERITED.test(name) ? [[name, value]] : [])),
+      Object.entries(process.env).flatMap(([name, value]) =>
+        value && INHERITED.includes(name) ? [[name, value]] : [],
+      ),
     ),
     registries: [...(replacesPackagist ? [] : PACKAGIST), ...own.map(urlOf)],
+    paths: [
+      ...CERTIFICATES.map((name) => process.env[name] ?? ''),
+      ...own.map((repository) => urlOf(repository).replace(/^file:\/\//, '')),
+    ].filter(isAbsolute),
   };
 }
 

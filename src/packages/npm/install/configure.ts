@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { proxyVariables } from '../../../sandbox/gateway.js';
 import type { Environment } from '../../../sandbox/run.js';
 import type { JsonObject } from '../../json.js';
 import type { Operator } from './operator.js';
@@ -79,7 +80,7 @@ export function configure(operator: Operator, home: string, proxy: string, yarnS
     ]),
     env: {
       ...Object.fromEntries(secrets.map(({ variable, value }) => [variable, value])),
-      ...Object.fromEntries(['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'].map((name) => [name, proxy])),
+      ...proxyVariables(proxy),
       ...(cafile && { NODE_EXTRA_CA_CERTS: cafile }),
       HOME: home,
       USERPROFILE: home,

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { parse } from 'ini';
 import type { Routes } from '../../../sandbox/gateway.js';
 import { withoutBom } from '../../json.js';
+import { routesTo } from '../../routes.js';
 
 /** The npm settings of whoever runs sdkshift. A repository's own never name a host or a credential. */
 export interface Operator {
@@ -36,11 +37,6 @@ export function readOperator(): Operator {
   const scopes = matching(/^@.+:registry$/).map(
     ([key, url]) => [key.replace(/:registry$/, ''), withSlash(url)] as const,
   );
-  const downloadHosts = list(env.SDKSHIFT_DOWNLOAD_HOSTS).map((host) => `https://${host}`);
-  const proxy = settings['https-proxy'] ?? settings.proxy ?? env.HTTPS_PROXY ?? env.https_proxy;
-  const direct = list(settings.noproxy ?? env.NO_PROXY ?? env.no_proxy).map((host) => host.replace(/^\*?\./, ''));
-  const isDirect = ({ hostname }: URL): boolean =>
-    direct.some((host) => host === '*' || `.${hostname}`.endsWith(`.${host}`));
 
   return {
     registry,
@@ -48,12 +44,11 @@ export function readOperator(): Operator {
     credentials: Object.fromEntries(matching(/^\/\/.+:(_authToken|_auth|username|_password)$/)),
     cafile: [env.NODE_EXTRA_CA_CERTS, settings.cafile].findLast((file) => file && existsSync(file)),
     cache: fromHome(settings.cache ?? '~/.npm'),
-    routes: {
-      allowed: [registry, ...scopes.map(([, url]) => url), ...downloadHosts]
-        .filter((url) => URL.canParse(url))
-        .map((url) => new URL(url)),
-      proxyFor: (target) => (proxy && URL.canParse(proxy) && !isDirect(target) ? new URL(proxy) : undefined),
-    },
+    routes: routesTo(
+      [registry, ...scopes.map(([, url]) => url)],
+      settings['https-proxy'] ?? settings.proxy,
+      settings.noproxy,
+    ),
   };
 }
 
@@ -83,8 +78,4 @@ function expand(value: string): string {
 
 function fromHome(path: string): string {
   return resolve(path.replace(/^~(?=\/)/, homedir()));
-}
-
-function list(text: string | undefined): string[] {
-  return text?.split(/[\s,]+/).filter(Boolean) ?? [];
 }
