@@ -11,7 +11,7 @@ const RULES = {
   },
   wire: {
     title: 'The server behaves differently on the wire',
-    why: 'The server was started in a sandbox before and after the migration. It no longer starts, or it no longer tells its clients something that it did, such as a tool, a field, a description or a default.',
+    why: 'The server was started in a sandbox before and after the migration. It no longer starts, it requires an input that it did not, or it no longer tells its clients something that it did, such as a tool, a field, a description or a default.',
   },
 } as const;
 

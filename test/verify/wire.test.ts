@@ -40,6 +40,29 @@ it('names a lost tool and a changed one, over HTTP on any port', async () => {
   ]);
 });
 
+it('names an input that is newly required, and no addition that leaves old calls working', async () => {
+  const object = (properties, ...required) => ({ type: 'object', properties, required });
+  const tools = (schemas) =>
+    stdio(JSON.stringify(Object.entries(schemas).map(([name, inputSchema]) => ({ name, inputSchema }))));
+  const x = { x: {} };
+  const { wire, findings } = await run(
+    tools({ top: object(x), inner: object({ a: object(x) }), harmless: object(x), unlisted: object({}) }),
+    tools({
+      top: object({ ...x, y: object(x, 'x') }, 'y'),
+      inner: object({ a: object({ ...x, 'dc:y': {} }, 'dc:y') }),
+      harmless: object({ ...x, y: object(x, 'x') }),
+      unlisted: object(x, 'x'),
+      added: object(x, 'x'),
+    }),
+  );
+  expect(wire.status).toBe('failed');
+  expect(findings.map(({ severity, message }) => `${severity}: ${message}`)).toEqual([
+    'blocker: `tool top` now requires `input: field y`, which it did not list before.',
+    'blocker: `tool inner` now requires `input: field a: field dc:y`, which it did not list before.',
+    'check: `tool unlisted` now requires `input: field x`, which it did not list before.',
+  ]);
+});
+
 it('gives one blocker with the cause when a listing fails, over the SSE transport of 2024', async () => {
   const sse = (reply) => `import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';

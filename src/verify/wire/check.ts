@@ -5,9 +5,10 @@ import type { VerifyInput } from '../input.js';
 import { type Outcome, type Pending, skipped } from '../outcome.js';
 import { ruleId } from '../rules.js';
 import type { Entry } from './command.js';
+import { newDemands } from './demands.js';
 import { crashSite, lastWords, type Place, placeOf, quoted } from './explain.js';
 import { launchOf } from './launch.js';
-import { lossesOf } from './losses.js';
+import { type Loss, lossesOf } from './losses.js';
 import { observe, type Sighting } from './observe.js';
 import { isTypeScript, type Server } from './servers.js';
 
@@ -95,15 +96,26 @@ async function compareEntry(setting: Setting, server: Server, { entry, after }: 
   const again = losses.length > 0 && (await look(setting, server, entry, 'before'));
   if (again && 'observation' in again) losses = lossesOf(before.observation, after.observation, again.observation);
 
+  const placed = ({ subject, message }: Loss): Finding =>
+    blocker(message, placeOf(setting.input, server.member, subject));
+  const demands = newDemands(before.observation, after.observation);
   const findings = [
-    ...losses.map(({ subject, message }) => blocker(message, placeOf(setting.input, server.member, subject))),
+    ...[...losses, ...demands.filter(({ certain }) => certain)].map(placed),
     ...after.observation.faults.map((fault) => blocker(fault)),
   ];
+  const doubts = demands
+    .filter(({ certain }) => !certain)
+    .map((demand): Finding => ({ ...placed(demand), severity: 'check' }));
   const [first] = findings;
   if (first) {
     const detail = `${name} has ${counted(findings.length, 'difference')}. ${first.message.replace(/\.$/, '')}`;
-    return { status: 'failed', detail, findings };
+    return { status: 'failed', detail, findings: [...findings, ...doubts] };
   }
   const partial = Boolean(before.observation.errors?.length);
-  return { status: 'passed', detail: `${name} answers as before (${after.observation.summary})`, partial };
+  return {
+    status: 'passed',
+    detail: `${name} answers as before (${after.observation.summary})`,
+    partial,
+    findings: doubts,
+  };
 }
