@@ -1,3 +1,5 @@
+import { UserError } from '../user-error.js';
+
 const MB = 1024 * 1024;
 
 /** Set well above what real repositories bring. `docs/cli.md` states them. */
@@ -17,4 +19,12 @@ export const LIMITS = {
 
 export function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / MB)} MB`;
+}
+
+/** For the `catch` of a run of rules. The TypeScript checker recurses once for each link of a chain. */
+export function refuseDeepCode(error: unknown): never {
+  if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
+  throw new UserError(
+    'A file that reaches the SDK chains or nests its code too deeply to follow: many hundreds of levels. If a tool wrote it, list it under ignorePaths in .github/sdkshift.yml; else split the chain. Then run again.',
+  );
 }

@@ -1,7 +1,5 @@
-import type { Finding, Migration, RuleInfo, Transform, Tree } from '../../transforms/kit/migration.js';
-import { lineOf } from '../verify/outcome.js';
+import type { Migration, RuleInfo, Transform } from '../../transforms/kit/migration.js';
 import { checkRules, ruleId } from '../verify/rules.js';
-import type { Outdated } from './detect.js';
 
 /** Every rule that can appear in a migration's report: its own, then those that all migrations share. */
 export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] {
@@ -17,10 +15,30 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
       before: `"${detects.name}": "<a tag, a branch or a URL>"`,
       after: `"${detects.name}": "<a range of versions>"`,
     },
+    ...(migration.ecosystem === 'npm' ? sourceRules(migration) : []),
     {
       id: `${id}/vendored-copy`,
       title: 'Vendored code uses the SDK',
       why: 'A package under `vendor` or `third_party` is a copy, and an edit to it would be lost with the next update. Update it from its source.',
+      before: '',
+      after: '',
+    },
+  ];
+}
+
+function sourceRules({ id, detects }: Migration): RuleInfo[] {
+  return [
+    {
+      id: `${id}/alias`,
+      title: 'The SDK is installed under another name',
+      why: 'Rules know the SDK by its own name. The alias stays installed, and code that imports it stays as it is.',
+      before: `"sdk": "npm:${detects.name}@<a range of versions>"`,
+      after: `"${detects.name}": "<a range of versions>"`,
+    },
+    {
+      id: `${id}/fork`,
+      title: 'A copy of the SDK gives way to the published one',
+      why: 'The SDK came from git, a URL, a folder or another publisher. Whatever that copy changed is not in the release that takes its place.',
       before: '',
       after: '',
     },
@@ -35,28 +53,4 @@ export function oldCodeRule({ id, detects }: Migration): RuleInfo {
     before: '',
     after: '',
   };
-}
-
-export function unknownVersion(tree: Tree, { migration, manifest, name, range }: Outdated): Finding {
-  return {
-    rule: `${migration}/constraint`,
-    severity: 'check',
-    ...placeOf(name, tree, manifest),
-    message: `\`${range}\` does not say which version of \`${name}\` is in use, so this package was left alone. Depend on the version that its code is written for, and run the migration again.`,
-  };
-}
-
-export function vendoredCopies(manifests: Tree, { id, detects }: Migration): Finding[] {
-  return manifests.paths
-    .filter((manifest) => manifests.read(manifest)?.includes(`"${detects.name}"`))
-    .map((manifest) => ({
-      rule: `${id}/vendored-copy`,
-      severity: 'check',
-      ...placeOf(detects.name, manifests, manifest),
-      message: `This vendored package holds or uses \`${detects.name}\` and was left alone. Update it from its source.`,
-    }));
-}
-
-function placeOf(name: string, tree: Tree, file: string): Pick<Finding, 'file' | 'line'> {
-  return { file, line: lineOf(tree.read(file), `"${name}"`) };
 }

@@ -10,10 +10,12 @@ import type {
 import { applyDependencyChanges } from '../packages/manifests.js';
 import { dirOf, isInside } from '../packages/paths.js';
 import type { MigrationReport, VersionChange } from '../report/report.js';
+import { aliases, replacedForks, unknownVersion, vendoredCopies } from './declarations.js';
 import { type Outdated, outdatedIn, packagesFor } from './detect.js';
 import { changedBetween, type Draft, withFiles, withFindings } from './draft.js';
+import { refuseDeepCode } from './limits.js';
 import type { OnProgress } from './options.js';
-import { rulesOf, unknownVersion, vendoredCopies } from './rules.js';
+import { rulesOf } from './rules.js';
 
 /** One migration that has run. */
 export interface Step {
@@ -39,15 +41,17 @@ export async function runStep(
 
   onProgress(`Migrating ${migration.title}`);
   const transform = await migration.load();
-  const output = await transform.migrate({ tree: start.tree, packages, settings });
+  const output = await transform.migrate({ tree: start.tree, packages, settings }).catch(refuseDeepCode);
   const dependencies = output.dependencies.filter(({ manifest }) => !ignored(manifest));
 
   // The findings' lines are those of the rewritten sources and of the manifests as they still are.
   const rewritten = withFindings(withFiles(start, output.files), [
     ...output.findings,
     ...outdated
-      .filter((found) => !found.certain && !isDealtWith(found, output))
+      .filter((found) => !found.certain && found.name === migration.detects.name && !isDealtWith(found, output))
       .map((found) => unknownVersion(start.tree, found)),
+    ...aliases(start.tree, packages, migration),
+    ...replacedForks(start.tree, packages, migration, dependencies),
     ...vendoredCopies(vendoredManifests, migration),
   ]);
   const draft = withFiles(rewritten, await applyDependencyChanges(rewritten.tree, migration.ecosystem, dependencies));

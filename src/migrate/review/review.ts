@@ -3,6 +3,7 @@ import { byUrgency } from '../../report/follow-ups.js';
 import type { Review, ReviewFinding } from '../../report/review.js';
 import { packagesFor } from '../detect.js';
 import { toFollowUps } from '../follow-ups.js';
+import { refuseDeepCode } from '../limits.js';
 import type { MigrateOptions, OnProgress } from '../options.js';
 import { rulesOf } from '../rules.js';
 import { selectMigrations } from '../select.js';
@@ -33,10 +34,15 @@ export async function reviewFolder(
     const transform = await migration.load();
     const rules = rulesOf(migration, transform);
     const context = { tree, rules, ignoreRules: options.ignoreRules, ignored: tree.ignored };
-    const hazards = toFollowUps((await transform.review?.(input)) ?? [], context);
+    const hazards = toFollowUps((await transform.review?.(input).catch(refuseDeepCode)) ?? [], context);
     // Only a change of package name sets old code apart. Any other SDK's old shapes are among its hazards.
     const oldCode = migration.replacedBy
-      ? await (await import('./old-code.js')).findOldCode(migration, await transform.migrate(input), input, context)
+      ? await (await import('./old-code.js')).findOldCode(
+          migration,
+          await transform.migrate(input).catch(refuseDeepCode),
+          input,
+          context,
+        )
       : [];
     const isNew = ({ rule, file, line }: ReviewFinding): boolean =>
       !hazards.some((hazard) => hazard.rule === rule && hazard.file === file && hazard.line === line);
