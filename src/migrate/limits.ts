@@ -25,6 +25,6 @@ export function megabytes(bytes: number): string {
 export function refuseDeepCode(error: unknown): never {
   if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
   throw new UserError(
-    'A file that reaches the SDK chains or nests its code too deeply to follow: many hundreds of levels. If a tool wrote it, list it under ignorePaths in .github/sdkshift.yml; else split the chain. Then run again.',
+    'A file that reaches the SDK passes a value on too deeply to follow, through many hundreds of variables or calls. If a tool wrote it, list it under ignorePaths in .github/sdkshift.yml; else shorten the chain. Then run again.',
   );
 }

@@ -40,11 +40,12 @@ test('a sum of 20,000 terms is migrated', async () => {
   expect(changes[0].after).toMatch(/'a' \}, \{\}\);$/);
 });
 
-test('nesting that the parser gives up on is a blocker in that file alone', async () => {
-  const { report, changes } = await plan({
-    'a.ts': client,
-    'deep.ts': client + '['.repeat(20_000) + ']'.repeat(20_000),
-  });
+test.each([
+  ['nesting', '['.repeat(20_000) + ']'.repeat(20_000)],
+  ['a chain of calls', `client${'.a()'.repeat(20_000)}.callTool({}, undefined, {});`],
+])('%s past the limit is a blocker in that file alone', async (_, deep) => {
+  const needsChecker = `${client}client.a().callTool({}, undefined, {});`;
+  const { report, changes } = await plan({ 'a.ts': needsChecker, 'deep.ts': client + deep });
   expect(changes.map(({ path }) => path)).toEqual(['a.ts', 'package.json']);
   expect(changes[1].after).toContain('@modelcontextprotocol/sdk');
   expect(report.followUps).toMatchObject([
@@ -52,10 +53,35 @@ test('nesting that the parser gives up on is a blocker in that file alone', asyn
   ]);
 });
 
-test('a chain that the type checker gives up on is refused with its cause', async () => {
-  const planned = plan({ 'a.ts': `${client}client${'.a()'.repeat(20_000)}.callTool({}, undefined, {});` });
+test('variables that lead further than the type checker can follow are refused with the cause', async () => {
+  const aliases = Array.from({ length: 5000 }, (_, index) => `const v${index + 1} = v${index};`).join('\n');
+  const planned = plan({ 'a.ts': `${client}const v0 = client;\n${aliases}\nv5000.callTool({}, undefined, {});` });
   await expect(planned).rejects.toThrow(UserError);
   await expect(planned).rejects.toThrow(/too deeply.*ignorePaths/);
+});
+
+test.each([
+  ['mcp-v2/unmigrated', manifest, client, 'client.callTool(params, undefined, { timeout: 5 });'],
+  [
+    'a2a-v1/unreadable-file',
+    { 'package.json': packageJson({ '@a2a-js/sdk': '^0.3.0' }) },
+    "import { ClientFactory } from '@a2a-js/sdk/client';\nexport const client = await new ClientFactory().createFromUrl(url);\n",
+    "(await client.getTask({ id })).status.state === 'completed';",
+  ],
+])('%s names a component that uses the SDK through a module', async (rule, files, module, use) => {
+  const { report } = await plan({
+    ...files,
+    'client.ts': module,
+    'other.ts': 'export const client = {};',
+    'App.vue': `<script setup>\nimport { client } from './client';\n${use}\n</script>`,
+    'Page.svelte': `<script>\nimport { client } from '$lib/client';\n${use}\n</script>`,
+    'idle.astro': "---\nimport { client } from './client';\nawait client.close();\n---",
+    'look-alike.astro': `---\nimport { client } from './other';\n${use}\n---`,
+  });
+  expect(report.followUps.filter(({ file }) => !file.endsWith('.ts') && file !== 'package.json')).toMatchObject([
+    { rule, file: 'App.vue', line: 3 },
+    { rule, file: 'Page.svelte', line: 3 },
+  ]);
 });
 
 test('a tracked build that holds the old SDK is named and not edited', async () => {

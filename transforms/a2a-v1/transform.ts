@@ -1,3 +1,4 @@
+import { componentsAtRisk, isComponent } from '../kit/components.js';
 import type { Finding, MigrationInput, Transform } from '../kit/migration.js';
 import { isScript } from '../kit/parse.js';
 import { Project } from '../kit/project.js';
@@ -57,7 +58,7 @@ function open(input: MigrationInput, side: 'outdated' | 'moved'): Project {
 
 /** Files that import the SDK and that no rule could edit. */
 function lockedFiles({ mentioning, held, tree }: Project): Finding[] {
-  const components = tree.paths.filter((path) => /\.(vue|svelte|astro)$/i.test(path) && tree.read(path)?.includes(SDK));
+  const components = tree.paths.filter((path) => isComponent(path) && tree.read(path)?.includes(SDK));
   return [...mentioning, ...components].flatMap((file) => {
     const reason = held.has(file) ? undefined : (tree.locked(file) ?? (isScript(file) ? undefined : 'a component'));
     const built = reason === 'generated' || reason === 'minified';
@@ -82,9 +83,12 @@ export const transform: Transform = {
     runRules(project, rules);
     const { files: edited, rewrites, findings } = applyEdits(project, unreadable);
     const files = new Map([...edited, ...helperFiles(project, edited)]);
-    const found = [...findings, ...project.findings, ...lockedFiles(project)].filter(
-      ({ file }) => !project.held.has(file),
-    );
+    const found = [
+      ...findings,
+      ...project.findings,
+      ...lockedFiles(project),
+      ...componentsAtRisk(project, SDK, MARKS, unreadable.id),
+    ].filter(({ file }) => !project.held.has(file));
     const usesCompat = [...files.values()].some((text) => /legacyCompat|ForLegacy|LegacyAware/.test(text));
     return {
       files,

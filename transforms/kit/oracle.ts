@@ -104,7 +104,7 @@ export class Oracle {
 
   #create(): Checker {
     const ts: typeof TS = createRequire(import.meta.url)('typescript');
-    const { tree, resolver } = this.project;
+    const { tree, resolver, unparsed } = this.project;
     const options: TS.CompilerOptions = {
       allowJs: true,
       strict: true,
@@ -127,7 +127,7 @@ export class Oracle {
         return Object.keys(this.declarations)
           .map((name) => `import {} from '${name}';`)
           .join('');
-      if (path !== undefined) return tree.read(path);
+      if (path !== undefined) return unparsed.has(path) ? undefined : tree.read(path);
       return shipped(name) ? readFileSync(name, 'utf8') : undefined;
     };
     host.fileExists = (name) => (own(name) === undefined ? shipped(name) : host.readFile(name) !== undefined);

@@ -18,7 +18,7 @@ import { isScript, isTypeScript } from './parse.js';
 import { Resolver } from './resolve.js';
 import { boundBy } from './scope.js';
 import { SourceFile } from './source-file.js';
-import { FUNCTIONS } from './syntax.js';
+import { FUNCTIONS, isCall, isMember, MEMBERS, type Member, type Node, parentOf } from './syntax.js';
 
 export interface ProjectOptions {
   /** A file whose text matches names the SDK. */
@@ -38,6 +38,17 @@ export interface ProjectOptions {
 export interface ParseFault {
   readonly line: number;
   readonly reason: string;
+}
+
+const TOO_DEEP = 'It is nested too deeply';
+/** The parser takes a chain of any length. The checker's stack gives out before a thousand links. */
+const LONGEST_CHAIN = 400;
+
+function startsEndlessChain(first: Member): boolean {
+  if (isMember(first.object) || isCall(first.object)) return false;
+  let links = 0;
+  for (let at: Node | undefined = first; isMember(at) || isCall(at); at = parentOf(at)) if (isMember(at)) links++;
+  return links > LONGEST_CHAIN;
 }
 
 /** A repository as one migration sees it: the files that can reach the SDK, and what the rules have decided. */
@@ -168,10 +179,12 @@ export class Project {
     const locked = this.tree.locked(path);
     if (locked) return { line: 1, reason: locked };
     try {
-      return new SourceFile(this, path, this.tree.read(path) ?? '');
+      const file = new SourceFile(this, path, this.tree.read(path) ?? '');
+      const chain = file.find(...MEMBERS).find(startsEndlessChain);
+      return chain ? { line: chain.loc?.start.line ?? 1, reason: TOO_DEEP } : file;
     } catch (error) {
       // Nesting deep enough to exhaust the parser's stack is a RangeError.
-      if (error instanceof RangeError) return { line: 1, reason: 'It is nested too deeply' };
+      if (error instanceof RangeError) return { line: 1, reason: TOO_DEEP };
       if (!(error instanceof SyntaxError)) throw error;
       const [, reason = error.message, line = 1] = /^(.*?)\.? \((\d+):\d+\)$/s.exec(error.message) ?? [];
       return { line: Number(line), reason };

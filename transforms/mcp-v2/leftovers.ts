@@ -1,3 +1,4 @@
+import { componentsAtRisk, isComponent } from '../kit/components.js';
 import { lineAt, startOf } from '../kit/edits.js';
 import { moduleUsesOf } from '../kit/imports/statements.js';
 import type { Finding } from '../kit/migration.js';
@@ -26,7 +27,9 @@ export const staleReference = defineRule({
   after: "external: ['@modelcontextprotocol/server']",
 });
 
-const COMPONENT = /\.(vue|svelte|astro)$/i;
+/** What v2 changed, in words that a component would hardly have for another reason. */
+const MARKS =
+  /\.(callTool|set(Request|Notification)Handler|finishAuth)\(|\b(McpError|StreamableHTTPError|[A-Z]\w+ResultSchema)\b|-3200[01]\b|MCP error/;
 const CONFIG = /(\.(jsonc?|json5|ya?ml|toml|sh|ps1|patch|nix)|(^|\/)(Dockerfile[\w.-]*|Makefile|\.\w+rc))$/;
 const LOCKFILE = /(lock|shrinkwrap)[\w.-]*$/i;
 const MENTION = /@modelcontextprotocol(\\*\/|\+)sdk(?![\w-])/g;
@@ -43,7 +46,7 @@ export function leftovers(
   changed: ReadonlyMap<string, string>,
   known: readonly Finding[],
 ): Leftovers {
-  const findings: Finding[] = [];
+  const findings = componentsAtRisk(project, V1, MARKS, unmigrated.id);
   const stillOnV1 = known
     .filter(({ rule }) => rule === 'mcp-v2/v1-boundary')
     .map(({ file }) => file)
@@ -54,7 +57,7 @@ export function leftovers(
   stillOnV1.push(...[...project.held].filter(usesApps));
   const stale: Finding[] = [];
   for (const file of project.tree.paths) {
-    const source = isScript(file) || COMPONENT.test(file);
+    const source = isScript(file) || isComponent(file);
     if (!source && (!CONFIG.test(file) || LOCKFILE.test(file))) continue;
     if (isScript(file) && !project.mentioning.has(file)) continue;
     const text = changed.get(file) ?? project.tree.read(file) ?? '';

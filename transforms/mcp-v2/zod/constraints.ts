@@ -1,6 +1,7 @@
 import { parse } from 'jsonc-parser';
 import intersects from 'semver/ranges/intersects.js';
 import validRange from 'semver/ranges/valid.js';
+import { isComponent } from '../../kit/components.js';
 import type { Dependency, Package } from '../../kit/migration.js';
 import { declares, manifestLine } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
@@ -31,7 +32,7 @@ export function pinOf(project: Project, member: Package): Pin | undefined {
   }
   const own = (path: string): boolean => providerOf(project, path) === member;
   const component = (path: string): boolean =>
-    /\.(vue|svelte|astro)$/.test(path) && /from\s*['"]zod['"]/.test(project.tree.read(path) ?? '');
+    isComponent(path) && /from\s*['"]zod['"]/.test(project.tree.read(path) ?? '');
   const stuck =
     zodImporters(project)[3].find((path) => own(path) && !canBeRedirected(project, path)) ??
     project.tree.paths.find((path) => component(path) && own(path));
