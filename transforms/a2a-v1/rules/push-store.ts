@@ -2,7 +2,7 @@ import { endOf, startOf } from '../../kit/edits.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { startsLine } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
-import { fileOf, perProject } from '../../kit/source-file.js';
+import { fileOf, followUp, perProject } from '../../kit/source-file.js';
 import {
   ancestorsOf,
   annotationOf,
@@ -10,6 +10,7 @@ import {
   type Call,
   calleeName,
   type FunctionNode,
+  isClass,
   isFunction,
   isNamed,
   type Node,
@@ -17,7 +18,7 @@ import {
   receiverOf,
   within,
 } from '../../kit/syntax.js';
-import { implementersOf, methodOf } from '../model/implementers.js';
+import { type Implementer, implementersOf, methodOf } from '../model/implementers.js';
 import { holds } from '../model/shapes.js';
 import { calleesOf } from '../model/types.js';
 import { SERVER } from '../targets.js';
@@ -29,11 +30,14 @@ const METHODS = ['save', 'load', 'delete'];
 const isStoreMethod = (call: Call): boolean => METHODS.includes(calleeName(call) ?? '');
 const callsSdkStore = (call: Call): boolean => isStoreMethod(call) && holds(receiverOf(call), STORE);
 
+/** A base class of the repository's own may serve other callers, whose arguments must stay where they are. */
+const sharesBase = ({ node, inherits }: Implementer): boolean => isClass(node) && node.superClass != null && !inherits;
+
 /** The store methods that get a context parameter, with its name. One that calls another store passes it on. */
 const contextsIn = perProject((project) => {
-  const methods = implementersOf(project, STORE).flatMap(({ node }) =>
-    METHODS.flatMap((name) => methodOf(node, name) ?? []),
-  );
+  const methods = implementersOf(project, STORE)
+    .filter((store) => !sharesBase(store))
+    .flatMap(({ node }) => METHODS.flatMap((name) => methodOf(node, name) ?? []));
   const nameIn = (method: FunctionNode): string | undefined => {
     if (!within(method, ...CALLS).some(callsSdkStore)) return parametersOf(method).length > 1 ? '_context' : undefined;
     return within(method, 'Identifier').some((id) => isNamed(id, 'context')) ? 'callContext' : 'context';
@@ -50,6 +54,12 @@ export const pushStore = defineRule({
   before: 'async save(taskId, config) {}',
   after: 'async save(taskId, _context, config) {}',
   runOnProject(project) {
+    for (const { node } of implementersOf(project, STORE).filter(sharesBase))
+      followUp(
+        node,
+        'blocker',
+        'The SDK now calls `save(taskId, context, config)` and `delete(taskId, context, configId)`. This store extends another class, so add the parameter by hand.',
+      );
     for (const [method, name] of contextsIn(project)) {
       const [first, second] = isFunction(method) ? parametersOf(method) : [];
       if (!first) continue;
