@@ -1,10 +1,10 @@
 import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import { defaultConfig, migrateOptions } from '../../src/bot/config/config.js';
 import { reviewFolder } from '../../src/migrate/review/review.js';
 import { readFolder } from '../github/seed.js';
+import { errorsOnDisk } from '../transforms/kit/type-check.js';
 import { packageJson } from './demo-migration.js';
 import { folder } from './folders.js';
 
@@ -53,20 +53,8 @@ describe.each(Object.entries(styles))('old code saved %s', (_name, style) => {
     });
     const dir = folder({ ...files, ...Object.fromEntries(accepted) });
     symlinkSync(resolve('node_modules'), join(dir, 'node_modules'));
-    const options = {
-      strict: true,
-      skipLibCheck: true,
-      noUnusedLocals: true,
-      module: ts.ModuleKind.NodeNext,
-      types: [],
-    };
-    const program = ts.createProgram(
-      accepted.map(([path]) => join(dir, path)),
-      options,
-    );
-    const errors = ts
-      .getPreEmitDiagnostics(program)
-      .map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`);
+    const roots = accepted.map(([path]) => join(dir, path));
+    const errors = errorsOnDisk(roots, { noUnusedLocals: true });
     expect(accepted).toHaveLength(under('suggested/').length);
     expect(errors).toEqual([]);
   });

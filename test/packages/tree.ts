@@ -1,9 +1,10 @@
+import { treeOf as treeOfTexts } from '../../src/migrate/tree.js';
 import type { Tree } from '../../transforms/kit/migration.js';
 
 /** A tree in memory. Objects are saved as JSON. */
 export function treeOf(files: Record<string, string | object>): Tree {
   const texts = new Map(Object.entries(files).map(([path, content]) => [path, textOf(content)]));
-  return { paths: [...texts.keys()], read: (path) => texts.get(path), locked: () => undefined };
+  return treeOfTexts(texts);
 }
 
 export function textOf(content: string | object): string {

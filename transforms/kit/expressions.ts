@@ -1,5 +1,10 @@
 import { type Code, code } from './edits.js';
-import { is, isCall, type Node, parentOf, userOf, wrapped } from './syntax.js';
+import { is, isCall, type Node, type NodeOf, parentOf, userOf, wrapped } from './syntax.js';
+
+type Equality = NodeOf<'BinaryExpression'> & { operator: '==' | '===' | '!=' | '!==' };
+
+export const isEquality = (node: Node | undefined): node is Equality =>
+  is(node, 'BinaryExpression') && /^[!=]==?$/.test(node.operator);
 
 /** Whether only the truth of an expression is used. */
 export function isTested(node: Node): boolean {

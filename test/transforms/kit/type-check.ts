@@ -37,3 +37,11 @@ export function typeErrors(
     }));
   });
 }
+
+/** Every error that `tsc` would print for files on disk. */
+export function errorsOnDisk(roots: string[], extra: ts.CompilerOptions = {}) {
+  const options = { strict: true, noEmit: true, skipLibCheck: true, types: [], module: ts.ModuleKind.NodeNext };
+  return ts
+    .getPreEmitDiagnostics(ts.createProgram(roots, { ...options, ...extra }))
+    .map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`);
+}

@@ -1,3 +1,4 @@
+import { isEquality } from '../../kit/expressions.js';
 import { fileOf } from '../../kit/source-file.js';
 import {
   ancestorsOf,
@@ -12,11 +13,6 @@ import {
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
-
-type Equality = NodeOf<'BinaryExpression'> & { operator: '==' | '===' | '!=' | '!==' };
-
-export const isEquality = (node: Node | undefined): node is Equality =>
-  is(node, 'BinaryExpression') && /^[!=]==?$/.test(node.operator);
 
 /** What an expression is compared with, if that is how it is used. */
 export function comparedWith(node: Node): Node | undefined {

@@ -1,4 +1,5 @@
 import type * as t from '@babel/types';
+import { isEquality } from '../../kit/expressions.js';
 import { typeValues } from '../../kit/flow/types.js';
 import { declarationOf, isBindingName, referencesTo } from '../../kit/scope.js';
 import { fileOf, perProject } from '../../kit/source-file.js';
@@ -26,7 +27,7 @@ import {
 } from '../../kit/syntax.js';
 import { callSitesOf, isExported } from './call-sites.js';
 import { isConstAssertion } from './claims.js';
-import { isEquality, isTested } from './conditions.js';
+import { isTested } from './conditions.js';
 import { fieldOf, OTHER, type Shape } from './schema.js';
 import { claimOf, exportNameOf, fieldRead, shapesOfValue } from './shapes.js';
 import { calleesOf } from './types.js';
@@ -37,7 +38,7 @@ import { calleesOf } from './types.js';
 
 export type Enum = 'TaskState' | 'Role';
 
-export const WORDS: Readonly<Record<Enum, readonly string[]>> = {
+const WORDS: Readonly<Record<Enum, readonly string[]>> = {
   TaskState: [
     'submitted',
     'working',
@@ -66,14 +67,14 @@ export function enumNamedBy(type: Node | undefined): Enum | undefined {
 }
 
 /** The one type in an annotation, once `undefined` and `null` are set aside. */
-export function soleType(type: Node | undefined): Node | undefined {
+function soleType(type: Node | undefined): Node | undefined {
   const members = is(type, 'TSUnionType')
     ? type.types.filter((member) => !is(member, 'TSUndefinedKeyword', 'TSNullKeyword'))
     : [type];
   return members.length === 1 ? members[0] : undefined;
 }
 
-export function itemType(type: Node | undefined): Node | undefined {
+function itemType(type: Node | undefined): Node | undefined {
   if (is(type, 'TSTypeOperator')) return itemType(type.typeAnnotation);
   if (is(type, 'TSArrayType')) return type.elementType;
   const isList =

@@ -99,7 +99,7 @@ const nodesByEnd = perFile((file) => {
 });
 
 /** Our node for a literal or a function of the checker's. An `export` before a function is part of it there. */
-export function writtenAt(project: Project, declaration: TS.Node): Node | undefined {
+function writtenAt(project: Project, declaration: TS.Node): Node | undefined {
   const path = project.oracle.pathOf(declaration.getSourceFile());
   const file = path === undefined ? undefined : project.file(path);
   return (

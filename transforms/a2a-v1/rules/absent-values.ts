@@ -1,3 +1,4 @@
+import { isEquality } from '../../kit/expressions.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, isBindingName } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
@@ -13,7 +14,7 @@ import {
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
-import { comparedWith, isEquality, isKnownPresent, isTested, referenceText } from '../model/conditions.js';
+import { comparedWith, isKnownPresent, isTested, referenceText } from '../model/conditions.js';
 import { emptyValueRead } from '../model/empty.js';
 import { isNothing } from '../model/enums.js';
 import { claimOf } from '../model/shapes.js';

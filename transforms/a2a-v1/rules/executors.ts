@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
 import { contains, endOf, startOf } from '../../kit/edits.js';
+import { isEquality } from '../../kit/expressions.js';
 import { isMultiline, lineEndAfter } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp } from '../../kit/source-file.js';
@@ -20,7 +21,7 @@ import {
   userOf,
   within,
 } from '../../kit/syntax.js';
-import { exits, isEquality } from '../model/conditions.js';
+import { exits } from '../model/conditions.js';
 import { isNothing } from '../model/enums.js';
 import { executorMethods, type Publication, publicationsIn } from '../model/executors.js';
 import { implementersOf, methodOf } from '../model/implementers.js';

@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
 import { contains, endOf, startOf } from '../../kit/edits.js';
+import { isEquality } from '../../kit/expressions.js';
 import { startsLine } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, referencesTo } from '../../kit/scope.js';
@@ -21,7 +22,7 @@ import {
   userOf,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
-import { comparedWith, exits, isEquality } from '../model/conditions.js';
+import { comparedWith, exits } from '../model/conditions.js';
 import { takeKeyTests, takeReads } from '../model/reads.js';
 import { EVENTS, KINDS, PARTS, shapeOfKind } from '../model/schema.js';
 import { holds, shapesOf } from '../model/shapes.js';

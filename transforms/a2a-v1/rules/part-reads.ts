@@ -1,4 +1,5 @@
 import type { Code } from '../../kit/edits.js';
+import { isEquality } from '../../kit/expressions.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
@@ -21,7 +22,7 @@ import {
   wrapped,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
-import { type Condition, conditionsAt, isEquality, referenceText } from '../model/conditions.js';
+import { type Condition, conditionsAt, referenceText } from '../model/conditions.js';
 import { take, takeReads, usesOf } from '../model/reads.js';
 import type { Shape } from '../model/schema.js';
 import { declaredAt, typeAt } from '../model/types.js';

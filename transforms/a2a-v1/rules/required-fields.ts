@@ -84,7 +84,7 @@ function isBuilt(literal: Node | undefined): boolean {
 }
 
 /** Gives a value that may be `undefined` the field's empty value. */
-export function fallBack(value: Node, empty: string): void {
+function fallBack(value: Node, empty: string): void {
   const file = fileOf(value);
   if (isUndefined(value)) replaceValue(value, styled(file, empty));
   else if (

@@ -1,11 +1,12 @@
 import { contains } from '../../kit/edits.js';
+import { isEquality } from '../../kit/expressions.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { appendItems, lineEndAfter, startsLine } from '../../kit/lists.js';
 import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp } from '../../kit/source-file.js';
 import { calleeName, closest, is, isClass, keyOf, type Node, valueAt, within } from '../../kit/syntax.js';
-import { conditionsAt, isEquality } from '../model/conditions.js';
+import { conditionsAt } from '../model/conditions.js';
 import { isNothing } from '../model/enums.js';
 import { type Implementer, implementersOf, membersOf, methodOf } from '../model/implementers.js';
 import { callsOfExport, exportNameOf } from '../model/shapes.js';

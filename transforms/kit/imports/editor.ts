@@ -26,7 +26,7 @@ export const importsOf = perFile((file) => new ImportEditor(file));
  * Collects what rules want of a file's imports and writes it once they have all run: statements that share a target
  * are merged, and a name whose last use was rewritten away is dropped.
  */
-export class ImportEditor {
+class ImportEditor {
   readonly #moved = new Map<Entry, Placed | 'dropped'>();
   readonly #added = new Map<string, Placed>();
   /** Local names that rules have written into new code. */

@@ -15,9 +15,6 @@ import {
 } from '../../kit/syntax.js';
 import { actualOf } from '../doubles/runner.js';
 
-export const isEquality = (node: Node | undefined): boolean =>
-  is(node, 'BinaryExpression') && /^[!=]==?$/.test(node.operator);
-
 /** The expressions that a constant is compared with: by an operator, a `case`, a list that holds it, or an assertion. */
 export function comparedWith(constant: Node): Node[] {
   const [self, user] = [wrapped(constant), userOf(constant)];

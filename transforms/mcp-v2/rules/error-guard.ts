@@ -1,9 +1,9 @@
+import { isEquality } from '../../kit/expressions.js';
 import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import { perProject } from '../../kit/source-file.js';
 import { CALLS, type Node, userOf } from '../../kit/syntax.js';
 import { isCaughtFromSdk } from '../errors/caught.js';
-import { isEquality } from '../errors/comparisons.js';
 import { guardsOn } from '../errors/guards.js';
 import { readsOf } from '../errors/subjects.js';
 import { exportNameOf, pathsOf } from '../sdk.js';

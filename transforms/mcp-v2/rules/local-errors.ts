@@ -1,9 +1,10 @@
 import { endOf } from '../../kit/edits.js';
+import { isEquality } from '../../kit/expressions.js';
 import type { Project } from '../../kit/project.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp, perProject } from '../../kit/source-file.js';
 import { calleeName, is, isCall, type Node, parentOf, receiverOf, userOf } from '../../kit/syntax.js';
-import { chainAround, isEquality, needsParentheses, operandsOf } from '../errors/comparisons.js';
+import { chainAround, needsParentheses, operandsOf } from '../errors/comparisons.js';
 import { type Guard, guardsOn } from '../errors/guards.js';
 import { type CodeUse, LOCAL_CODES, localCodesIn } from '../errors/local-codes.js';
 import { readsOf } from '../errors/subjects.js';

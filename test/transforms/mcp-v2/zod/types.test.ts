@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import ts from 'typescript';
 import { expect, test } from 'vitest';
+import { errorsOnDisk } from '../../kit/type-check.js';
 
 test('migrated schemas, callback types and the adapter compile against v2', () => {
   const outputs = [
@@ -13,12 +13,6 @@ test('migrated schemas, callback types and the adapter compile against v2', () =
     'types-kept/output/table.ts',
     'types-kept/output/jobs.ts',
   ];
-  const program = ts.createProgram(
-    outputs.map((path) => fileURLToPath(new URL(`fixtures/${path}`, import.meta.url))),
-    { strict: true, noEmit: true, skipLibCheck: true, types: [], module: ts.ModuleKind.NodeNext },
-  );
-  const errors = ts
-    .getPreEmitDiagnostics(program)
-    .map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, '\n')}`);
+  const errors = errorsOnDisk(outputs.map((path) => fileURLToPath(new URL(`fixtures/${path}`, import.meta.url))));
   expect(errors).toEqual([]);
 }, 120_000);
