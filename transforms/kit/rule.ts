@@ -1,3 +1,4 @@
+import { rescueComments } from './comments.js';
 import { EditConflict, lineAt, type Rendered } from './edits.js';
 import { importsOf } from './imports/editor.js';
 import type { Finding, RuleInfo } from './migration.js';
@@ -87,7 +88,8 @@ function render(file: SourceFile): Rendered | number | undefined {
   try {
     importsOf(file).finish();
     if (file.edits.size === 0) return undefined;
-    const rendered = file.edits.render();
+    const draft = file.edits.render();
+    const rendered = rescueComments(file, draft) ? file.edits.render() : draft;
     parseScript(file.path, rendered.text);
     return rendered;
   } catch (error) {
