@@ -19,6 +19,8 @@ export const states = [
 ] as const;
 export type State = (typeof states)[number];
 
+export const hasOpenPull = ({ state }: MigrationOutcome): boolean => ['ready', 'review', 'needs-work'].includes(state);
+
 export interface MigrationOutcome {
   readonly id: string;
   readonly state: State;

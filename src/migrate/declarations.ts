@@ -5,6 +5,9 @@ import type { Outdated } from './detect.js';
 
 // Follow-ups about how a manifest declares the SDK, which are the same for every migration.
 
+/** Whether a follow-up says that a package was passed over, and so may still be on the old SDK. */
+export const isPassedOver = ({ rule }: Finding): boolean => /\/(?:alias|constraint)$/.test(rule);
+
 export function unknownVersion(tree: Tree, { migration, manifest, name, range }: Outdated): Finding {
   return {
     rule: `${migration}/constraint`,

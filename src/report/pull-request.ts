@@ -6,8 +6,6 @@ import type { MigrationReport, Report, Verification } from './report.js';
 import { type Verdict, verdictOf } from './verdict.js';
 import { mergeVersionChanges } from './versions.js';
 
-export { tickedFingerprints } from './checklist.js';
-
 export interface BodyOptions extends ChecklistOptions {
   /** Paragraphs of Markdown that go right under the verdict. */
   readonly notices?: readonly string[];

@@ -1,5 +1,5 @@
 import type { Migration, RuleInfo } from '../../transforms/kit/migration.js';
-import { code, fence } from './markdown.js';
+import { cell, code, fence } from './markdown.js';
 import type { Colors } from './plain-text.js';
 
 /** What `sdkshift explain` prints for one rule. */
@@ -23,9 +23,7 @@ export function rulePage(migration: Migration, rules: readonly RuleInfo[]): stri
     [
       '| Rule | Subject |',
       '| --- | --- |',
-      ...rules.map(
-        ({ id, title }) => `| [${code(id)}](#${id.replace(/[^\w-]/g, '')}) | ${title.replaceAll('|', '\\|')} |`,
-      ),
+      ...rules.map(({ id, title }) => `| [${code(id)}](#${id.replace(/[^\w-]/g, '')}) | ${cell(title)} |`),
     ].join('\n'),
     ...rules.flatMap((rule) => [
       `## ${rule.id}`,

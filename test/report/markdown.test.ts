@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
+import { tickedFingerprints } from '../../src/report/checklist.js';
 import { cell, code, fence, link, message, text } from '../../src/report/markdown.js';
-import { pullRequestBody, tickedFingerprints } from '../../src/report/pull-request.js';
+import { pullRequestBody } from '../../src/report/pull-request.js';
 import { followUp, migration, report } from './reports.js';
 
 const markdown = new MarkdownIt({ html: true });

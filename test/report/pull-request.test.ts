@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { BODY_LIMIT, pullRequestBody, tickedFingerprints } from '../../src/report/pull-request.js';
+import { tickedFingerprints } from '../../src/report/checklist.js';
+import { BODY_LIMIT, pullRequestBody } from '../../src/report/pull-request.js';
 import type { Report, Verification } from '../../src/report/report.js';
 import { verdictOf } from '../../src/report/verdict.js';
 import { followUp, migration, report } from './reports.js';

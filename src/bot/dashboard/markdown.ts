@@ -4,7 +4,7 @@ import { columns, counted, shortened } from '../../report/plain-text.js';
 import { BODY_LIMIT } from '../../report/pull-request.js';
 import { markerText } from '../marker.js';
 import type { MigrationOutcome, Outcome } from '../outcome.js';
-import { bar, blockerCount, notable, type Overview, overviewOf } from './overview.js';
+import { blockerCount, chartOf, notable, type Overview, overviewOf } from './overview.js';
 
 type Visibility = Repository['visibility'];
 
@@ -41,9 +41,7 @@ function render(
   ending: readonly string[],
   list: List,
 ): string {
-  const chart = sections
-    .filter(({ state }) => state !== 'skipped')
-    .map(({ title, outcomes }) => [title, bar(outcomes.length, concerned), String(outcomes.length)]);
+  const chart = chartOf({ sections, concerned });
   const folded = (title: string, count: number, content: string): string =>
     `<details><summary>${title} (${count})</summary>\n\n${content}\n\n</details>`;
   const checked = `${counted(total, 'repository', 'repositories')} checked`;

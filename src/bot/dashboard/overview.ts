@@ -69,6 +69,13 @@ export function blockerCount({ blockers = {} }: MigrationOutcome): number {
   return Object.values(blockers).reduce((sum, count) => sum + count, 0);
 }
 
+/** A row for each state: its title, a bar and the count. */
+export function chartOf({ sections, concerned }: Pick<Overview, 'sections' | 'concerned'>): string[][] {
+  return sections
+    .filter(({ state }) => state !== 'skipped')
+    .map(({ title, outcomes }) => [title, bar(outcomes.length, concerned), String(outcomes.length)]);
+}
+
 export function bar(part: number, whole: number): string {
   const filled = part === 0 ? 0 : Math.max(1, Math.floor((part / whole) * barWidth));
   return '█'.repeat(filled) + '░'.repeat(barWidth - filled);

@@ -1,6 +1,6 @@
 import { columns, counted, printable } from '../../report/plain-text.js';
 import type { MigrationOutcome, Outcome } from '../outcome.js';
-import { bar, blockerCount, notable, overviewOf, stateTitles } from './overview.js';
+import { blockerCount, chartOf, notable, overviewOf, stateTitles } from './overview.js';
 
 type Action = NonNullable<MigrationOutcome['action']>;
 
@@ -25,9 +25,7 @@ export function overviewText(outcomes: readonly Outcome[], wrote: boolean): stri
   const block = (title: string, rows: readonly (readonly string[])[]): string[] =>
     rows.length > 0 ? [[title, ...columns(rows).map((line) => `  ${line}`)].join('\n')] : [];
   const rowsOf = (some: readonly Outcome[]): string[][] => some.flatMap((outcome) => rows(outcome, wrote));
-  const chart = sections
-    .filter(({ state }) => state !== 'skipped')
-    .map(({ title, outcomes }) => [title, bar(outcomes.length, concerned), String(outcomes.length)]);
+  const chart = chartOf({ sections, concerned });
   const checked = `${counted(total, 'repository', 'repositories')} checked`;
 
   return printable(

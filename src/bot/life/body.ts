@@ -1,6 +1,7 @@
 import type { Pull } from '../../github/pulls.js';
 import type { Repository } from '../../github/repositories.js';
-import { type BodyOptions, pullRequestBody, tickedFingerprints } from '../../report/pull-request.js';
+import { tickedFingerprints } from '../../report/checklist.js';
+import { type BodyOptions, pullRequestBody } from '../../report/pull-request.js';
 import type { Report } from '../../report/report.js';
 import { verdictOf } from '../../report/verdict.js';
 import { type Marker, markerText, splitAtMarker } from '../marker.js';

@@ -3,7 +3,7 @@ import type { State } from '../outcome.js';
 
 /** What came of running a migration. */
 export interface Result {
-  /** `blocked`: no file could be changed, and blockers say why. */
+  /** `blocked`: no file could be changed, and follow-ups say why. */
   readonly kind: 'changes' | 'blocked' | 'nothing';
   readonly digest: string;
 }

@@ -1,6 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { NewFile } from '../../github/commits.js';
+import { isPassedOver } from '../../migrate/declarations.js';
 import type { Report } from '../../report/report.js';
 import { messageOf } from '../../user-error.js';
 import { withCheckout } from '../checkout.js';
@@ -32,7 +33,7 @@ export async function workOut(task: Task): Promise<WorkedOut> {
         executable: before !== undefined && ((await lstat(join(dir, path))).mode & 0o100) !== 0,
       })),
     );
-    const blocked = report.followUps.some(({ severity }) => severity === 'blocker');
+    const blocked = report.followUps.some((followUp) => followUp.severity === 'blocker' || isPassedOver(followUp));
     const checks = report.verification.map(({ check, status, partial }) => [check, status, partial]);
     const result: Result = {
       kind: changes.length > 0 ? 'changes' : blocked ? 'blocked' : 'nothing',

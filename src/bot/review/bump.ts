@@ -12,7 +12,7 @@ import { counted, shortened } from '../../report/plain-text.js';
 import type { Report } from '../../report/report.js';
 import type { Visit } from '../bot.js';
 import { withCheckout } from '../checkout.js';
-import type { MigrationOutcome } from '../outcome.js';
+import { hasOpenPull, type MigrationOutcome } from '../outcome.js';
 import { bumpMarker } from './marker.js';
 
 export interface Bump {
@@ -103,7 +103,7 @@ function section(heading: string, items: readonly string[]): string[] {
 }
 
 function pointer({ own, migration }: Subject): string {
-  const open = own?.number && ['ready', 'review', 'needs-work'].includes(own.state);
+  const open = own?.number && hasOpenPull(own);
   if (open) return `#${own.number} raises the version and makes these rewrites. Use it in place of this one.`;
   if (own?.number && own.state === 'blocked') return `#${own.number} says why sdkshift cannot make the change.`;
   return `To make the rewrites, run ${code(`sdkshift migrate --only ${migration.id}`)} on the base branch.`;

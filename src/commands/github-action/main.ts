@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import type { Log } from '../../bot/bot.js';
 import { dashboardBody, mayBeNamed } from '../../bot/dashboard/markdown.js';
-import type { Outcome } from '../../bot/outcome.js';
+import { hasOpenPull, type Outcome } from '../../bot/outcome.js';
 import { counted } from '../../report/plain-text.js';
 import { reportFailure } from '../failure.js';
 import { printResult } from '../run/action.js';
@@ -46,9 +46,7 @@ async function main(): Promise<void> {
 
   const ending = flags.dryRun ? ['This was a dry run: nothing was written.'] : [];
   append(env.GITHUB_STEP_SUMMARY, `## sdkshift\n\n${dashboardBody(result.outcomes, audience, ending)}`);
-  const open = named
-    .flatMap(({ migrations }) => migrations)
-    .filter(({ state }) => ['ready', 'review', 'needs-work'].includes(state));
+  const open = named.flatMap(({ migrations }) => migrations).filter(hasOpenPull);
   append(env.GITHUB_OUTPUT, `pull-requests=${JSON.stringify(open.flatMap(({ url }) => url ?? []))}`);
 }
 
