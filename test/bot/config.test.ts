@@ -87,3 +87,8 @@ describe('in a folder', () => {
     await expect(readLocalConfig(dir)).rejects.toThrow('leads out of the folder');
   });
 });
+
+it('names a no-break space as the cause of bad YAML', () => {
+  const text = 'draft: true\nlockfile:\u00A0false\nlabels: [a]\n';
+  expect(() => parseConfig(text, 'a.yml')).toThrow('a.yml:2: bad YAML: the line holds a no-break space');
+});

@@ -18,7 +18,13 @@ export function parseConfig(text: string, source: string): ConfigFile {
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
 
   const [syntax] = document.errors;
-  if (syntax) throw new ConfigError(source, [{ line: lineAt(syntax.pos[0]), message: `bad YAML: ${syntax.message}` }]);
+  if (syntax) {
+    const line = lineAt(syntax.pos[0]);
+    // Text copied from a web page brings these along, and no editor shows them.
+    const isPasted = text.split('\n')[line - 1]?.includes('\u00A0');
+    const cause = isPasted ? 'the line holds a no-break space; type a plain one' : syntax.message;
+    throw new ConfigError(source, [{ line, message: `bad YAML: ${cause}` }]);
+  }
   visit(document, {
     // An unquoted glob such as **/old reads as an alias. No setting is long enough to need a real one.
     Alias(_key, { range }) {
