@@ -40,7 +40,13 @@ export const isFunction = (node?: Node | null): node is FunctionNode => is(node,
 export const isClass = (node?: Node | null): node is t.Class => is(node, ...CLASSES);
 export const isNamed = (node: Node | null | undefined, name: string): boolean =>
   node?.type === 'Identifier' && node.name === name;
-export const isUndefined = (node: Node): boolean => isNamed(unwrap(node), 'undefined');
+
+/** `undefined`, or the `void 0` that compilers write for it. */
+export function isUndefined(node: Node): boolean {
+  const inner = unwrap(node);
+  const voided = is(inner, 'UnaryExpression') && inner.operator === 'void' && is(inner.argument, 'NumericLiteral');
+  return voided || isNamed(inner, 'undefined');
+}
 
 const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null && 'type' in value;
 

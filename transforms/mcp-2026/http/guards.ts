@@ -41,7 +41,14 @@ export function checkNothingIsSkipped(point: Node, handles: readonly Call[], rep
   const skipped = following.length > 0 ? following : [point];
   const [request, response] = (handles[0]?.arguments ?? []).map((argument) => bindingOf(rootOf(argument)));
 
-  const names = skipped.flatMap(namesIn).filter(onTheWay);
+  // A server may be built from the request. Connecting or closing it checks nothing, and 2026 requests build it too.
+  const isUpkeep = (name: Node): boolean => {
+    const id = bindingOf(name);
+    const built =
+      id && valuesOf(id).every((value) => repeated.some((part) => contains(part, value) || contains(value, part)));
+    return built === true && /^(server\.)?(connect|close)(\.catch)?$/.test(chainFrom(name).keys.join('.'));
+  };
+  const names = skipped.flatMap(namesIn).filter((name) => onTheWay(name) && !isUpkeep(name));
   const found =
     runBy(skipped).find(
       (node) =>

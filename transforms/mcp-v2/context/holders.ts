@@ -6,16 +6,20 @@ import {
   closest,
   FUNCTIONS,
   is,
+  isCall,
   isFunction,
+  isMember,
   keyOf,
   type Node,
   type NodeOf,
   parentOf,
+  receiverOf,
   unwrap,
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
 import { ARGUMENTS_OR_CONTEXT, CONTEXT, MCP } from '../../mcp/library.js';
+import { resolved } from '../errors/subjects.js';
 import { holds, pathsOf } from '../sdk.js';
 import { MOVED } from './fields.js';
 
@@ -45,6 +49,7 @@ export const isDouble = (object: Node): boolean => isTestFile(fileOf(object).pat
 /** Whether an expression or a pattern is a handler's context, something else, or now one and now the other. */
 export function holdingOf(node: Node): Holding {
   const { flow } = fileOf(node).project;
+  if (isLastArgument(node)) return 'context';
   const sources = flow.sources(node);
   const objects = flow.written(node, 'ObjectExpression');
   const copies = objects.filter(spreadsContext);
@@ -77,4 +82,16 @@ function isPerhapsContext(node: Node): boolean {
   if (is(inner, 'ObjectPattern'))
     return inner.properties.some((property) => /^(send|authInfo|requestInfo)/.test(keyOf(property) ?? ''));
   return is(inner, 'Identifier') && declarationOf(inner) !== undefined && /extra|ctx|context/i.test(inner.name);
+}
+
+/** `args.at(-1)` in a handler that takes `...args`: the context comes last, whether or not there is a schema. */
+function isLastArgument(node: Node): boolean {
+  const declarator = is(node, 'ObjectPattern') ? parentOf(node) : undefined;
+  const last = resolved((is(declarator, 'VariableDeclarator') && declarator.init) || node);
+  const list = isCall(last) ? receiverOf(last) : isMember(last) ? last.object : undefined;
+  const rest = list && parentOf(resolved(list));
+  const fn = is(rest, 'RestElement') ? parentOf(rest) : undefined;
+  const file = fileOf(last);
+  if (!isFunction(fn) || !/^(\w+)(\.at\(-1\)|\[\1\.length ?- ?1\])$/.test(file.textOf(last))) return false;
+  return pathsOf(last).includes(CONTEXT) && file.project.flow.facts.callersOf(fn).every(({ handoff }) => handoff);
 }

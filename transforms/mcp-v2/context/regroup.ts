@@ -1,8 +1,12 @@
 import { type Code, code, join } from '../../kit/edits.js';
+import { importsOf } from '../../kit/imports/editor.js';
 import { indentLines, isMultiline, objectCode, removeItems, startsLine } from '../../kit/lists.js';
 import { fileOf } from '../../kit/source-file.js';
-import { is, isNamed, keyOf, type Node, type NodeOf } from '../../kit/syntax.js';
+import { is, isNamed, keyOf, type Node, type NodeOf, parentOf, valueAt } from '../../kit/syntax.js';
+import { V1 } from '../../mcp/targets.js';
+import { homeOf } from '../routing.js';
 import { MOVED } from './fields.js';
+import { isTypedAsContext } from './holders.js';
 
 /** Moves the fields of a destructured context, or of an object that stands in for one, under `mcpReq` and `http`. */
 export function regroup(holder: NodeOf<'ObjectPattern' | 'ObjectExpression'>): void {
@@ -22,10 +26,31 @@ export function regroup(holder: NodeOf<'ObjectPattern' | 'ObjectExpression'>): v
       : objectCode(file, items);
     if (block) for (const member of members) indentLines(file, member);
     // There is no `http` on stdio.
-    file.replace(first, [`${group}: `, braces, group === 'http' && is(holder, 'ObjectPattern') ? ' = {}' : '']);
+    const fallback = is(holder, 'ObjectPattern') ? ' = {}' : '';
+    file.replace(first, [`${group}: `, braces, group === 'http' ? fallback : assertionFor(holder)]);
     absorbed.push(...others);
   }
   removeItems(...absorbed);
+  if (is(holder, 'ObjectExpression')) buildRequest(valueAt(holder, 'requestInfo'));
+}
+
+/** A double's `requestInfo` has to be a real request now. */
+function buildRequest(info: Node | undefined): void {
+  if (is(info, 'ObjectExpression') && info.properties.every((property) => keyOf(property) === 'headers'))
+    fileOf(info).wrap(info, `new Request(${fileOf(info).quote('http://localhost/')}, `, ')');
+}
+
+/** `mcpReq` has more fields than v1's type asked of a double. Its stubs are narrower too, so one assertion is refused. */
+function assertionFor(double: Node): string {
+  const file = fileOf(double);
+  const cast = parentOf(double);
+  const needed = is(cast, 'TSAsExpression')
+    ? is(cast.typeAnnotation, 'TSTypeReference') && valueAt(double, 'sendRequest') !== undefined
+    : is(double, 'ObjectExpression');
+  const home = file.typed && needed && isTypedAsContext(double) && homeOf(file, V1, 'RequestHandlerExtra');
+  if (!home) return '';
+  const type = `${importsOf(file).name(home.specifier, home.name, 'type')}[${file.quote('mcpReq')}]`;
+  return ` as Partial<${type}> as ${type}`;
 }
 
 function renamed(property: Node): Code {

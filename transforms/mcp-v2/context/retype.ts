@@ -1,8 +1,8 @@
-import { code } from '../../kit/edits.js';
+import { code, startOf } from '../../kit/edits.js';
 import { typeValues } from '../../kit/flow/types.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
-import { is, isNamed, keyOf, type Node, stringOf, within } from '../../kit/syntax.js';
+import { annotationOf, type Call, is, isNamed, keyOf, type Node, stringOf, within } from '../../kit/syntax.js';
 import { CONTEXT } from '../../mcp/library.js';
 import { V1 } from '../../mcp/targets.js';
 import { homeOf } from '../routing.js';
@@ -44,6 +44,7 @@ function isContextType(type: Node): boolean {
 
 /** v2's context types take no type arguments, and an indexed access follows the field. */
 export function rewriteContextTypes(file: SourceFile): void {
+  if (!file.typed) dropJsDocArguments(file);
   for (const type of file.find('TSTypeReference', 'TSExpressionWithTypeArguments', 'TSImportType')) {
     const name = is(type, 'TSTypeReference')
       ? type.typeName
@@ -69,5 +70,28 @@ export function rewriteContextTypes(file: SourceFile): void {
     if (!group || !name || !isContextType(index.objectType)) continue;
     const outer = code`${index.objectType}[${file.quote(group)}]`;
     file.replace(index, [group === 'http' ? code`NonNullable<${outer}>` : outer, `[${file.quote(name)}]`]);
+  }
+}
+
+function dropJsDocArguments(file: SourceFile): void {
+  for (const comment of file.comments) {
+    const text = file.textOf(comment);
+    if (!/@\w+\s*\{/.test(text)) continue;
+    for (const match of text.matchAll(/(?<=\bRequestHandlerExtra)<(?:[^<>]|<[^<>]*>)*>/g)) {
+      const start = startOf(comment) + match.index;
+      file.replace({ start, end: start + match[0].length }, '');
+    }
+  }
+}
+
+/** A context may be passed through a function type of the repository's own, which then describes it too. */
+export function retypeSignatures(call: Call, index: number): void {
+  const { flow } = fileOf(call).project;
+  for (const value of flow.sources(call.callee)) {
+    const signature = value.kind === 'described' ? value.node : undefined;
+    const parameter = is(signature, 'TSFunctionType', 'TSMethodSignature') ? signature.parameters[index] : undefined;
+    const annotation = parameter && annotationOf(parameter);
+    for (const type of annotation ? typeValues(flow, annotation) : [])
+      if (type.kind === 'described') retypeContext(type.node);
   }
 }

@@ -1,5 +1,8 @@
 import { referencesTo } from '../../kit/scope.js';
+import { fileOf } from '../../kit/source-file.js';
 import {
+  ancestorsOf,
+  type Call,
   calleeName,
   callOf,
   is,
@@ -8,12 +11,15 @@ import {
   keyOf,
   memberOn,
   type Node,
+  type NodeOf,
+  parametersOf,
   parentOf,
   unwrap,
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
 import { actualOf } from '../doubles/runner.js';
+import { resolved } from './subjects.js';
 
 /** The expressions that a constant is compared with: by an operator, a `case`, a list that holds it, or an assertion. */
 export function comparedWith(constant: Node): Node[] {
@@ -25,18 +31,38 @@ export function comparedWith(constant: Node): Node[] {
     return is(choice, 'SwitchStatement') ? [choice.discriminant] : [];
   }
   if (is(user, 'ArrayExpression')) return searchedFor(user);
-  if (!isCall(user)) return [];
-  const [first, second] = user.arguments;
-  const asserted = second === self && /^(not)?(strict)?equal$/i.test(calleeName(user) ?? '') ? first : actualOf(user);
-  return asserted ? [asserted] : [];
+  const table = is(user, 'ObjectProperty') && user.key === self ? parentOf(user) : undefined;
+  if (table) return searchedFor(table);
+  const asserted = isCall(user) ? assertedAgainst(self, user) : undefined;
+  if (asserted) return [asserted];
+  const name = nameGivenTo(constant);
+  const uses = (name ? referencesTo(name) : []).map((use) => (nameGivenTo(use) ? [] : comparedWith(use)));
+  return uses.some((others) => others.length === 0) ? [] : uses.flat();
 }
 
-/** What is looked for in a list, or in the set or the constant that it becomes. */
+function assertedAgainst(expected: Node, call: Call): Node | undefined {
+  const [first, second] = call.arguments;
+  return second === expected && /^(not)?(strict)?equal$/i.test(calleeName(call) ?? '') ? first : actualOf(call);
+}
+
+/** The unexported variable that a value starts, or the parameter that it is passed to. */
+export function nameGivenTo(value: Node): NodeOf<'Identifier'> | undefined {
+  const user = userOf(value);
+  if (is(user, 'VariableDeclarator'))
+    return is(user.id, 'Identifier') && !is(ancestorsOf(user)[1], 'ExportNamedDeclaration') ? user.id : undefined;
+  if (!isCall(user)) return undefined;
+  const [fn, other] = fileOf(user).project.flow.functions(user.callee);
+  const parameter = fn && !other ? parametersOf(fn)[(user.arguments as Node[]).indexOf(wrapped(value))] : undefined;
+  return is(parameter, 'Identifier') ? parameter : undefined;
+}
+
+/** What is looked for in a list or a table, or in the set or the constant that it becomes. */
 function searchedFor(list: Node): Node[] {
   const [user, member] = [userOf(list), memberOn(list)];
   if (is(user, 'NewExpression') && isNamed(user.callee, 'Set')) return searchedFor(user);
   if (is(user, 'VariableDeclarator') && is(user.id, 'Identifier'))
     return referencesTo(user.id).flatMap((use) => (memberOn(use) ? searchedFor(use) : []));
+  if (member?.computed && is(resolved(list), 'ObjectExpression')) return [member.property];
   return member && /^(includes|has|indexOf)$/.test(keyOf(member) ?? '')
     ? (callOf(member)?.arguments.slice(0, 1) ?? [])
     : [];

@@ -6,6 +6,7 @@ import {
   isCall,
   isFunction,
   isMember,
+  isUndefined,
   keyOf,
   MEMBERS,
   type Node,
@@ -69,7 +70,15 @@ export function readsOf(file: SourceFile, key: string): FieldRead[] {
 
 /** The read of this field that gave an expression its value. */
 export function readBehind(node: Node, key: string): FieldRead | undefined {
-  const source = resolved(node);
+  const source = resolved(withoutFallback(resolved(node)));
   const read = asRead(is(source, 'Identifier') ? parentOf(source) : source);
   return read && keyOf(read.node) === key ? read : undefined;
+}
+
+/** `a` in `test ? a : undefined`, `test && a` and `a ?? 0`, where the other value only stands for "none". */
+function withoutFallback(node: Node): Node {
+  const isNone = (way: Node): boolean => isUndefined(way) || way.type.endsWith('Literal');
+  if (is(node, 'LogicalExpression')) return node.operator === '&&' ? node.right : isNone(node.right) ? node.left : node;
+  if (!is(node, 'ConditionalExpression')) return node;
+  return isNone(node.alternate) ? node.consequent : isNone(node.consequent) ? node.alternate : node;
 }

@@ -12,11 +12,12 @@ import {
   parentOf,
   unwrap,
   userOf,
+  within,
   wrapped,
 } from '../../kit/syntax.js';
 import { sharedName } from '../routing.js';
 import { exportNameOf } from '../sdk.js';
-import { chainAround, needsParentheses, operandsOf } from './comparisons.js';
+import { chainAround, nameGivenTo, needsParentheses, operandsOf } from './comparisons.js';
 import { isSameValue, readBehind } from './subjects.js';
 
 // v1's `McpError` was also raised for timeouts and closed connections. These make a test of it admit them again.
@@ -26,6 +27,27 @@ export function widenType(type: Node): void {
   const file = fileOf(type);
   const [open, close] = is(parentOf(type), 'TSArrayType', 'TSIntersectionType') ? ['(', ')'] : ['', ''];
   file.wrap(type, open, ` | ${sharedName(file, 'SdkError', 'type')}${close}`);
+}
+
+/** A local code is a string now, so the variable, parameter, list or table that holds one must allow for that. */
+export function widenHolderOf(localCode: Node): void {
+  const user = userOf(localCode);
+  const list = is(user, 'ObjectProperty') ? parentOf(user) : is(user, 'ArrayExpression') ? user : undefined;
+  const set = list && userOf(list);
+  const made = is(set, 'NewExpression') ? set : undefined;
+  const declarator = userOf(made ?? list ?? localCode);
+  const name = is(declarator, 'VariableDeclarator') ? declarator.id : nameGivenTo(localCode);
+  const cast = list && wrapped(list) !== list ? parentOf(list) : undefined;
+  const types = [name && annotationOf(name), made?.typeParameters, is(cast, 'TSAsExpression') && cast.typeAnnotation];
+  const isCode = (node: Node): boolean => !is(node, 'TSTypeReference') || exportNameOf(node.typeName) === 'ErrorCode';
+  for (const type of types) {
+    const found = type && within(type, 'TSNumberKeyword', 'TSTypeReference').find(isCode);
+    if (!found) continue;
+    const file = fileOf(found);
+    const [open, close] = is(parentOf(found), 'TSArrayType') ? ['(', ')'] : ['', ''];
+    const added = is(found, 'TSNumberKeyword') ? 'string' : sharedName(file, 'SdkErrorCode', 'type');
+    file.wrap(found, open, ` | ${added}${close}`);
+  }
 }
 
 /** `error is McpError` in the signature of the function that holds a test. */
@@ -47,7 +69,7 @@ export function widenTest(test: Node): void {
     return;
   }
   const [open, close] = needsParentheses(test, '||') ? ['(', ')'] : ['', ''];
-  file.wrap(test, open, ` || ${file.textOf(test.left)} instanceof ${sharedName(file, 'SdkError')}${close}`);
+  file.wrap(test, open, code` || ${test.left} instanceof ${sharedName(file, 'SdkError')}${close}`);
 }
 
 /** Whether nothing happens unless the code is a given one, so that admitting every `SdkError` does no harm. */
@@ -79,8 +101,11 @@ const predicateIn = perFile((file): string => {
   const [wire, local, codes] = ['ProtocolError', 'SdkError', 'SdkErrorCode'].map((shared) => sharedName(file, shared));
   const { indent, semicolon } = file.style;
   const signature = file.typed ? `(error: unknown): error is ${wire} | ${local}` : '(error)';
+  const summary = 'An error from the peer, a timeout or a closed connection.';
+  const tags = ['@param {unknown} error', `@returns {error is ${wire} | ${local}}`];
+  const checked = !file.typed && /@ts-check|@(param|type|typedef)\s*\{/.test(file.text);
   const lines = [
-    '/** An error from the peer, a timeout or a closed connection. */',
+    ...(checked ? ['/**', ...[summary, ...tags].map((line) => ` * ${line}`), ' */'] : [`/** ${summary} */`]),
     `function ${name}${signature} {`,
     `${indent}if (!(error instanceof ${local})) return error instanceof ${wire}${semicolon}`,
     `${indent}return error.code === ${codes}.RequestTimeout || error.code === ${codes}.ConnectionClosed${semicolon}`,

@@ -1,10 +1,25 @@
+import { objectCode } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
+import { declarationOf } from '../../kit/scope.js';
 import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
-import { is, isWritten, keyOf, MEMBERS, type Member, type Node, stringOf } from '../../kit/syntax.js';
+import {
+  CALLS,
+  type Call,
+  is,
+  isNamed,
+  isWritten,
+  keyOf,
+  MEMBERS,
+  type Member,
+  type Node,
+  stringOf,
+} from '../../kit/syntax.js';
+import { CONTEXT } from '../../mcp/library.js';
 import { MOVED, newPathOf } from '../context/fields.js';
 import { holdingOf, isDouble, isTypedAsContext } from '../context/holders.js';
 import { regroup } from '../context/regroup.js';
-import { retypeContext, rewriteContextTypes } from '../context/retype.js';
+import { retypeContext, retypeSignatures, rewriteContextTypes } from '../context/retype.js';
+import { pathsOf } from '../sdk.js';
 
 export const handlerContext = defineRule({
   id: 'mcp-v2/handler-context',
@@ -40,11 +55,28 @@ export const handlerContext = defineRule({
     for (const object of file.find('ObjectExpression').filter(({ properties }) => properties.some(isMovedField))) {
       if (isTypedAsContext(object)) regroup(object);
     }
+    for (const call of file.find(...CALLS)) {
+      for (const [index, argument] of call.arguments.entries()) {
+        if (!is(argument, 'Identifier') || !pathsOf(argument).includes(CONTEXT) || holdingOf(argument) !== 'context')
+          continue;
+        if (takesOptions(call)) file.replace(argument, objectCode(file, [`signal: ${argument.name}.mcpReq.signal`]));
+        else retypeSignatures(call, index);
+      }
+    }
     rewriteContextTypes(file);
   },
 });
 
 const isMovedField = (node: Node): boolean => MOVED.has(keyOf(node) ?? '');
+
+const SENDS =
+  /^((Client|Server|Protocol)#\.(request|ping|complete|call|list|read|get|create|elicit|subscribe|unsubscribe)\w*|RequestHandlerExtra#\.sendRequest)$/;
+
+/** v1's context could stand in for the options of a request, as both had a `signal`. */
+function takesOptions({ callee }: Call): boolean {
+  const fetches = isNamed(callee, 'fetch') && is(callee, 'Identifier') && !declarationOf(callee);
+  return fetches || pathsOf(callee).some((path) => SENDS.test(path));
+}
 
 function report(node: Node): void {
   const key = keyOf(node) ?? stringOf(node) ?? '';

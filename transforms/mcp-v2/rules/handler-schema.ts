@@ -2,25 +2,21 @@ import { type Code, code } from '../../kit/edits.js';
 import { objectCode } from '../../kit/lists.js';
 import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
-import { isNameInUse, referencesTo } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import {
-  annotationOf,
   type Call,
   calleeName,
-  type FunctionNode,
   is,
   isCall,
   isMember,
   keyOf,
-  memberOn,
   type Node,
-  parametersOf,
   parentOf,
+  receiverOf,
   unwrap,
   valueAt,
-  within,
 } from '../../kit/syntax.js';
+import { takeParams } from '../params-handler.js';
 import { callsTo, detachedUses, exportNameOf, holds, isOnV2, PROTOCOLS } from '../sdk.js';
 import methods from '../tables/methods.json' with { type: 'json' };
 import { zodName } from '../zod/name.js';
@@ -57,7 +53,8 @@ export const handlerSchema = defineRule({
         file.project.flow.string(schema) === undefined &&
         !(handler && rewriteOwnSchema(file, schema, handler))
       ) {
-        const message = `v2 takes a method name here, not a schema. For a method of the protocol write \`${calleeName(call)}('tools/list', handler)\`; for your own write \`(method, { params }, handler)\`, whose handler gets the params alone.`;
+        const example = calleeName(call) === 'setRequestHandler' ? 'tools/list' : 'notifications/message';
+        const message = `v2 takes a method name here, not a schema. For a method of the protocol write \`${calleeName(call)}('${example}', handler)\`; for your own write \`(method, { params }, handler)\`, whose handler gets the params alone.`;
         file.followUp(schema, 'blocker', message);
       }
     }
@@ -88,7 +85,7 @@ function ownSchemaOf(node: Node): OwnSchema | undefined {
   const { flow } = fileOf(node).project;
   const [value, other] = flow.sources(node);
   const call =
-    value?.kind === 'external' && !other && /(object|^(Request|Notification)Schema\.extend)\(\)$/i.test(value.path)
+    value?.kind === 'external' && !other && /(object|(Request|Notification)Schema\.extend)\(\)$/i.test(value.path)
       ? value.origin
       : undefined;
   const shape = isCall(call) ? call.arguments[0] : undefined;
@@ -106,47 +103,50 @@ function ownSchemaOf(node: Node): OwnSchema | undefined {
 
 function rewriteOwnSchema(file: SourceFile, schema: Node, handler: Node): boolean {
   const own = ownSchemaOf(schema);
-  const [fn, second] = file.project.flow.functions(handler);
-  if (!own || !fn || second || (own.params && !keepsMeaning(own.params))) return false;
-  // A function that is also called from elsewhere would still be given the whole request there.
-  const edits = file.project.flow.facts.callersOf(fn).length === 1 ? paramsAlone(fn) : undefined;
-  if (!edits) return false;
-  for (const [node, replacement] of edits) fileOf(node).replace(node, replacement);
-
+  if (!own || (own.params && /\b(inputResponses|requestState)\b/.test(sourceOf(own.params)))) return false;
   const inline = unwrap(schema) === own.call;
-  const method = inline
-    ? own.literal
-    : own.method === undefined
-      ? code`${schema}.shape.method.value`
-      : file.quote(own.method);
-  const params = !own.params ? `${zodName(file)}.object({})` : inline ? own.params : code`${schema}.shape.params`;
-  file.replace(schema, [method, ', ', objectCode(file, [code`params: ${params}`])]);
+  const named = own.method === undefined ? code`${schema}.shape.method.value` : file.quote(own.method);
+  if (!takeParams(handler, inline && own.method === undefined ? own.literal : named)) return false;
+
+  file.replace(schema, [
+    inline ? own.literal : named,
+    ', ',
+    objectCode(file, [code`params: ${paramsOf(own, schema)}`]),
+  ]);
+  if (own.params && needsAbsence(own.params)) {
+    const message =
+      'v2 checks a message that has no params as `{}`, so this schema is never given `undefined`. If peers leave the params out, make its fields optional or give them defaults.';
+    file.followUp(schema, 'check', message);
+  }
   return true;
 }
 
-/** v2 leaves `_meta` in the params, which a strict schema refuses, and moves two names to the context. */
-function keepsMeaning(params: Node): boolean {
-  const origins = fileOf(params)
-    .project.flow.sources(params)
-    .flatMap((value) => (value.kind === 'external' && value.origin) || []);
-  return ![params, ...origins].some((node) =>
-    /\bstrict(Object)?\(|\b(inputResponses|requestState)\b/.test(fileOf(node).textOf(node)),
-  );
+function paramsOf(own: OwnSchema, schema: Node): Code {
+  const inline = unwrap(schema) === own.call;
+  if (own.params && inline) return own.params;
+  // An extension that names no params has those of the SDK's base, which let every key through.
+  const base = calleeName(own.call) === 'extend' ? receiverOf(own.call) : undefined;
+  if (!own.params && !base) return `${zodName(fileOf(schema))}.object({})`;
+  return code`${inline && base ? base : schema}.shape.params`;
 }
 
-/** The edits that make a handler take the params in place of the request, if it reads nothing else of it. */
-function paramsAlone(fn: FunctionNode): [Node, Code][] | undefined {
-  const [request] = parametersOf(fn);
-  if (!request) return [];
-  if (annotationOf(request)) return undefined;
-  if (is(request, 'ObjectPattern')) {
-    const params = request.properties.length === 1 ? valueAt(request, 'params') : undefined;
-    return params && [[request, fileOf(params).textOf(params)]];
-  }
-  if (!is(request, 'Identifier')) return undefined;
-  const reads = referencesTo(request).map(memberOn);
-  if (!reads.every((read) => keyOf(read) === 'params')) return undefined;
-  const shadows = within(fn, 'Identifier').some((name) => name.name === 'params' && !isMember(parentOf(name)));
-  const name = reads.length === 0 || (shadows && isNameInUse(fn, 'params')) ? request.name : 'params';
-  return [request, ...reads].flatMap((node) => (node ? [[node, name] satisfies [Node, Code]] : []));
+/** The text of a schema and of the calls that make it, wherever they are. */
+function sourceOf(schema: Node): string {
+  const { flow } = fileOf(schema).project;
+  const origins = flow.sources(schema).flatMap((value) => (value.kind === 'external' && value.origin) || []);
+  return [schema, ...origins].map((node) => fileOf(node).textOf(node)).join('\n');
+}
+
+/** Whether a schema takes absent params, but makes something else of `{}`. */
+function needsAbsence(params: Node): boolean {
+  const { flow } = fileOf(params).project;
+  const makers = (node: Node): Call[] =>
+    flow.sources(node).flatMap((value) => (value.kind === 'external' && isCall(value.origin) ? [value.origin] : []));
+  const isRequired = (field: Node): boolean =>
+    is(field, 'ObjectProperty') && !/\b(optional|nullish|default)\(/.test(sourceOf(field.value));
+  return makers(params).some((call) => {
+    if (calleeName(call) === 'default') return true;
+    const objects = calleeName(call) === 'optional' ? makers(call.arguments[0] ?? receiverOf(call) ?? call) : [];
+    return objects.some(({ arguments: [shape] }) => is(shape, 'ObjectExpression') && shape.properties.some(isRequired));
+  });
 }

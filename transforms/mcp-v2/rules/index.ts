@@ -46,6 +46,7 @@ import { requestSchema } from './request-schema.js';
 import { resultTypes } from './result-types.js';
 import { schemaDialect } from './schema-dialect.js';
 import { tasksRemoved } from './tasks-removed.js';
+import { typeArguments } from './type-arguments.js';
 import { unknownTool } from './unknown-tool.js';
 import { unseenRegistration } from './unseen-registration.js';
 import { v1Boundary } from './v1-boundary.js';
@@ -100,6 +101,7 @@ export const rules: readonly Rule[] = [
   resultTypes,
   looseOptions,
   removedTypes,
+  typeArguments,
 
   // zod
   rawShapes,

@@ -1,5 +1,5 @@
-import { endOf } from '../../kit/edits.js';
 import { isEquality } from '../../kit/expressions.js';
+import { code, endOf } from '../../kit/edits.js';
 import type { Project } from '../../kit/project.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp, perProject } from '../../kit/source-file.js';
@@ -8,7 +8,7 @@ import { chainAround, needsParentheses, operandsOf } from '../errors/comparisons
 import { type Guard, guardsOn } from '../errors/guards.js';
 import { type CodeUse, LOCAL_CODES, localCodesIn } from '../errors/local-codes.js';
 import { readsOf } from '../errors/subjects.js';
-import { promisedBy, widenTest, widenType } from '../errors/widen.js';
+import { promisedBy, widenHolderOf, widenTest, widenType } from '../errors/widen.js';
 import { sharedName } from '../routing.js';
 import { exportNameOf, sdkValues } from '../sdk.js';
 
@@ -71,6 +71,7 @@ function rewriteCode(use: CodeUse, alsoRaised: boolean): void {
     return;
   }
   if (use.role === 'stub') file.replace(use.call.callee, sharedName(file, 'SdkError'));
+  if (use.role === 'compared') widenHolderOf(node);
   const user = userOf(node);
   const member = `${sharedName(file, 'SdkErrorCode')}.${name}`;
   const both = alsoRaised && use.role !== 'stub';
@@ -81,8 +82,8 @@ function rewriteCode(use: CodeUse, alsoRaised: boolean): void {
   else if (is(user, 'BinaryExpression')) {
     const operator = user.operator.startsWith('!') ? '&&' : '||';
     const [open, close] = needsParentheses(user, operator) ? ['(', ')'] : ['', ''];
-    const other = file.textOf(user.left === node ? user.right : user.left);
-    file.wrap(user, open, ` ${operator} ${other} ${user.operator} ${number}${close}`);
+    const other = user.left === node ? user.right : user.left;
+    file.wrap(user, open, code` ${operator} ${other} ${user.operator} ${number}${close}`);
   } else
     followUp(
       node,
@@ -109,7 +110,16 @@ function reportOtherReads(test: Node): void {
   const isTested = (node: Node): boolean =>
     is(node, 'ObjectProperty') ||
     isEquality(userOf(node)) ||
-    is(userOf(node), 'SwitchStatement', 'VariableDeclarator', 'CallExpression', 'TemplateLiteral');
+    is(
+      userOf(node),
+      'SwitchStatement',
+      'VariableDeclarator',
+      'CallExpression',
+      'TemplateLiteral',
+      'MemberExpression',
+    ) ||
+    (is(userOf(node), 'ConditionalExpression', 'LogicalExpression') &&
+      is(userOf(userOf(node) ?? node), 'VariableDeclarator'));
   const read = readsOf(fileOf(test), 'code').find(
     ({ node, owner }) => !isTested(node) && guardsOn(owner).some((guard) => guard.test === test),
   );

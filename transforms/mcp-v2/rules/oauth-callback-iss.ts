@@ -109,6 +109,10 @@ function issBeside(code: Node, call: Call): string | undefined {
 
 function isSameAt(expression: Node, place: Node): boolean {
   const [root] = within(expression, 'Identifier');
+  // `new URL(href).searchParams` reads the same each time.
+  const parsed = isMember(expression) ? expression.object : expression;
+  if (is(parsed, 'NewExpression') && /^URL(SearchParams)?$/.test(calleeName(parsed) ?? ''))
+    return parsed.arguments.every((part) => stringOf(part) !== undefined || isSameAt(part, place));
   if (!root || !isRepeatable(expression) || fileOf(expression).textOf(expression).includes('?.')) return false;
   const declaration = declarationOf(root);
   return (

@@ -5,6 +5,8 @@ import { referencesTo } from '../../kit/scope.js';
 import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
 import {
   annotationOf,
+  CALLS,
+  calleeName,
   callOf,
   is,
   isWritten,
@@ -13,6 +15,7 @@ import {
   memberOn,
   type Node,
   parentOf,
+  propertyOf,
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
@@ -25,6 +28,15 @@ export const requestInfo = defineRule({
   before: "extra.requestInfo?.headers['x-tenant']",
   after: "extra.http?.req?.headers.get('x-tenant') ?? undefined",
   run(file) {
+    for (const call of file.find(...CALLS).filter((node) => calleeName(node) === 'onmessage')) {
+      const extras = call.arguments[1] ? file.project.flow.written(call.arguments[1], 'ObjectExpression') : [];
+      for (const property of extras.flatMap((extra) => propertyOf(extra, 'requestInfo') ?? []))
+        followUp(
+          property,
+          'blocker',
+          "v2 ignores a transport's `requestInfo`, so handlers would see no headers. Pass a web `Request` as `request`.",
+        );
+    }
     for (const member of membersOf(file, ['RequestInfo'], 'headers', 'url')) {
       if (keyOf(member) === 'url') restoreUrl(file, member);
       else rewriteHeaders(file, member);

@@ -15,6 +15,7 @@ import {
 } from '../../kit/syntax.js';
 import { SCOPE } from '../../mcp/targets.js';
 import { assertType } from '../assertion.js';
+import { assertHandler, namesResult } from '../handler-type.js';
 import { sharedName } from '../routing.js';
 import { callsTo, exportNameOf, PROTOCOLS, pathsOf } from '../sdk.js';
 
@@ -32,12 +33,15 @@ export const resultTypes = defineRule({
     for (const call of callsTo(file, PROTOCOLS, 'setRequestHandler')) {
       const [schema, handler] = call.arguments;
       const stem = schema && RESULTS.exec(exportNameOf(schema) ?? '')?.[1];
-      const functions = stem && handler && file.typed ? file.project.flow.functions(handler) : [];
+      if (!stem || !handler || !file.typed) continue;
       // A wrapper's result has the type of what it wraps, which an assertion inside it would break.
-      for (const fn of isCall(handler) && calleeName(handler) !== 'bind' ? [] : functions) {
-        if (fn.returnType || !fileOf(fn).typed) continue;
+      const wraps = isCall(handler) && calleeName(handler) !== 'bind';
+      const functions = file.project.flow.functions(handler).filter((fn) => fileOf(fn).typed);
+      const declared = functions.flatMap((fn) => fn.returnType ?? []);
+      const own = declared.some((type) => is(type, 'TSTypeAnnotation') && !namesResult(type.typeAnnotation, stem));
+      if (wraps || own) assertHandler(handler, stem);
+      for (const fn of wraps ? [] : functions.filter(({ returnType }) => !returnType))
         for (const result of returnsOf(fn)) mend(result, `${stem}Result`, fn === handler);
-      }
     }
   },
 });
