@@ -18,7 +18,7 @@ export function regroup(holder: NodeOf<'ObjectPattern' | 'ObjectExpression'>): v
     const [first, ...others] = members;
     if (!first) continue;
     const indent = file.indentAt(first);
-    const items = members.map(renamed);
+    const items = [...(group === 'mcpReq' ? fillerFor(holder) : []), ...members.map(renamed)];
     const block = startsLine(file, first) && (others.length > 0 || isMultiline(file, first));
     const inner = `\n${indent}${file.style.indent}`;
     const braces = block
@@ -26,8 +26,7 @@ export function regroup(holder: NodeOf<'ObjectPattern' | 'ObjectExpression'>): v
       : objectCode(file, items);
     if (block) for (const member of members) indentLines(file, member);
     // There is no `http` on stdio.
-    const fallback = is(holder, 'ObjectPattern') ? ' = {}' : '';
-    file.replace(first, [`${group}: `, braces, group === 'http' ? fallback : assertionFor(holder)]);
+    file.replace(first, [`${group}: `, braces, group === 'http' && is(holder, 'ObjectPattern') ? ' = {}' : '']);
     absorbed.push(...others);
   }
   removeItems(...absorbed);
@@ -40,17 +39,17 @@ function buildRequest(info: Node | undefined): void {
     fileOf(info).wrap(info, `new Request(${fileOf(info).quote('http://localhost/')}, `, ')');
 }
 
-/** `mcpReq` has more fields than v1's type asked of a double. Its stubs are narrower too, so one assertion is refused. */
-function assertionFor(double: Node): string {
+/** Stands for the fields of `mcpReq` that v1's type did not ask of a double. Its stubs are too narrow to assert it whole. */
+function fillerFor(double: Node): string[] {
   const file = fileOf(double);
   const cast = parentOf(double);
   const needed = is(cast, 'TSAsExpression')
     ? is(cast.typeAnnotation, 'TSTypeReference') && valueAt(double, 'sendRequest') !== undefined
     : is(double, 'ObjectExpression');
   const home = file.typed && needed && isTypedAsContext(double) && homeOf(file, V1, 'RequestHandlerExtra');
-  if (!home) return '';
+  if (!home) return [];
   const type = `${importsOf(file).name(home.specifier, home.name, 'type')}[${file.quote('mcpReq')}]`;
-  return ` as Partial<${type}> as ${type}`;
+  return [`...({} as ${type})`];
 }
 
 function renamed(property: Node): Code {

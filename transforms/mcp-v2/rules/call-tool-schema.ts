@@ -1,6 +1,7 @@
 import { removeItems } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
-import { is, isUndefined, type Node, receiverOf } from '../../kit/syntax.js';
+import { closest, is, isUndefined, type Node, receiverOf } from '../../kit/syntax.js';
+import { forwardingOf } from '../call-tool-override.js';
 import { callsTo, exportNameOf, isMixed, isOnV2 } from '../sdk.js';
 
 const isDefault = (schema: Node): boolean =>
@@ -18,13 +19,15 @@ export const callToolSchema = defineRule({
       const [params, schema, options] = call.arguments;
       const receiver = receiverOf(call) ?? call;
       if (isOnV2(receiver) && !options && !(schema && exportNameOf(schema))) continue;
+      const forwarded = forwardingOf(closest(call, 'ClassMethod'))?.uses ?? [];
+      if (params && forwarded.includes(params)) continue;
       if (is(params, 'SpreadElement') || is(schema, 'SpreadElement')) {
         file.followUp(
           call,
           'blocker',
           '`callTool()` now takes `(params, options)`. Make sure that the spread arguments hold no result schema.',
         );
-      } else if (schema && isDefault(schema) && !isMixed(receiver)) {
+      } else if (schema && (isDefault(schema) || forwarded.includes(schema)) && !isMixed(receiver)) {
         removeItems(schema);
       } else if (schema) {
         file.followUp(

@@ -1,5 +1,5 @@
-import { isEquality } from '../../kit/expressions.js';
 import { code, endOf } from '../../kit/edits.js';
+import { isEquality } from '../../kit/expressions.js';
 import type { Project } from '../../kit/project.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp, perProject } from '../../kit/source-file.js';

@@ -1,8 +1,10 @@
 import { importsOf } from '../../kit/imports/editor.js';
+import { removeItems } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
 import { CLASSES, is, isFunction, isMember, keyOf, type Node, parametersOf } from '../../kit/syntax.js';
 import { SCOPE } from '../../mcp/targets.js';
+import { forwardingOf } from '../call-tool-override.js';
 import { holds, PROTOCOLS, pathsOf } from '../sdk.js';
 
 const CHANGED = new Map([
@@ -43,7 +45,9 @@ export const overrides = defineRule({
         const key = keyOf(member) ?? '';
         const owners = /^(tool|prompt|resource)$/.test(key) ? ['McpServer'] : PROTOCOLS;
         const message = extended.some((name) => owners.includes(name)) && CHANGED.get(key);
-        if (message) file.followUp(member, key === 'request' ? 'check' : 'blocker', message);
+        const forwarding = message ? forwardingOf(member) : undefined;
+        if (forwarding?.parameter) removeItems(forwarding.parameter);
+        if (message && !forwarding) file.followUp(member, key === 'request' ? 'check' : 'blocker', message);
         if (extended.some((name) => NEW_MEMBERS.get(name)?.test(key))) {
           file.followUp(
             member,

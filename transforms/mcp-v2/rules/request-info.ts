@@ -44,6 +44,7 @@ export const requestInfo = defineRule({
     for (const property of detachedUses(file, ['RequestInfo'], 'headers', 'url').filter((use) =>
       is(use, 'ObjectProperty'),
     )) {
+      if (keyOf(property) === 'headers' && rewriteDestructured(property)) continue;
       followUp(
         property,
         'blocker',
@@ -62,6 +63,22 @@ function rewriteHeaders(file: SourceFile, headers: Member): void {
   if (defaulted) file.replace(user, code`Object.fromEntries(${headers} ?? [])`);
   else if (headers.optional && is(user, 'SpreadElement')) file.wrap(headers, 'Object.fromEntries(', ' ?? [])');
   else convert(file, headers, 'Object.fromEntries');
+}
+
+/** `{ headers }` or `{ headers = {} }`, where nothing but single headers is read. */
+function rewriteDestructured(property: Node): boolean {
+  const [file, pattern] = [fileOf(property), parentOf(property)];
+  if (!is(property, 'ObjectProperty') || !pattern) return false;
+  const [name, fallback] = is(property.value, 'AssignmentPattern')
+    ? [property.value.left, property.value.right]
+    : [property.value];
+  const plain = file.project.flow.written(pattern, 'ObjectExpression').some((object) => propertyOf(object, 'headers'));
+  if (plain || !is(name, 'Identifier') || (fallback && file.textOf(fallback) !== '{}')) return false;
+  const lists = referencesTo(name).map(singleReads);
+  if (lists.includes(undefined)) return false;
+  if (fallback) file.replace(fallback, 'new Headers()');
+  for (const read of lists.flatMap((list) => list ?? [])) readWithGet(read);
+  return true;
 }
 
 /** The header reads made on an expression, directly or through a constant; undefined if it has any other use. */
