@@ -1,13 +1,12 @@
 import { expect, it } from 'vitest';
 import { createBot } from '../../src/bot/bot.js';
 import { planMigration } from '../../src/migrate/plan.js';
-import { openSandbox } from '../../src/sandbox/bubblewrap.js';
 import { mcpV2 } from '../../transforms/mcp-v2/index.js';
+import { hasSandbox } from '../machine.js';
 import { branch, single } from './support/world.js';
 
 // The real migration with a fault planted in it, the real checks and the published packages.
 
-const hasSandbox = typeof (await openSandbox()) !== 'string';
 const files = {
   'package.json': JSON.stringify({
     type: 'module',

@@ -3,14 +3,16 @@ import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node
 import { createServer as createSecureServer } from 'node:https';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, test as anywhere, beforeEach, expect, onTestFinished, vi } from 'vitest';
 import { planMigration } from '../../src/migrate/plan.js';
 import { treeOf } from '../../src/migrate/tree.js';
 import { writeChanges } from '../../src/migrate/write.js';
-import { openSandbox } from '../../src/sandbox/bubblewrap.js';
 import { lintPhp } from '../../src/verify/php-lint.js';
+import { hasPhp, hasSandbox } from '../machine.js';
 import { options } from '../migrate/demo-migration.js';
 import { folder } from '../migrate/folders.js';
+
+const test = anywhere.runIf(hasPhp);
 
 const SDK = 'logiscape/mcp-sdk-php';
 const release = (name: string, version: string, require = {}) => ({ name, version, require, type: 'metapackage' });
@@ -161,7 +163,7 @@ test('a configured registry is used, and cannot send Composer to another host', 
   expect(asked).not.toHaveBeenCalled();
 });
 
-test.skipIf(typeof (await openSandbox()) === 'string')('Composer sees no file outside its scratch folder', async () => {
+anywhere.runIf(hasPhp && hasSandbox)('Composer sees no file outside its scratch folder', async () => {
   const dir = project();
   const bin = folder({
     composer: `#!/bin/sh\n[ "$1" = --version ] && exit\n[ -e ${dir} ] && echo ' - seen' || echo ' - unseen'\nexit 1\n`,

@@ -1,11 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { it as anywhere, expect, onTestFinished, vi } from 'vitest';
 import { openSandbox } from '../../src/sandbox/bubblewrap.js';
 import { startProgram } from '../../src/sandbox/program/program.js';
 import { launchOf } from '../../src/verify/wire/launch.js';
+import { hasSandbox } from '../machine.js';
 import { folder } from '../migrate/folders.js';
 import { startRegistry } from '../packages/registry.js';
+
+const it = anywhere.runIf(hasSandbox);
 
 const sandbox = await openSandbox();
 

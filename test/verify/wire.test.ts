@@ -1,6 +1,9 @@
-import { describe, expect, it } from 'vitest';
+import { it as anywhere, describe, expect } from 'vitest';
 import { mcpWire } from '../../transforms/mcp-v2/wire.js';
+import { hasSandbox } from '../machine.js';
 import { verified } from './checks.js';
+
+const it = anywhere.runIf(hasSandbox);
 
 /** A server without the SDK, so that nothing has to be installed. The comment marks it as one. */
 const handler = (tools) => `// StdioServerTransport

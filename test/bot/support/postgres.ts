@@ -15,12 +15,6 @@ const bin = [
 
 export const hasPostgres = bin !== undefined;
 
-export function announcePostgres() {
-  if (hasPostgres) return;
-  if (process.env.REQUIRE_POSTGRES) throw new Error('REQUIRE_POSTGRES is set, and PostgreSQL is not installed.');
-  console.warn('PostgreSQL is not installed: skipping the tests of the shared queue and of several workers.');
-}
-
 /** PostgreSQL refuses to run as root. */
 function owner() {
   if (process.getuid?.() !== 0) return undefined;

@@ -1,7 +1,10 @@
-import { expect, test } from 'vitest';
+import { test as anywhere, expect } from 'vitest';
 import { sdkshift } from '../../bot/support/binary.js';
 import { world } from '../../bot/support/world.js';
+import { hasPhp } from '../../machine.js';
 import { manifest, php } from './php.js';
+
+const test = anywhere.runIf(hasPhp);
 
 test('a PHP project gets its pull request, a draft while credentials lack an issuer', async () => {
   const source = php`
