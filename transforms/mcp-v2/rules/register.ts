@@ -1,5 +1,5 @@
-import { endOf, startOf } from '../../kit/edits.js';
-import { indentLines, lineEndAfter, renameMember, startsLine } from '../../kit/lists.js';
+import { between, endOf, startOf } from '../../kit/edits.js';
+import { indentLines, isMultiline, lineEndAfter, renameMember, startsLine } from '../../kit/lists.js';
 import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
@@ -66,6 +66,7 @@ function gatherConfig(file: SourceFile, call: Call, keys: readonly string[]): vo
   const { indent, pad, trailingComma } = file.style;
   const outer = file.indentAt(first);
   const block = startsLine(file, first) && startsLine(file, callback);
+  if (!block && needsOwnLines(file, call, values, keys)) return spreadConfig(file, call, values, keys);
   for (const [index, value] of values.entries()) {
     const opening = index > 0 ? '' : block ? `{\n${outer}${indent}` : `{${pad}`;
     file.insert(startOf(value), opening + keyFor(value, keys[index] ?? ''));
@@ -75,6 +76,30 @@ function gatherConfig(file: SourceFile, call: Call, keys: readonly string[]): vo
   if (!trailingComma && file.text[endOf(last)] === ',')
     file.edits.replace({ start: last.end, end: endOf(last) + 1 }, '');
   file.insert(lineEndAfter(file, last), `\n${outer}},`);
+}
+
+/** Whether arguments that share the call's line have outgrown it. Comments and line breaks between them are left alone. */
+function needsOwnLines(file: SourceFile, call: Call, values: readonly Node[], keys: readonly string[]): boolean {
+  const joined = call.arguments
+    .slice(1)
+    .every((node, index) => /^, ?$/.test(file.textOf(between(call.arguments[index] ?? node, node))));
+  const span = { start: values[0]?.start, end: values.at(-1)?.end };
+  const end =
+    endOf(span) - file.text.lastIndexOf('\n', endOf(span)) + `register{  }z.object()${keys.join(': ')}`.length;
+  return joined && values.length > 1 && (isMultiline(file, span) || end > file.style.width);
+}
+
+function spreadConfig(file: SourceFile, call: Call, values: readonly Node[], keys: readonly string[]): void {
+  const { indent, trailingComma } = file.style;
+  const outer = file.indentAt(call.arguments[0] ?? call);
+  for (const [index, value] of values.entries()) {
+    const previous = values[index - 1];
+    const line = `\n${outer}${indent}${keyFor(value, keys[index] ?? '')}`;
+    if (previous) file.replace(between(previous, value), `,${line}`);
+    else file.insert(startOf(value), `{${line}`);
+    if (value === values.at(-1)) file.insert(endOf(value), `${trailingComma ? ',' : ''}\n${outer}}`);
+    indentLines(file, value);
+  }
 }
 
 /** A shape is about to be wrapped, so it cannot be a shorthand property. */
