@@ -9,7 +9,9 @@ import {
   isFunction,
   isNamed,
   type Node,
+  nameOf,
   parametersOf,
+  parentOf,
   receiverOf,
   returnsOf,
   stringOf,
@@ -42,10 +44,17 @@ export function resultOf(flow: Flow, call: Call): readonly Value[] {
   return is(call, 'NewExpression') ? instancesOf(flow, callees, call) : resultsOf(flow, callees, call);
 }
 
+/** The name that a call goes by, or the one that it is imported from. */
+function originalNameOf(call: Call): string {
+  const declaration = is(call.callee, 'Identifier') ? declarationOf(call.callee) : undefined;
+  const entry = declaration && parentOf(declaration);
+  return (is(entry, 'ImportSpecifier') ? nameOf(entry.imported) : calleeName(call)) ?? '';
+}
+
 function builtInResult(flow: Flow, call: Call): readonly Value[] | undefined {
   const receiver = receiverOf(call);
   if (receiver && !is(receiver, 'Identifier')) return undefined;
-  const name = receiver ? `${receiver.name}.${calleeName(call)}` : (calleeName(call) ?? '');
+  const name = receiver ? `${receiver.name}.${calleeName(call)}` : originalNameOf(call);
   const first = (): readonly Value[] => (call.arguments[0] ? flow.sources(call.arguments[0]) : []);
   if (PASS_THROUGH.test(name)) return first();
   switch (name) {

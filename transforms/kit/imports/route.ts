@@ -33,6 +33,7 @@ export function routeImports(file: SourceFile, router: Router): void {
       if (home) importsOf(file).move(entry, home);
     }
     if (is(use.node, 'ExportAllDeclaration')) expandStar(file, use, router);
+    else if (is(use.node, 'ExportNamedDeclaration') && !statement) routeExportedNamespace(file, use, router);
     else if (!statement) routeModuleObject(file, use, router);
   }
   routeComments(file, router);
@@ -73,11 +74,30 @@ function renamePick(file: SourceFile, node: Node, name: string): void {
   file.replace(key, is(key, 'Identifier') ? name : file.quote(name));
 }
 
+function wordsOfImporters({ project, path }: SourceFile): Set<string> {
+  const importers = [...project.graph.withImporters([path])].filter((other) => other !== path);
+  return new Set(importers.flatMap((other) => project.tree.read(other)?.match(/[\w$]+/g) ?? []));
+}
+
+/** `export * as name` can follow its module if all that the repository may take from it keeps one home and its name. */
+function routeExportedNamespace(file: SourceFile, use: ModuleUse, router: Router): void {
+  const words = wordsOfImporters(file);
+  const targets = router
+    .exportsOf(use.specifier)
+    .filter((name) => words.has(name))
+    .map((name) => {
+      const home = router.homeOf(use.specifier, name);
+      return home?.name === name ? home.specifier : undefined;
+    });
+  const [target] = targets;
+  if (!target || targets.some((other) => other !== target)) return router.escapes(use.source);
+  replaceSpecifier(use.source, target);
+  file.credit(use.source);
+}
+
 /** `export *` becomes the names that the repository takes through it, as one new module has far more than an old one. */
 function expandStar(file: SourceFile, use: ModuleUse, router: Router): void {
-  const { graph, tree } = file.project;
-  const importers = [...graph.withImporters([file.path])].filter((path) => path !== file.path);
-  const words = new Set(importers.flatMap((path) => tree.read(path)?.match(/[\w$]+/g) ?? []));
+  const words = wordsOfImporters(file);
   const own = new Set(exportNames(file.project.flow, file));
   const offered = router.exportsOf(use.specifier).filter((name) => !own.has(name));
   const names = offered.filter((name) => words.has(name));

@@ -36,7 +36,7 @@ export function routesTo(fn: FunctionNode): Call[] {
 }
 
 /** Whether a call is reached by methods other than POST alone. 2026 clients send nothing else. */
-export function isNeverPost(call: Node): boolean {
+export function isNeverPost(call: Node, seen: readonly Node[] = []): boolean {
   const methodsIn = (test: Node | null | undefined): string[] =>
     test
       ? within(test, 'StringLiteral').flatMap(
@@ -51,8 +51,11 @@ export function isNeverPost(call: Node): boolean {
       (is(at, 'SwitchCase') && excludes(at.test) && !fallsInto(at)),
   );
   const fn = functionOf(call);
-  const routes = fn ? routesTo(fn) : [];
-  return branched || (routes.length > 0 && routes.every((route) => /^(get|delete)$/.test(calleeName(route) ?? '')));
+  if (branched || !fn || seen.includes(fn)) return branched;
+  const routes = routesTo(fn);
+  if (routes.length > 0) return routes.every((route) => /^(get|delete)$/.test(calleeName(route) ?? ''));
+  const callers = fileOf(fn).project.flow.facts.callersOf(fn);
+  return callers.length > 0 && callers.every(({ site }) => isNeverPost(site, [...seen, fn]));
 }
 
 function fallsInto(branch: Node): boolean {

@@ -1,4 +1,5 @@
 import { isTestFile } from '../../kit/packages.js';
+import { referencesTo } from '../../kit/scope.js';
 import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
 import {
   ancestorsOf,
@@ -9,7 +10,6 @@ import {
   isCall,
   keyOf,
   MEMBERS,
-  type Member,
   type Node,
   parentOf,
   userOf,
@@ -29,7 +29,7 @@ export const LOCAL_CODES = new Map([
   ['ConnectionClosed', -32000],
 ]);
 
-export type CodeUse = { readonly node: Member; readonly name: string } & (
+export type CodeUse = { readonly node: Node; readonly name: string } & (
   | /** It is sent to the peer, or compared with what the peer sent. */ { readonly role: 'wire' | 'unclear' }
   | { readonly role: 'raised'; readonly call: Call }
   | /** A test makes the error that the SDK would. */ { readonly role: 'stub'; readonly call: Call }
@@ -37,14 +37,34 @@ export type CodeUse = { readonly node: Member; readonly name: string } & (
   | { readonly role: 'compared'; readonly reads: readonly FieldRead[] }
 );
 
+const isLocalCode = (node: Node, name: string): boolean =>
+  LOCAL_CODES.has(name) && pathsOf(node).includes(`ErrorCode.${name}`);
+
 export function localCodesIn(file: SourceFile): CodeUse[] {
-  return file.find(...MEMBERS).flatMap((node) => {
-    const name = keyOf(node) ?? '';
-    return LOCAL_CODES.has(name) && pathsOf(node).includes(`ErrorCode.${name}`) ? [useOf(node, name)] : [];
+  const read = file.find(...MEMBERS).filter((node) => isLocalCode(node, keyOf(node) ?? ''));
+  return [
+    ...read.map((node) => useOf(node, keyOf(node) ?? '')),
+    ...destructuredCodesIn(file).flatMap(({ property, uses = [] }) =>
+      uses.map((use) => useOf(use, keyOf(property) ?? '')),
+    ),
+  ];
+}
+
+/** `const { RequestTimeout } = ErrorCode`. It has no `uses` where the name is handed on, and so cannot be replaced. */
+export function destructuredCodesIn(file: SourceFile): { property: Node; uses?: Node[] }[] {
+  return file.find('ObjectProperty').flatMap((property) => {
+    const { value } = property;
+    const picked = is(parentOf(property), 'ObjectPattern') && is(value, 'Identifier');
+    if (!picked || !isLocalCode(value, keyOf(property) ?? '')) return [];
+    const uses = referencesTo(value);
+    const handsOn = (user: Node | undefined): boolean =>
+      is(user, 'ExportSpecifier') || (is(user, 'ObjectProperty') && user.shorthand);
+    const exported = is(ancestorsOf(property)[3], 'ExportNamedDeclaration') || uses.map(parentOf).some(handsOn);
+    return { property, uses: exported ? undefined : uses };
   });
 }
 
-function useOf(node: Member, name: string): CodeUse {
+function useOf(node: Node, name: string): CodeUse {
   const { path, project } = fileOf(node);
   const user = userOf(node);
   if (isCall(user) && user.arguments[0] === wrapped(node) && makesMcpError(user)) {

@@ -1,12 +1,24 @@
 import { code, endOf } from '../../kit/edits.js';
 import { isEquality } from '../../kit/expressions.js';
+import { removeItems, removeSpan } from '../../kit/lists.js';
 import type { Project } from '../../kit/project.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp, perProject } from '../../kit/source-file.js';
-import { calleeName, is, isCall, type Node, parentOf, receiverOf, userOf } from '../../kit/syntax.js';
+import {
+  ancestorsOf,
+  calleeName,
+  is,
+  isCall,
+  keyOf,
+  type Node,
+  type NodeOf,
+  parentOf,
+  receiverOf,
+  userOf,
+} from '../../kit/syntax.js';
 import { chainAround, needsParentheses, operandsOf } from '../errors/comparisons.js';
 import { type Guard, guardsOn } from '../errors/guards.js';
-import { type CodeUse, LOCAL_CODES, localCodesIn } from '../errors/local-codes.js';
+import { type CodeUse, destructuredCodesIn, LOCAL_CODES, localCodesIn } from '../errors/local-codes.js';
 import { readsOf } from '../errors/subjects.js';
 import { promisedBy, widenHolderOf, widenTest, widenType } from '../errors/widen.js';
 import { sharedName } from '../routing.js';
@@ -40,7 +52,25 @@ export const localErrors = defineRule({
       }
     }
   },
+  run(file) {
+    const picks = destructuredCodesIn(file);
+    for (const { property } of picks.filter(({ uses }) => !uses)) {
+      const message = `\`ProtocolErrorCode\` has no \`${keyOf(property)}\`, so this is now \`undefined\`. Take it from \`SdkErrorCode\`, and test for \`SdkError\`.`;
+      followUp(property, 'blocker', message);
+    }
+    const replaced = picks.filter(({ uses }) => uses).map(({ property }) => property);
+    for (const pattern of new Set(replaced.map(parentOf)))
+      if (is(pattern, 'ObjectPattern')) dropFrom(pattern, replaced);
+  },
 });
+
+function dropFrom(pattern: NodeOf<'ObjectPattern'>, replaced: readonly Node[]): void {
+  const doomed = pattern.properties.filter((property) => replaced.includes(property));
+  const [, statement] = ancestorsOf(pattern);
+  const alone = is(statement, 'VariableDeclaration') && statement.declarations.length === 1;
+  if (alone && doomed.length === pattern.properties.length) removeSpan(fileOf(pattern), statement);
+  else removeItems(...doomed);
+}
 
 const usesIn = perProject((project) =>
   project.files.filter(({ path }) => !project.held.has(path)).flatMap(localCodesIn),

@@ -2,7 +2,7 @@ import { isTestFile, ownerOf } from '../../kit/packages.js';
 import { isScript } from '../../kit/parse.js';
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
-import { CALLS, type Call, calleeName, is, receiverOf } from '../../kit/syntax.js';
+import { CALLS, type Call, calleeName, is, isMember, receiverOf } from '../../kit/syntax.js';
 import { holds, pathsOf } from '../sdk.js';
 import { NEW_NAMES } from './register.js';
 
@@ -35,14 +35,28 @@ export const unseenRegistration = defineRule({
 
 function losesServer(file: SourceFile): boolean {
   const { flow } = file.project;
-  return file
-    .find(...CALLS)
+  // `this` in a constructor function, unlike that in a class, cannot be followed to the methods.
+  const stored = file
+    .find('AssignmentExpression')
     .some(
-      ({ callee, arguments: given }) =>
-        given.some(
-          (node) => is(node, 'Identifier', 'MemberExpression', 'NewExpression') && pathsOf(node).includes('McpServer#'),
-        ) && flow.sources(callee).some(({ kind }) => kind === 'unknown'),
+      ({ left, right }) =>
+        isMember(left) &&
+        is(left.object, 'ThisExpression') &&
+        pathsOf(right).includes('McpServer#') &&
+        flow.sources(left.object).every(({ kind }) => kind === 'unknown'),
     );
+  return (
+    stored ||
+    file
+      .find(...CALLS)
+      .some(
+        ({ callee, arguments: given }) =>
+          given.some(
+            (node) =>
+              is(node, 'Identifier', 'MemberExpression', 'NewExpression') && pathsOf(node).includes('McpServer#'),
+          ) && flow.sources(callee).some(({ kind }) => kind === 'unknown'),
+      )
+  );
 }
 
 function looksLikeRegistration(file: SourceFile, call: Call): boolean {
@@ -50,5 +64,9 @@ function looksLikeRegistration(file: SourceFile, call: Call): boolean {
   if (!receiver || !NEW_NAMES.has(calleeName(call) ?? '') || call.arguments.length < 2) return false;
   const { flow } = file.project;
   const untraced = flow.sources(receiver).every(({ kind }) => kind === 'unknown');
-  return untraced && flow.functions(call.arguments.at(-1) ?? call).length > 0 && !holds(receiver, 'McpServer');
+  const last = call.arguments.at(-1) ?? call;
+  const onThis = isMember(receiver) && is(receiver.object, 'ThisExpression');
+  const callsBack =
+    flow.functions(last).length > 0 || (onThis && flow.sources(last).every(({ kind }) => kind === 'unknown'));
+  return untraced && callsBack && !holds(receiver, 'McpServer');
 }
