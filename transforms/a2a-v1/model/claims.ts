@@ -11,19 +11,19 @@ import { expectedAt, isNever, typeAt } from './types.js';
 // Walks back from a place where the SDK wants a value to the literals that end up there.
 
 /** Why a value on its way to or from the SDK could not be followed to code that can be rewritten. */
-export type Gap = 'any' | 'own-type' | 'into-own-type' | 'outside' | 'untraced';
+export type Gap = 'any' | 'own-type' | 'into-own-type' | 'outside' | 'untraced' | 'unrecognised';
 
 export const gapsIn = perProject(() => new Map<Node, { readonly gap: Gap; readonly shape: Shape }>());
 
-/** A key that only this shape has among those it shares a union with, for literals that leave out `kind`. */
-const TELLING_KEYS: readonly (readonly [string, Shape])[] = [
-  ['text', 'TextPart'],
-  ['file', 'FilePart'],
-  ['data', 'DataPart'],
-  ['parts', 'Message'],
-  ['id', 'Task'],
-  ['artifact', 'TaskArtifactUpdateEvent'],
-  ['status', 'TaskStatusUpdateEvent'],
+/** The keys that tell a shape from the others in its union, and from look-alikes, in a literal that leaves out `kind`. */
+const TELLING_KEYS: readonly (readonly [readonly string[], Shape])[] = [
+  [['text'], 'TextPart'],
+  [['file'], 'FilePart'],
+  [['data'], 'DataPart'],
+  [['role', 'parts'], 'Message'],
+  [['id', 'contextId', 'status'], 'Task'],
+  [['taskId', 'contextId', 'artifact'], 'TaskArtifactUpdateEvent'],
+  [['taskId', 'contextId', 'status', 'final'], 'TaskStatusUpdateEvent'],
 ];
 
 export const isConstAssertion = (node: Node | undefined): boolean =>
@@ -45,7 +45,9 @@ function shapeOfLiteral(literal: t.ObjectExpression, wanted: readonly Shape[]): 
   if (shapes.length <= 1) return shapes[0];
   const spread = literal.properties.flatMap((item) => (is(item, 'SpreadElement') ? typeAt(item.argument).shapes : []));
   if (spread.length === 1 && shapes.includes(spread[0] ?? '')) return spread[0];
-  return TELLING_KEYS.find(([key, shape]) => shapes.includes(shape) && valueAt(literal, key))?.[1];
+  return TELLING_KEYS.find(
+    ([keys, shape]) => shapes.includes(shape) && keys.every((key) => valueAt(literal, key)),
+  )?.[1];
 }
 
 function claimLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], fragment: boolean): void {
@@ -54,6 +56,9 @@ function claimLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], fra
   if (known && (fragment || !known.fragment)) return;
   const shape = shapeOfLiteral(literal, wanted);
   if (shape) claimsIn(fileOf(literal).project).set(literal, { shape, fragment });
+  const { project, typed } = fileOf(literal);
+  if (!shape && !typed && !fragment && literal.properties.length > 0 && itemsOf(wanted).length === 0)
+    gapsIn(project).set(literal, { gap: 'unrecognised', shape: wanted[0] ?? '' });
   for (const property of literal.properties) {
     if (is(property, 'SpreadElement'))
       claim(property.argument, shape ? [shape] : wanted, fragment || shape !== undefined);

@@ -19,7 +19,7 @@ import {
 import { claim, gapsIn, isConstAssertion } from './claims.js';
 import { implementersIn, methodOf } from './implementers.js';
 import { claimMocked } from './mocks.js';
-import { fieldOf, isData, itemsOf, mayHoldData, shapesNamed, signatureOf } from './schema.js';
+import { fieldOf, isData, itemsOf, mayHoldData, OTHER, shapesNamed, signatureOf } from './schema.js';
 import { callsOfExport, exportNameOf, shapesOf } from './shapes.js';
 import { expectedAt, typeAt } from './types.js';
 
@@ -138,5 +138,6 @@ function claimExpectation(call: Call): void {
   if (!WHOLE_MATCH.test(name)) return;
   const subject = receiver && within(receiver, 'CallExpression').find((inner) => calleeName(inner) === 'expect');
   const [actual, expected] = subject ? [subject.arguments[0], call.arguments[0]] : call.arguments;
-  if (actual && is(expected, 'ObjectExpression', 'ArrayExpression')) claim(expected, shapesOf(actual));
+  const shapes = actual && is(expected, 'ObjectExpression', 'ArrayExpression') ? shapesOf(actual) : [];
+  if (!shapes.includes(OTHER)) claim(expected, shapes);
 }

@@ -13,7 +13,7 @@ import {
   wrapped,
 } from '../../kit/syntax.js';
 import { comparedWith, isKnownPresent, isTested } from '../model/conditions.js';
-import { ARTIFACT_UPDATE, at, STATUS_UPDATE } from '../model/schema.js';
+import { ARTIFACT_UPDATE, at, OTHER, STATUS_UPDATE } from '../model/schema.js';
 import { fieldRead, holds } from '../model/shapes.js';
 import { typeAt } from '../model/types.js';
 import { replaceValue } from '../rewrite.js';
@@ -60,7 +60,8 @@ export const presentFields = defineRule({
     const names = file.find('Identifier').filter((name) => isBindingName(name) && declarationOf(name) !== name);
     for (const read of [...file.find(...MEMBERS), ...names]) {
       const { owners = [], key } = fieldRead(read, /^(status|artifact|capabilities|message)$/) ?? {};
-      if (!owners.some((owner) => at(OWNERS, key)?.includes(owner)) || typeAt(read).loose) continue;
+      if (!owners.some((owner) => at(OWNERS, key)?.includes(owner)) || owners.includes(OTHER) || typeAt(read).loose)
+        continue;
       const [next, parent] = [memberOn(read), parentOf(read)];
       if (
         isWritten(read) ||

@@ -16,6 +16,7 @@ const CAUSES: Readonly<Record<Gap, string>> = {
   'own-type': 'This reaches the SDK under a type of your own, so it was not rewritten',
   'into-own-type': 'This SDK value goes to a type of your own that still has `kind`, which was not rewritten',
   outside: 'This comes from outside the code and goes to the SDK as it is',
+  unrecognised: 'This may reach the SDK, but has none of its shapes, so it was not rewritten',
   untraced: 'It could not be seen where this comes from before it reaches the SDK',
 };
 
@@ -42,7 +43,7 @@ export const untypedUse = defineRule({
   after: 'await client.sendMessage(SendMessageRequest.fromJSON(JSON.parse(text))); // if the text is 1.0 JSON',
   runOnProject(project) {
     for (const [node, { gap, shape }] of gapsIn(project)) {
-      const severity = gap === 'untraced' ? 'check' : 'blocker';
+      const severity = gap === 'untraced' || gap === 'unrecognised' ? 'check' : 'blocker';
       if (shape === 'AgentCard')
         followUp(
           node,
