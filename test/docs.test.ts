@@ -6,7 +6,7 @@ import { rulesOf } from '../src/migrate/rules.js';
 import { rulePage } from '../src/report/rules.js';
 import { migrations } from '../transforms/index.js';
 
-test.each(migrations)('docs/rules/$id.md is what `npm run docs` makes', async (migration) => {
+test.each(migrations)('the rule page of $id is what `npm run docs` makes', async (migration) => {
   const page = rulePage(migration, rulesOf(migration, await migration.load()));
   expect(readFileSync(`docs/rules/${migration.id}.md`, 'utf8')).toBe(page);
 });

@@ -7,6 +7,7 @@ import {
   annotationOf,
   type Call,
   CLASSES,
+  callOf,
   closest,
   is,
   isFunction,
@@ -133,6 +134,13 @@ export const client = defineRule({
       const method = ['new ', sdkName(file, CLIENT, 'ClientFactory'), '(', given, ').createFromUrl'];
       // With any other path, the well-known one is appended to the card's URL.
       file.replace(call, callCode(file, method, [url ?? '', file.quote('')], call, call.arguments));
+    }
+    const statics = file.find(...MEMBERS).filter((member) => /^(fromCardUrl|prototype)$/.test(keyOf(member) ?? ''));
+    const detached = statics.find((member) => !callOf(member) && exportNameOf(member.object) === 'A2AClient');
+    if (detached) {
+      const message =
+        'Clients now come from `ClientFactory`, so what this file takes from or puts on `A2AClient` has no effect. Use, or stub, `ClientFactory.prototype.createFromUrl`.';
+      file.followUp(detached, 'blocker', message);
     }
     for (const call of methodCalls(file, OLD, ...REPLYING)) file.wrap(call, `${helper(file, 'toReply')}(`, ')');
     for (const call of methodCalls(file, OLD, 'isErrorResponse'))

@@ -1,10 +1,10 @@
 import { defineRule } from '../../kit/rule.js';
 import { fileOf } from '../../kit/source-file.js';
-import { is, type Node } from '../../kit/syntax.js';
+import { annotationOf, is, type Node } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { listenerParameters } from '../model/executors.js';
 import { ARTIFACT_UPDATE, at, BUS, STATUS_UPDATE } from '../model/schema.js';
-import { methodCalls, shapesOf } from '../model/shapes.js';
+import { exportNameOf, methodCalls, shapesOf } from '../model/shapes.js';
 import { sdkName, surround } from '../rewrite.js';
 import { SERVER } from '../targets.js';
 
@@ -24,8 +24,9 @@ function unwrapParameter(parameter: Node): void {
     file.text[(parameter.start ?? 0) - 1] !== '(' &&
     /^\s*=>/.test(file.text.slice(parameter.end ?? 0, (parameter.end ?? 0) + 5));
   file.wrap(name, `${bare ? '(' : ''}{${pad}data: `, `${pad}}${bare ? ')' : ''}`);
-  if (is(annotation, 'TSTypeAnnotation') && !/^(AgentExecutionEvent|any)$/.test(file.textOf(annotation.typeAnnotation)))
-    file.wrap(annotation.typeAnnotation, `{${pad}data: `, `${pad}}`);
+  const type = annotationOf(parameter);
+  const isWrapper = is(type, 'TSTypeReference') && exportNameOf(type.typeName) === 'AgentExecutionEvent';
+  if (type && !isWrapper && !is(type, 'TSAnyKeyword')) file.wrap(type, `{${pad}data: `, `${pad}}`);
 }
 
 export const publish = defineRule({
