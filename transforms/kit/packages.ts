@@ -14,6 +14,10 @@ export const isTestFile = (path: string): boolean =>
 export const declares = (member: Package, name: string): boolean =>
   member.dependencies.some((dependency) => dependency.name === name);
 
+/** The closest package at or above a path that declares a dependency. */
+export const declarerOf = (project: Project, path: string, name: string): Package | undefined =>
+  project.packagesAbove(path).find((member) => declares(member, name));
+
 /** The package that a file belongs to. A manifest that only sets `type` does not make one. */
 export function ownerOf(project: Project, path: string): Package | undefined {
   const above = project.packagesAbove(path);

@@ -1,5 +1,5 @@
 import type { DependencyChange, Package } from '../kit/migration.js';
-import { declares, importersByPackage, isTestFile, ownerOf } from '../kit/packages.js';
+import { declarerOf, declares, importersByPackage, isTestFile, ownerOf } from '../kit/packages.js';
 import type { Project } from '../kit/project.js';
 import { CAME_WITH_V1, PEERS, TARGETS, V1 } from '../mcp/targets.js';
 
@@ -15,8 +15,7 @@ export function dependencyChanges(
   stillOnV1: readonly string[],
 ): DependencyChange[] {
   const changes = new Map(project.dependencyChanges.map((change) => [keyOf(change), change]));
-  const providerOf = (path: string): Package | undefined =>
-    project.packagesAbove(path).find((member) => declares(member, V1));
+  const providerOf = (path: string): Package | undefined => declarerOf(project, path, V1);
   const isDeclared = (member: Package, name: string): boolean =>
     declares(member, name) ||
     project.dependencyChanges.some((change) => change.manifest === member.manifest && change.name === name);
@@ -36,11 +35,11 @@ export function dependencyChanges(
     const uses = (name: string): string[] =>
       (importers.get(name) ?? []).filter((path) => ownerOf(project, path) === member || providerOf(path) === member);
     for (const name of Object.keys(TARGETS)) {
-      const paths = [name, ...Object.keys(PEERS).filter((other) => PEERS[other]?.includes(name))].flatMap(uses);
+      const paths = withDependents(name).flatMap(uses);
       if (paths.some((path) => changed.has(path))) declare(member, name, paths);
     }
     for (const name of Object.keys(CAME_WITH_V1)) {
-      const paths = [name, ...Object.keys(PEERS).filter((other) => PEERS[other]?.includes(name))].flatMap(uses);
+      const paths = withDependents(name).flatMap(uses);
       const undeclared = paths.filter((path) => {
         const provider = providerOf(path);
         const affected =
@@ -56,6 +55,12 @@ export function dependencyChanges(
   }
   return [...changes.values()];
 }
+
+/** A package, and the v2 packages that peer on it: importing any of them needs it installed. */
+const withDependents = (name: string): string[] => [
+  name,
+  ...Object.keys(PEERS).filter((other) => PEERS[other]?.includes(name)),
+];
 
 const keyOf = ({ manifest, section, name }: DependencyChange): string => `${manifest} ${section} ${name}`;
 

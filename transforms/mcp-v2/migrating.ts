@@ -1,5 +1,5 @@
 import type { Package } from '../kit/migration.js';
-import { declares } from '../kit/packages.js';
+import { declarerOf } from '../kit/packages.js';
 import type { Project } from '../kit/project.js';
 import { V1 } from '../mcp/targets.js';
 import { V1_SPECIFIER } from './routing.js';
@@ -10,7 +10,5 @@ export function migratingPackages(project: Project): Package[] {
     ({ path }) =>
       !project.held.has(path) && project.graph.specifiersOf(path).some((specifier) => V1_SPECIFIER.test(specifier)),
   );
-  return [
-    ...new Set(moving.flatMap(({ path }) => project.packagesAbove(path).find((member) => declares(member, V1)) ?? [])),
-  ];
+  return [...new Set(moving.flatMap(({ path }) => declarerOf(project, path, V1) ?? []))];
 }

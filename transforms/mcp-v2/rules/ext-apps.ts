@@ -1,7 +1,7 @@
 import { namesTakenBy } from '../../kit/imports/picks.js';
 import { moduleUsesOf } from '../../kit/imports/statements.js';
 import type { Package } from '../../kit/migration.js';
-import { declares } from '../../kit/packages.js';
+import { declarerOf, declares } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
 import { packageNameOf } from '../../kit/resolve.js';
 import { defineRule } from '../../kit/rule.js';
@@ -37,7 +37,7 @@ function usersIn(project: Project, member: Package): SourceFile[] {
   return project.files.filter(
     ({ path }) =>
       project.graph.specifiersOf(path).some((specifier) => packageNameOf(specifier) === EXT_APPS) &&
-      project.packagesAbove(path).find((above) => declares(above, EXT_APPS)) === member,
+      declarerOf(project, path, EXT_APPS) === member,
   );
 }
 

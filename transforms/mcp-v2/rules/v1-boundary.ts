@@ -6,15 +6,17 @@ import { declares, importersByPackage, manifestLine } from '../../kit/packages.j
 import type { Project } from '../../kit/project.js';
 import { packageNameOf } from '../../kit/resolve.js';
 import { defineRule } from '../../kit/rule.js';
-import type { SourceFile } from '../../kit/source-file.js';
+import { perProject, type SourceFile } from '../../kit/source-file.js';
 import { CALLS, CLASSES, is, isFunction, type Node } from '../../kit/syntax.js';
 import { MCP } from '../../mcp/library.js';
 import { EXT_APPS, TARGETS, V1 } from '../../mcp/targets.js';
 
 const OBJECTS = /^(McpServer|Server|Client|\w*Transport)#$/;
 
-const peersOnV1 = ({ name, peers }: Dependency): boolean =>
-  name !== EXT_APPS && peers?.[V1] !== undefined && !Object.keys(peers).some((peer) => peer in TARGETS);
+const peersOnV2 = ({ peers = {} }: Dependency): boolean => Object.keys(peers).some((peer) => peer in TARGETS);
+
+const peersOnV1 = (dependency: Dependency): boolean =>
+  dependency.name !== EXT_APPS && dependency.peers?.[V1] !== undefined && !peersOnV2(dependency);
 
 export const v1Boundary = defineRule({
   id: 'mcp-v2/v1-boundary',
@@ -38,7 +40,7 @@ export const v1Boundary = defineRule({
         } else if (
           dependency &&
           /mcp|modelcontext|agent|langchain|genai|sentry/i.test(name) &&
-          !Object.keys(dependency.peers ?? {}).some((peer) => peer in TARGETS)
+          !peersOnV2(dependency)
         ) {
           file.followUp(
             node,
@@ -87,13 +89,14 @@ function crossings(file: SourceFile): [Node, string][] {
   });
 }
 
+const importersIn = perProject((project) => importersByPackage(project, new Map()));
+
 /** A package that is not given our objects may still hand us its own, and needs its peer installed either way. */
 function reportPeers(project: Project, crossed: ReadonlySet<string>): void {
   for (const member of project.packages.filter((candidate) => declares(candidate, V1))) {
-    const imported = (name: string): boolean => importersByPackage(project, new Map()).has(name);
     for (const { name } of member.dependencies
       .filter(peersOnV1)
-      .filter((peer) => !crossed.has(peer.name) && imported(peer.name))) {
+      .filter((peer) => !crossed.has(peer.name) && importersIn(project).has(peer.name))) {
       project.followUpAt(
         member.manifest,
         manifestLine(project, member, name),

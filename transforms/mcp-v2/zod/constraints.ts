@@ -3,7 +3,7 @@ import intersects from 'semver/ranges/intersects.js';
 import validRange from 'semver/ranges/valid.js';
 import { isComponent } from '../../kit/components.js';
 import type { Dependency, Package } from '../../kit/migration.js';
-import { declares, manifestLine } from '../../kit/packages.js';
+import { declarerOf, declares, manifestLine } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
 import { EXT_APPS, V1 } from '../../mcp/targets.js';
 import { CONVERTER, isBelow, isZodSpecifier, providerOf, ZOD, ZOD_V3, zodImporters } from './versions.js';
@@ -81,8 +81,7 @@ export function demandOf(project: Project, member: Package): string | undefined 
 export function sharersOf(project: Project, member: Package): Package[] {
   const catalogOf = ({ manifest }: Package): string | undefined =>
     /"zod"\s*:\s*"catalog:([^"]*)"/.exec(project.tree.read(manifest) ?? '')?.[1];
-  const declarer = (other: Package): Package | undefined =>
-    project.packagesAbove(other.manifest).find((above) => declares(above, ZOD));
+  const declarer = (other: Package): Package | undefined => declarerOf(project, other.manifest, ZOD);
   return project.packages.filter(
     (other) =>
       (catalogOf(member) !== undefined && catalogOf(other) === catalogOf(member)) ||
