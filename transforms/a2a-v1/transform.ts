@@ -19,7 +19,7 @@ const WORDS =
 
 /** Words that hardly any code but A2A's has. */
 const MARKS =
-  /\bkind\s*(:|[=!]==?)\s*['"](text|file|data|message|task|status-update|artifact-update)['"]|\b(artifactId|defaultInputModes|securitySchemes|\w*PushNotificationConfig\w*)\b|\.status\??\.state\b|\.artifacts?\??\.|[cC]ard\??\.(url|skills|capabilities)\b|input-required/;
+  /\bkind\s*(:|[=!]==?)\s*['"](text|file|data|message|task|status-update|artifact-update)['"]|\b(artifactId|defaultInputModes|securitySchemes|\w*PushNotificationConfig\w*)\b|\.status\??\.state\b|\.artifacts?\??\.|[cC]ard\??\.(url|skills|capabilities)\b|\bstate\W+input-required/;
 
 /** The SDK's name, or the marks of an executor, which in plain JavaScript needs no import. */
 const MENTIONS = /@a2a-js\/sdk\b|^(?=[\s\S]*\bcancelTask\b)(?=[\s\S]*\.publish\()/;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { lineAt, startOf } from './edits.js';
 import { Flow } from './flow/flow.js';
 import type { Library } from './flow/values.js';
 import type {
@@ -181,7 +182,7 @@ export class Project {
     try {
       const file = new SourceFile(this, path, this.tree.read(path) ?? '');
       const chain = file.find(...MEMBERS).find(startsEndlessChain);
-      return chain ? { line: chain.loc?.start.line ?? 1, reason: TOO_DEEP } : file;
+      return chain ? { line: lineAt(file.text, startOf(chain)), reason: TOO_DEEP } : file;
     } catch (error) {
       // Nesting deep enough to exhaust the parser's stack is a RangeError.
       if (error instanceof RangeError) return { line: 1, reason: TOO_DEEP };

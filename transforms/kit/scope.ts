@@ -92,9 +92,15 @@ export function spaceOf(name: Node): Space {
   return is(parent, 'TSTypeReference', 'TSExpressionWithTypeArguments') ? 'type' : 'value';
 }
 
-export function declarationOf(name: Name): Node | undefined {
-  const found = lookUp(name, name.name, spaceOf(name));
-  return found ?? (is(parentOf(name), 'ExportSpecifier') ? lookUp(name, name.name, 'type') : undefined);
+// Kept on the nodes, like their parents: the flow asks millions of times.
+const DECLARATION = Symbol('declaration');
+
+export function declarationOf(name: Name & { [DECLARATION]?: Node | undefined }): Node | undefined {
+  if (!(DECLARATION in name)) {
+    const found = lookUp(name, name.name, spaceOf(name));
+    name[DECLARATION] = found ?? (is(parentOf(name), 'ExportSpecifier') ? lookUp(name, name.name, 'type') : undefined);
+  }
+  return name[DECLARATION];
 }
 
 /** Whether an identifier stands for a binding, rather than naming a property, a label or an export. */

@@ -28,7 +28,7 @@ export function styleOf(file: SourceFile): Style {
   );
   const blocks = file
     .find('ObjectExpression')
-    .filter((node) => node.properties[0] && node.properties[0].loc?.start.line !== node.loc?.start.line);
+    .filter((node) => file.textOf({ start: node.start, end: node.properties[0]?.start ?? node.start }).includes('\n'));
   return {
     quote: mostly(file.find('StringLiteral'), (node) => file.textOf(node).startsWith("'")) ? "'" : '"',
     semicolon: mostly(statements, (text) => text.endsWith(';')) ? ';' : '',

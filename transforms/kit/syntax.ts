@@ -65,6 +65,8 @@ export function indexTree(root: Node): Map<string, Node[]> {
   const stack = [root];
   for (let node = stack.pop(); node; node = stack.pop()) {
     append(byType, node.type, node);
+    // Lines and columns take half of a tree's memory, and all that reads it goes by offsets.
+    node.loc = null;
     for (const child of childrenOf(node).reverse()) {
       (child as Linked)[PARENT] = node;
       stack.push(child);

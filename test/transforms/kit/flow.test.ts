@@ -51,6 +51,39 @@ describe('a look-alike is not the import:', () => {
   ])('%s', (_, body) => expect(inOneFile(body)).toEqual([]));
 });
 
+describe('a helper gives each call its own result:', () => {
+  const helpers = [
+    ['an element', 'const pick = (list) => list[0];', (x) => `pick([${x}])`],
+    [
+      'a property',
+      'function pick({ value = null }) { const held = value; return held; }',
+      (x) => `pick({ value: ${x} })`,
+    ],
+    ['a search', 'const pick = (list) => list.filter(Boolean).find(Boolean);', (x) => `pick([${x}])`],
+    [
+      'a callback',
+      'async function pick(run) { let last; for (;;) { last = await run(); return last; } }',
+      (x) => `await pick(() => ${x})`,
+    ],
+    ['a race', 'const pick = (work) => Promise.race([work, never]);', (x) => `await pick(${x})`],
+    ['another helper', 'const retry = (run) => run(); const pick = (x) => retry(() => x);', (x) => `pick(${x})`],
+    ['a rest parameter', 'const pick = (...all) => all[1];', (x) => `pick(0, ${x})`],
+  ] satisfies [string, string, (argument: string) => string][];
+  test.each(helpers)('%s', (_, helper, call) => {
+    const [ours, theirs] = [call('new Hub()'), call('new Spoke()')];
+    const source = `import { Hub, Spoke } from 'lib';\n${helper}\n`;
+    expect(probed({ 'a.ts': `${source}${theirs}; probe(${ours});` })).toEqual(['Hub#']);
+  });
+
+  test('a helper that calls itself', () =>
+    expect(
+      inOneFile('const last = (x) => (x.next ? last(x.next) : x.hub); probe(last({ next: { hub: new Hub() } }));'),
+    ).toEqual(['Hub#']));
+
+  test('a callback that a built-in calls', () =>
+    expect(inOneFile('probe([new Hub()].map((hub) => hub)[0]);')).toEqual(['Hub#']));
+});
+
 describe('a value crosses files by', () => {
   const source = "import { Hub } from 'lib'; export const hub = new Hub(); export default hub;";
   test.each<[string, Record<string, string>]>([

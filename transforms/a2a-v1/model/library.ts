@@ -79,6 +79,8 @@ export const a2aLibrary: Library = {
   name: A2A,
   specifiers: SDK_SPECIFIER,
   canonical,
+  // The protocol has some twenty shapes, and a program writes each in a few ways.
+  mostSorts: 40,
   takesCallbacks: /^(on|once)$/,
   callsBack: /^DefaultRequestHandler$|\}\.(on|once)$/,
   callsMethods: /^(execute|cancelTask|save|load|send)$/,

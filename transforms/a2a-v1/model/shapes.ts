@@ -1,5 +1,5 @@
 import { basesOf } from '../../kit/flow/members.js';
-import type { Value } from '../../kit/flow/values.js';
+import { CROWD, type Value } from '../../kit/flow/values.js';
 import { isTestFile } from '../../kit/packages.js';
 import type { Project } from '../../kit/project.js';
 import { declarationOf } from '../../kit/scope.js';
@@ -71,6 +71,7 @@ export function shapesOfValue(project: Project, value: Value): Shape[] {
         ? [OTHER]
         : [];
   }
+  if (value === CROWD) return [OTHER];
   if (value.kind === 'instance')
     return basesOf(project.flow, value.node).flatMap((base) =>
       base.kind === 'external' ? shapesOfValue(project, base) : [],

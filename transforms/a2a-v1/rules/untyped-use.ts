@@ -1,6 +1,19 @@
+import { CROWD } from '../../kit/flow/values.js';
 import { defineRule } from '../../kit/rule.js';
+import { declarationOf } from '../../kit/scope.js';
 import { followUp } from '../../kit/source-file.js';
-import { ancestorsOf, is, keyOf, MEMBERS, type Member, stringOf, userOf, valueAt } from '../../kit/syntax.js';
+import {
+  ancestorsOf,
+  is,
+  keyOf,
+  MEMBERS,
+  type Member,
+  type Node,
+  parentOf,
+  stringOf,
+  userOf,
+  valueAt,
+} from '../../kit/syntax.js';
 import { type Gap, gapsIn } from '../model/claims.js';
 import { comparedWith } from '../model/conditions.js';
 import { isWord } from '../model/enums.js';
@@ -9,6 +22,7 @@ import { takenIn } from '../model/reads.js';
 import { shapeOfKind } from '../model/schema.js';
 import { claimOf, shapesOf } from '../model/shapes.js';
 import { expectedAt, typeAt } from '../model/types.js';
+import { loose } from '../rewrite.js';
 import { agentCard } from './agent-card.js';
 
 const CAUSES: Readonly<Record<Gap, string>> = {
@@ -33,6 +47,12 @@ function isTelling(read: Member): boolean {
       ? stringOf(test) === 'agent'
       : keyOf(read) === 'kind' && shapeOfKind(stringOf(test)) !== undefined;
   });
+}
+
+/** Whether a value has its type only from a cast, written on it or where it was named. */
+function isCastToOwn(node: Node): boolean {
+  const declarator = is(node, 'Identifier') ? parentOf(declarationOf(node) ?? node) : undefined;
+  return is(loose(is(declarator, 'VariableDeclarator') ? (declarator.init ?? node) : node), 'TSAsExpression');
 }
 
 export const untypedUse = defineRule({
@@ -72,8 +92,9 @@ export const untypedUse = defineRule({
         );
     }
     for (const read of file.find(...MEMBERS).filter((member) => isTelling(member) && !takenIn(file).has(member))) {
-      const { loose, unresolved } = typeAt(read.object);
-      if (!(loose || unresolved) || shapesOf(read.object).length > 0) continue;
+      const type = typeAt(read.object);
+      const isVague = type.loose || type.unresolved || type.record || isCastToOwn(read.object);
+      if (!isVague || shapesOf(read.object).length > 0) continue;
       const sources = file.project.flow.sources(read.object);
       const fromSdk = sources.some((value) => value.kind === 'external' && value.library === A2A);
       // What is parsed from the wire keeps its 0.3 form.
@@ -81,7 +102,7 @@ export const untypedUse = defineRule({
         (value) =>
           value.kind === 'unknown' || (value.kind === 'external' && !/JSON\.parse|\.json\(\)|\.body/.test(value.path)),
       );
-      if (fromSdk || (usesSdk && lost))
+      if (fromSdk || (usesSdk && lost) || sources.includes(CROWD))
         file.followUp(
           read,
           'check',

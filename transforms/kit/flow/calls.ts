@@ -10,14 +10,13 @@ import {
   isNamed,
   type Node,
   nameOf,
-  parametersOf,
   parentOf,
   receiverOf,
   returnsOf,
   stringOf,
-  unwrap,
 } from '../syntax.js';
 import type { Flow } from './flow.js';
+import { frameFor } from './frames.js';
 import { computedModule, moduleValue, wholeExport } from './modules.js';
 import { instancesOf, typeValues } from './types.js';
 import { UNKNOWN, type Value } from './values.js';
@@ -27,6 +26,9 @@ const PASS_THROUGH =
   /^(Promise\.(resolve|all)|Object\.(freeze|seal)|Array\.from|structuredClone|(vi|jest)\.mocked|__import(Star|Default)|__toESM)$/;
 const SAME_ITEMS = /^(filter|slice|sort|toSorted|reverse|toReversed|values|concat|flat)$/;
 const ONE_ITEM = /^(get|getStore|find|findLast|at|pop|shift)$/;
+
+/** A call that may run more functions than this is a dispatcher's, and reading each for its arguments is slow. */
+const MAX_FRAMED_CALLEES = 4;
 
 /** The module that a call loads: `require('x')`, or a test runner's way to the real module. */
 export function requiredBy(call: Call): string | undefined {
@@ -41,7 +43,7 @@ export function resultOf(flow: Flow, call: Call): readonly Value[] {
   const built = builtInResult(flow, call) ?? methodResult(flow, call);
   if (built) return built;
   const callees = flow.sources(call.callee);
-  return is(call, 'NewExpression') ? instancesOf(flow, callees, call) : resultsOf(flow, callees, call);
+  return is(call, 'NewExpression') ? instancesOf(flow, callees, call) : resultsOf(flow, callees, call, call);
 }
 
 /** The name that a call goes by, or the one that it is imported from. */
@@ -63,6 +65,12 @@ function builtInResult(flow: Flow, call: Call): readonly Value[] | undefined {
     case 'sinon.createStubInstance':
     case 'createStubInstance':
       return instancesOf(flow, first(), call);
+    case 'Promise.race':
+    case 'Promise.any': {
+      const [list] = call.arguments;
+      const listed = is(list, 'ArrayExpression') && !list.elements.some((item) => is(item, 'SpreadElement'));
+      return listed ? list.elements.flatMap((item) => (item ? flow.sources(item) : [])) : flow.elements(first());
+    }
     case 'Object.assign':
       return call.arguments.flatMap((argument) => flow.sources(argument));
     case 'Object.values':
@@ -121,17 +129,20 @@ function methodResult(flow: Flow, call: Call): readonly Value[] | undefined {
   return ONE_ITEM.test(name) ? flow.elements(owners) : owners;
 }
 
-/** What calling each value returns. */
-export function resultsOf(flow: Flow, callees: readonly Value[], site: Node): Value[] {
+/** What calling each value returns. `call` gives the arguments, where they are written out. */
+export function resultsOf(flow: Flow, callees: readonly Value[], site: Node, call?: Call): Value[] {
+  const given = callees.length <= MAX_FRAMED_CALLEES ? call : undefined;
   return callees.flatMap((callee) => {
     if (callee.kind === 'external') return flow.values.step(callee, '()', site);
+    if (callee.kind === 'unknown') return callee;
     if (callee.kind === 'module')
       return resultsOf(
         flow,
         wholeExport(flow, callee.file).filter(({ kind }) => kind !== 'module'),
         site,
+        call,
       );
-    if (callee.kind === 'written' && isFunction(callee.node)) return returnedAt(flow, callee.node, site);
+    if (callee.kind === 'written' && isFunction(callee.node)) return returnedAt(flow, callee.node, given);
     const signature =
       callee.kind === 'described' && is(callee.node, 'TSFunctionType', 'TSMethodSignature')
         ? annotationOf(callee.node)
@@ -140,21 +151,26 @@ export function resultsOf(flow: Flow, callees: readonly Value[], site: Node): Va
   });
 }
 
-/** A function that only hands back a parameter, as `defineTool(tool)` does, returns this call's argument and no other's. */
-function returnedAt(flow: Flow, fn: FunctionNode, site: Node): readonly Value[] {
-  const [only, second] = returnsOf(fn).map(unwrap);
-  const declaration = is(only, 'Identifier') && !second ? declarationOf(only) : undefined;
-  const argument =
-    declaration && 'arguments' in site ? site.arguments[parametersOf(fn).indexOf(declaration)] : undefined;
-  return argument ? flow.sources(argument) : returnedBy(flow, fn);
+function returnedAt(flow: Flow, fn: FunctionNode, call: Call | undefined): readonly Value[] {
+  const frame = call && frameFor(fn, call, flow.frame);
+  return frame ? flow.inFrame(frame, () => returned(flow, fn)) : returnedBy(flow, fn);
 }
 
+/** What a function returns to any of its callers. */
 export function returnedBy(flow: Flow, fn: FunctionNode): readonly Value[] {
-  return flow.memo.ask(fn, 'returns', () => {
-    const declared = is(fn.returnType, 'TSTypeAnnotation') ? typeValues(flow, fn.returnType.typeAnnotation) : [];
-    return [
-      ...declared.filter(({ kind }) => kind !== 'unknown'),
-      ...returnsOf(fn).flatMap((node) => flow.sources(node)),
-    ];
-  });
+  return flow.ask(fn, 'returns', () => returned(flow, fn));
+}
+
+function returned(flow: Flow, fn: FunctionNode): Value[] {
+  const declared = is(fn.returnType, 'TSTypeAnnotation') ? typeValues(flow, fn.returnType.typeAnnotation) : [];
+  return [...declared.filter(({ kind }) => kind !== 'unknown'), ...returnsOf(fn).flatMap((node) => flow.sources(node))];
+}
+
+export function argumentAt(flow: Flow, list: readonly Node[], index: number): readonly Value[] {
+  const spreadAt = list.findIndex((node) => is(node, 'SpreadElement'));
+  const spread = list[spreadAt];
+  if (is(spread, 'SpreadElement') && index >= spreadAt)
+    return flow.member(flow.sources(spread.argument), String(index - spreadAt));
+  const argument = list[index];
+  return argument ? flow.sources(argument) : [];
 }

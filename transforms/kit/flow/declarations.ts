@@ -12,10 +12,11 @@ import {
   parametersOf,
   parentOf,
 } from '../syntax.js';
+import { argumentAt } from './calls.js';
 import type { Flow } from './flow.js';
 import { exportOf, moduleValue } from './modules.js';
 import { typeValues } from './types.js';
-import { UNKNOWN, type Value } from './values.js';
+import { CROWD, UNKNOWN, type Value } from './values.js';
 
 /** All that a declared name is given: by its declaration, its annotation and later assignments. */
 export function declaredValues(flow: Flow, id: Node, space: Space = 'value'): readonly Value[] {
@@ -59,7 +60,7 @@ export function patternValues(flow: Flow, target: Node): readonly Value[] {
   if (!annotation) return arriving;
   const declared = typeValues(flow, annotation);
   // A type says what an untraceable value is; a traced value says what `any` is.
-  const known = [...declared, ...arriving].filter(({ kind }) => kind !== 'unknown');
+  const known = [...declared, ...arriving].filter((value) => value.kind !== 'unknown' || value === CROWD);
   const settled = [declared, arriving].some(
     (found) => found.length > 0 && found.every(({ kind }) => kind !== 'unknown'),
   );
@@ -107,7 +108,9 @@ function restValues(flow: Flow, rest: Node): readonly Value[] {
 
 /** What every caller passes at one position. A function that nothing is seen to call could be given anything. */
 function parameterValues(flow: Flow, fn: FunctionNode, index: number): readonly Value[] {
-  return flow.memo.ask(fn, `(${index})`, () => {
+  const { frame } = flow;
+  if (frame?.fn === fn) return flow.inFrame(frame.outer, () => argumentAt(flow, frame.call.arguments, index));
+  return flow.ask(fn, `(${index})`, () => {
     const callers = flow.facts.callersOf(fn);
     const recognised = flow.libraries.flatMap(({ name, recognises }) => {
       const passed = recognises?.(fn, index);

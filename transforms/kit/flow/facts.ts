@@ -17,7 +17,7 @@ import {
   receiverOf,
   unwrap,
 } from '../syntax.js';
-import { isCollection } from './calls.js';
+import { argumentAt, isCollection } from './calls.js';
 import type { Flow } from './flow.js';
 import { basesOf, constructorOf } from './members.js';
 import { wholeExport } from './modules.js';
@@ -219,15 +219,6 @@ export class Facts {
     sets.set(key, set.add(item));
     this.#count++;
   }
-}
-
-function argumentAt(flow: Flow, list: readonly Node[], index: number): readonly Value[] {
-  const spreadAt = list.findIndex((node) => is(node, 'SpreadElement'));
-  const spread = list[spreadAt];
-  if (is(spread, 'SpreadElement') && index >= spreadAt)
-    return flow.member(flow.sources(spread.argument), String(index - spreadAt));
-  const argument = list[index];
-  return argument ? flow.sources(argument) : [];
 }
 
 /** The names under which a file may hold a function. A method call by any other name is not one of the repository's. */

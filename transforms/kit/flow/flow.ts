@@ -1,8 +1,10 @@
 import type { Project } from '../project.js';
 import type { SourceFile } from '../source-file.js';
 import { type FunctionNode, is, isFunction, type Node, type NodeOf, stringOf } from '../syntax.js';
+import { thinned } from './crowds.js';
 import { evaluate } from './expressions.js';
 import { Facts } from './facts.js';
+import { type Frame, frameAround } from './frames.js';
 import { basesOf, elementsOf, memberOf } from './members.js';
 import { Memo } from './memo.js';
 import { type External, type Library, type Value, Values } from './values.js';
@@ -10,12 +12,14 @@ import { type External, type Library, type Value, Values } from './values.js';
 /**
  * Answers "what can this expression hold?" by walking back through variables, properties, calls, parameters,
  * annotations and imports. It needs no `node_modules` and no checker, so it works on plain JavaScript too.
- * All calls of a function share its parameters, so an answer may hold more than one run of the program would.
+ * A call's result comes from its own arguments. Inside a function, and in the objects that it makes, all calls are
+ * mixed, so an answer may hold more than one run of the program would.
  */
 export class Flow {
   readonly values: Values;
   readonly memo = new Memo();
   #facts: Facts | undefined;
+  #frame: Frame | undefined;
 
   constructor(
     readonly project: Project,
@@ -38,15 +42,46 @@ export class Flow {
   sources(node: Node): readonly Value[] {
     // Gathering clears the memo, so it must not start in the middle of a question.
     void this.facts;
-    return this.memo.ask(node, '', () => evaluate(this, node));
+    const frame = frameAround(node, this.#frame);
+    if (!frame) return this.ask(node, '', () => evaluate(this, node));
+    if (!frame.answers.has(node)) {
+      frame.answers.set(node, []);
+      frame.answers.set(
+        node,
+        this.inFrame(frame, () => evaluate(this, node)),
+      );
+    }
+    return frame.answers.get(node) ?? [];
+  }
+
+  /** The call whose result is being worked out. */
+  get frame(): Frame | undefined {
+    return this.#frame;
+  }
+
+  inFrame(frame: Frame | undefined, compute: () => readonly Value[]): readonly Value[] {
+    return this.memo.nest(() => this.#answer(frame, compute));
+  }
+
+  /** Asks what is the same in every call, and remembers the answer. */
+  ask(subject: object, question: string, compute: () => readonly Value[]): readonly Value[] {
+    return this.memo.ask(subject, question, () => this.#answer(undefined, compute));
+  }
+
+  #answer(frame: Frame | undefined, compute: () => readonly Value[]): readonly Value[] {
+    const outer = this.#frame;
+    this.#frame = frame;
+    const found = compute();
+    this.#frame = outer;
+    return found.length > 1 ? thinned([...new Set(found)], this.libraries) : found;
   }
 
   member(owners: readonly Value[], key: string): Value[] {
-    return ofEach(owners, (owner) => this.memo.ask(owner, `.${key}`, () => memberOf(this, owner, key)));
+    return ofEach(owners, (owner) => this.ask(owner, `.${key}`, () => memberOf(this, owner, key)));
   }
 
   elements(owners: readonly Value[]): Value[] {
-    return ofEach(owners, (owner) => this.memo.ask(owner, '[]', () => elementsOf(this, owner)));
+    return ofEach(owners, (owner) => this.ask(owner, '[]', () => elementsOf(this, owner)));
   }
 
   /** The values of one library that a node may hold. An instance of a subclass counts as one of its base. */

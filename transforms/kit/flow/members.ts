@@ -47,7 +47,7 @@ function declaredMember(flow: Flow, owner: Value, key: string): readonly Value[]
       return element ? flow.sources(element) : flow.elements([owner]);
     }
     default:
-      return UNKNOWN;
+      return [owner];
   }
 }
 
@@ -95,7 +95,7 @@ function directBases(flow: Flow, node: t.Class): readonly Value[] {
 
 /** An instance of each class that a class extends, however indirectly. */
 export function basesOf(flow: Flow, node: t.Class): readonly Value[] {
-  return flow.memo.ask(node, 'bases', () =>
+  return flow.ask(node, 'bases', () =>
     directBases(flow, node).flatMap((base) => (base.kind === 'instance' ? [base, ...basesOf(flow, base.node)] : base)),
   );
 }
@@ -110,7 +110,7 @@ export function elementsOf(flow: Flow, owner: Value): readonly Value[] {
     const named = exportNames(flow, owner.file).flatMap((name) => exportOf(flow, owner.file, name, 'value'));
     return [...named, ...flow.elements(wholeExport(flow, owner.file))];
   }
-  if (owner.kind !== 'written') return UNKNOWN;
+  if (owner.kind !== 'written') return owner.kind === 'unknown' ? [owner] : UNKNOWN;
   const { node } = owner;
   const parts = is(node, 'ArrayExpression') ? node.elements : is(node, 'ObjectExpression') ? node.properties : [];
   const listed = parts.flatMap((part) => {

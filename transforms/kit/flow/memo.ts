@@ -1,9 +1,6 @@
 import { UNKNOWN, type Value } from './values.js';
 
 const MAX_DEPTH = 250;
-const MAX_VALUES = 600;
-/** Of strings, numbers and bare types, a sample says as much as all of them. */
-const MAX_PLAIN = 48;
 /** Working a larger circle out again for each of its members takes minutes. Its answers are kept, marked as partial. */
 const MAX_CIRCLE = 2000;
 
@@ -16,6 +13,15 @@ export class Memo {
   #provisional: ((keep: boolean) => void)[] = [];
   #depth = 0;
   #waitsOn = Number.POSITIVE_INFINITY;
+
+  /** Runs a step that is not remembered, within the same limit on depth. */
+  nest(compute: () => readonly Value[]): readonly Value[] {
+    if (this.#depth >= MAX_DEPTH) return UNKNOWN;
+    this.#depth++;
+    const values = compute();
+    this.#depth--;
+    return values;
+  }
 
   ask(subject: object, question: string, compute: () => readonly Value[]): readonly Value[] {
     const answers = this.#answers.get(subject) ?? new Map<string, { values: readonly Value[]; waitsOn: number }>();
@@ -30,9 +36,7 @@ export class Memo {
     const [depth, outer, mark] = [this.#depth++, this.#waitsOn, this.#provisional.length];
     this.#waitsOn = Number.POSITIVE_INFINITY;
     answers.set(question, { values: [], waitsOn: depth });
-    const found = compute();
-    const distinct = found.length > 1 ? [...new Set(found)] : found;
-    const values = distinct.length > MAX_PLAIN ? thinned(distinct) : distinct;
+    const values = compute();
     this.#depth = depth;
 
     const waitsOn = this.#waitsOn < depth ? this.#waitsOn : Number.POSITIVE_INFINITY;
@@ -54,19 +58,4 @@ export class Memo {
     this.#answers.clear();
     this.#provisional = [];
   }
-}
-
-const isPlain = (value: Value): boolean =>
-  value.kind === 'described' ||
-  (value.kind === 'external' && value.library === 'global') ||
-  (value.kind === 'written' && value.node.type.endsWith('Literal'));
-
-/** A helper that is called from everywhere mixes thousands of values. A library's are kept first, and a cut is marked. */
-function thinned(values: readonly Value[]): readonly Value[] {
-  const plain = values.filter(isPlain);
-  const others = values.filter((value) => !isPlain(value));
-  if (plain.length <= MAX_PLAIN && others.length <= MAX_VALUES) return values;
-  const rank = (value: Value): number => (value.kind === 'external' && value.library !== value.specifier ? 0 : 1);
-  const kept = others.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_VALUES);
-  return [...new Set([...kept, ...plain.slice(0, MAX_PLAIN), ...UNKNOWN])];
 }

@@ -82,7 +82,7 @@ export function exportNames(flow: Flow, file: SourceFile, seen = new Set<SourceF
 }
 
 export function exportOf(flow: Flow, file: SourceFile, name: string, space: Space): readonly Value[] {
-  return flow.memo.ask(file, `${space} ${name}`, () => {
+  return flow.ask(file, `${space} ${name}`, () => {
     const { locals, forwarded, expressions, stars, whole } = exportsOf(file);
     const take = (from: Value, key: string): readonly Value[] =>
       from.kind === 'module' ? exportOf(flow, from.file, key, space) : flow.member([from], key);

@@ -15,7 +15,7 @@ const COLLECTIONS = /^(Readonly)?(Array|Set|Map)$|^(Record|WeakMap|Iterable)$/;
 
 /** The values that an annotation promises. */
 export function typeValues(flow: Flow, type: Node): readonly Value[] {
-  return flow.memo.ask(type, 'type', () => {
+  return flow.ask(type, 'type', () => {
     const of = (node: Node | null | undefined): readonly Value[] => (node ? typeValues(flow, node) : UNKNOWN);
     switch (type.type) {
       case 'TSTypeReference':

@@ -55,6 +55,9 @@ export interface Unknown {
 
 export const UNKNOWN: readonly Value[] = [{ kind: 'unknown' }];
 
+/** Stands for more sorts of value than are followed. */
+export const CROWD: Value = { kind: 'unknown' };
+
 /** A function of the repository, given to a library. */
 export interface Handoff {
   /** What is called with it, or the property that it is assigned to. */
@@ -73,6 +76,8 @@ export interface Library {
   canonical?(path: string): string;
   /** Paths of plain data that the library passes on, which is the same under any version of it. */
   readonly isData?: RegExp;
+  /** A place that holds more sorts of value than this is generic code. All that it holds is given up as a crowd. */
+  readonly mostSorts?: number;
   /** The methods and properties that take callbacks. Functions and constructors are always looked at. */
   readonly takesCallbacks?: RegExp;
   /** The paths whose arguments may be called back, where those are few. By default any may. */
