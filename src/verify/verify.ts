@@ -11,6 +11,7 @@ import { ruleId } from './rules.js';
 import { type Scope, scopesOf } from './scope.js';
 import { setUp } from './side.js';
 import { checkTypes } from './types/check.js';
+import { compareInPart } from './types/in-part.js';
 import { checkWire } from './wire/check.js';
 import { serversOf } from './wire/servers.js';
 
@@ -29,7 +30,9 @@ export async function verify(input: VerifyInput): Promise<{ verification: Verifi
   const all: Outcomes[] = [];
   for (const scope of scopes) {
     const { types, wire } =
-      performance.now() > deadline ? notChecked('the time for checks ran out') : await verifyProject(input, scope);
+      performance.now() > deadline
+        ? notChecked('the time for checks ran out')
+        : await verifyProject(input, scope, deadline);
     const name = scopes.length > 1 ? `\`${scope.project.dir || '.'}\`: ` : '';
     all.push({ wire, types: types.map((outcome) => ({ ...outcome, detail: name + outcome.detail })) });
   }
@@ -47,17 +50,26 @@ function notChecked(reason: string): Outcomes {
   return { types: [skipped(reason)], wire: [skipped(reason)] };
 }
 
-async function verifyProject(input: VerifyInput, scope: Scope): Promise<Outcomes> {
+async function verifyProject(input: VerifyInput, scope: Scope, deadline: number): Promise<Outcomes> {
+  const whole = await attempt((bench) => compareSides(bench, input, scope));
+  if (typeof whole !== 'string') return whole;
+  const reason = `not installed: ${whole}`;
+  const types = performance.now() > deadline ? '' : await attempt((bench) => compareInPart(bench, input, scope, whole));
+  return { ...notChecked(reason), ...(typeof types !== 'string' && { types: [types] }) };
+}
+
+/** The result, or why the project could not be installed. */
+async function attempt<Result>(check: (bench: Workbench) => Promise<Result | string>): Promise<Result | string> {
   try {
-    return await withWorkbench('verify', (bench) => compareSides(bench, input, scope));
+    return await withWorkbench('verify', check);
   } catch (error) {
-    if (error instanceof Refusal) return notChecked(`not installed: ${error.message}`);
+    if (error instanceof Refusal) return error.message;
     throw error;
   }
 }
 
 /** After comes first: where it has no type error and no server, before need not be installed at all. */
-async function compareSides(bench: Workbench, input: VerifyInput, scope: Scope): Promise<Outcomes> {
+async function compareSides(bench: Workbench, input: VerifyInput, scope: Scope): Promise<Outcomes | string> {
   const progress = (doing: string): void =>
     input.onProgress?.(`${doing}${scope.project.dir && ` in ${scope.project.dir}`}`);
   progress('Installing the new dependencies');
@@ -81,8 +93,8 @@ async function compareSides(bench: Workbench, input: VerifyInput, scope: Scope):
   }
   const broken = after.rejected && !before?.rejected ? [brokenInstall(input, scope, after)] : [];
   if (!types || before?.usable === false) {
-    const reason = `not installed: ${after.command} fails with ${before?.rejected ?? after.rejected}`;
-    return { ...notChecked(reason), ...(broken.length > 0 && { types: broken }) };
+    const reason = `${after.command} fails with ${before?.rejected ?? after.rejected}`;
+    return broken.length > 0 ? { ...notChecked(`not installed: ${reason}`), types: broken } : reason;
   }
   const [typeOutcome, wireOutcomes] = await Promise.all([types.conclude(), wire?.conclude()]);
   return {

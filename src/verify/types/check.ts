@@ -15,7 +15,12 @@ const TIMEOUT_MS = 4 * 60_000;
 const MESSAGE_LENGTH = 420;
 
 /** Type-checks the migrated side. The old side is checked only in the files that turn out to have errors. */
-export async function checkTypes(root: string, input: VerifyInput, scope: Scope): Promise<Pending<Outcome>> {
+export async function checkTypes(
+  root: string,
+  input: VerifyInput,
+  scope: Scope,
+  isExcused: (fault: TypeFault) => boolean = () => false,
+): Promise<Pending<Outcome>> {
   const job = jobFor(root, input, scope);
   const after = await runJob(job);
   if (typeof after === 'string') return { needsBefore: false, conclude: async () => skipped(after) };
@@ -25,7 +30,12 @@ export async function checkTypes(root: string, input: VerifyInput, scope: Scope)
     async conclude() {
       const before = only.length > 0 ? await runJob({ ...job, only }) : { errors: [] };
       if (typeof before === 'string') return skipped(`on the code as it was, ${before}`);
-      return outcomeOf(input, scope, after, addedFaults(before.errors, after.errors));
+      return outcomeOf(
+        input,
+        scope,
+        after,
+        addedFaults(before.errors, after.errors).filter((fault) => !isExcused(fault)),
+      );
     },
   };
 }

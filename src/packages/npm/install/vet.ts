@@ -57,15 +57,20 @@ const NOT_FROM_A_REGISTRY = /@(?:exec:|github:|git[+:@])|type: git\b/;
 const LOCAL_PATHS =
   /(?:file:|portal:|directory: |"resolved": *")([/~][^\s"']*)|((?:link:|workspace:)?[^\s"':,]*\.\.[/\\][^\s"',]*)/g;
 
+/** The addresses in a lockfile that are not on a configured registry. */
+export function foreignSources(text: string, operator: Operator): string[] {
+  const urls = [...text.matchAll(SOURCES)].map(([, url = '']) => url);
+  return urls.filter((url) => !url.startsWith('http') || !isConfigured(url, operator));
+}
+
 /**
  * A lockfile says where each package comes from and where it is put. `confined` is whether the manager runs in the
  * sandbox, where a path that leads out finds nothing.
  */
 export function vetLockfile(file: string, text: string, operator: Operator, confined: boolean): void {
-  for (const [, url = ''] of text.matchAll(SOURCES)) {
-    if (!url.startsWith('http')) throw new Refusal(`\`${file}\` takes a package from git, which is never contacted`);
-    if (!isConfigured(url, operator)) throw foreignRegistry(file, url);
-  }
+  const [url] = foreignSources(text, operator);
+  if (url?.startsWith('http')) throw foreignRegistry(file, url);
+  if (url) throw new Refusal(`\`${file}\` takes a package from git, which is never contacted`);
   if (NOT_FROM_A_REGISTRY.test(text)) throw new Refusal(`\`${file}\` has a package that is not from a registry`);
   if (confined) return;
 
