@@ -1,10 +1,13 @@
 import type * as t from '@babel/types';
 import { between, type Code, contains, endOf, join, type Span, startOf } from '../kit/edits.js';
 import { importsOf } from '../kit/imports/editor.js';
-import { appendItems, removeItems, startsLine } from '../kit/lists.js';
+import { appendItems, removeItems, removeSpan, startsLine } from '../kit/lists.js';
+import { declarationOf, isBindingName, referencesTo } from '../kit/scope.js';
 import { fileOf, type SourceFile } from '../kit/source-file.js';
-import { is, isNamed, keyOf, type Member, type Node, parentOf } from '../kit/syntax.js';
+import { CALLS, is, isNamed, keyOf, type Member, type Node, parentOf, unwrap, within } from '../kit/syntax.js';
+import { isExported } from './model/call-sites.js';
 import { isConstAssertion } from './model/claims.js';
+import { claimOf, exportNameOf } from './model/shapes.js';
 
 // Small edits that many rules share.
 
@@ -52,14 +55,28 @@ export function replaceLink(member: Member, replacement: Code): void {
 /** `.` or `?.`, as a member access has it. */
 export const dotOf = (member: Member): string => (member.optional ? '?.' : '.');
 
-/** Puts a call in an object literal's place, and takes away what only a literal needs: `as const`, an arrow's parentheses. */
+/** Takes away a cast, with those inside it and the parentheses that it needed. */
+export function dropCast(cast: Node): void {
+  const [file, inner, parent] = [fileOf(cast), unwrap(cast), parentOf(cast)];
+  file.replace(cast, inner);
+  if (is(parent, 'ParenthesizedExpression') && BINDS_TIGHTLY.test(inner.type)) file.replace(parent, cast);
+}
+
+/** Puts a call in an object literal's place, and takes away what only a literal needs: a cast, an arrow's parentheses. */
 export function replaceLiteral(literal: t.ObjectExpression, call: Code): void {
   const file = fileOf(literal);
   file.replace(literal, call);
   const parent = parentOf(literal);
-  if (parent && isConstAssertion(parent)) file.replace({ start: literal.end, end: parent.end }, '');
+  if (parent && (isConstAssertion(parent) || isCastToOwnShape(parent, literal)))
+    file.replace({ start: literal.end, end: parent.end }, '');
   if (is(parent, 'ParenthesizedExpression') && file.commentsIn(parent).length === file.commentsIn(literal).length)
     file.replace(parent, literal);
+}
+
+/** A cast to a wider type, such as `Part`, may be what gives a variable its type, and stays. */
+function isCastToOwnShape(node: Node, literal: Node): boolean {
+  const type = is(node, 'TSAsExpression', 'TSSatisfiesExpression') ? node.typeAnnotation : undefined;
+  return is(type, 'TSTypeReference') && exportNameOf(type.typeName) === claimOf(literal)?.shape;
 }
 
 /** A call that stands in for a span. The span's comments that its arguments do not hold go before them. */
@@ -125,4 +142,16 @@ export function prependStatement(body: Node, statement: Code): void {
     rest.lastIndex,
     onOwnLine ? ['\n', file.indentAt(first), statement] : [' ', statement, file.style.semicolon ? '' : ';'],
   );
+}
+
+/** Removes the constants that nothing but a removed value read. */
+export function removeIfUnused(removed: Node | undefined): void {
+  for (const name of removed ? within(removed, 'Identifier').filter(isBindingName) : []) {
+    const id = declarationOf(name);
+    const statement = id && parentOf(parentOf(id) ?? id);
+    if (!is(id, 'Identifier') || !is(statement, 'VariableDeclaration') || isExported(id)) continue;
+    const isAlone = statement.declarations.length === 1 && is(parentOf(statement), 'Program', 'BlockStatement');
+    if (isAlone && referencesTo(id).length === 1 && within(statement, ...CALLS).length === 0)
+      removeSpan(fileOf(id), statement);
+  }
 }

@@ -6,6 +6,7 @@ import { applyEdits, reviewWith, runRules, tidyFindings } from '../kit/rule.js';
 import { dependencyChanges, isOutdated, outdatedIn } from './dependencies.js';
 import { helperFiles } from './helpers/helpers.js';
 import { a2aLibrary } from './model/library.js';
+import { REACT_TYPES } from './model/react.js';
 import { claimLiterals } from './model/sinks.js';
 import { oldShape } from './review.js';
 import { rules, unreadable } from './rules/index.js';
@@ -39,6 +40,7 @@ function open(input: MigrationInput, side: 'outdated' | 'moved'): Project {
     marks: MARKS,
     libraries: [a2aLibrary],
     declarations: { [SDK]: 'a2a-sdk-v0' },
+    ambient: REACT_TYPES,
   });
   const sideOf = (path: string): typeof side | undefined => {
     const dependency = project.dependencyOf(path, SDK);

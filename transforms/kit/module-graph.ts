@@ -39,6 +39,10 @@ export class ModuleGraph {
     return this.#plugins.get(path) ?? [];
   }
 
+  importersOf(path: string): readonly string[] {
+    return this.#importers.get(path) ?? [];
+  }
+
   /** These files and all that import them, however indirectly. */
   withImporters(paths: Iterable<string>): Set<string> {
     return closure(paths, this.#importers);

@@ -14,6 +14,9 @@ const ROOT = '/sdkshift-repository/';
 /** A file of our own that imports each declared package, so that its types can be had whatever the repository imports. */
 const ENTRIES = '.sdkshift-entries.ts';
 
+/** A file of our own that stands in for the types of packages that are not read. */
+const AMBIENT = '.sdkshift-ambient.d.ts';
+
 /** Our own declarations never change, so each is parsed once in a process. */
 const libraryFiles = new Map<string, TS.SourceFile>();
 
@@ -31,6 +34,7 @@ export class Oracle {
     private readonly project: Project,
     private readonly roots: readonly string[],
     private readonly declarations: Readonly<Record<string, string>>,
+    private readonly ambient = '',
   ) {}
 
   load(): Checker {
@@ -44,7 +48,9 @@ export class Oracle {
 
   /** The repository path of a file of the program, or undefined for a library's. */
   pathOf(file: TS.SourceFile): string | undefined {
-    return file.fileName.startsWith(ROOT) ? file.fileName.slice(ROOT.length) : undefined;
+    return file.fileName.startsWith(ROOT) && file.fileName !== ROOT + AMBIENT
+      ? file.fileName.slice(ROOT.length)
+      : undefined;
   }
 
   /** The checker's node for the same text. */
@@ -123,6 +129,7 @@ export class Oracle {
       /\/node_modules\/.*(\.d\.[cm]?ts|package\.json)$/.test(name) && existsSync(name);
     host.readFile = (name) => {
       const path = own(name);
+      if (path === AMBIENT) return this.ambient;
       if (path === ENTRIES)
         return Object.keys(this.declarations)
           .map((name) => `import {} from '${name}';`)
@@ -157,7 +164,7 @@ export class Oracle {
         return ts.resolveModuleName(specifier, fileURLToPath(import.meta.url), options, host);
       });
     const program = ts.createProgram(
-      [...this.roots, ENTRIES].map((path) => ROOT + path),
+      [...this.roots, ENTRIES, AMBIENT].map((path) => ROOT + path),
       options,
       host,
     );

@@ -34,6 +34,8 @@ export interface ProjectOptions {
   readonly libraries: readonly Library[];
   /** The package of ours whose declarations the type checker reads for a package that users import. */
   readonly declarations: Readonly<Record<string, string>>;
+  /** Declarations of other modules, for the type checker. */
+  readonly ambient?: string;
 }
 
 export interface ParseFault {
@@ -97,7 +99,10 @@ export class Project {
     this.#exposed = this.graph.withImporters(seeds);
     const linked = this.graph.withImports(this.#exposed);
     const { marks } = options;
-    const near = marks && this.graph.withNeighbours([...seeds, ...[...linked].filter(says(marks))]);
+    const marked = marks ? [...linked].filter(says(marks)) : [];
+    const near = marks && this.graph.withNeighbours([...seeds, ...marked]);
+    // A module that builds the SDK's values without naming it changes for its other users too.
+    for (const path of marked.flatMap((builder) => this.graph.importersOf(builder))) linked.add(path);
     const inReach = (path: string): boolean =>
       linked.has(path) && (!near || near.has(path) || !(isTypeScript(path) || isTestFile(path)));
     const targets = [
@@ -118,7 +123,7 @@ export class Project {
     const callers = (): SourceFile[] =>
       [...this.graph.withImporters(targets)].filter(inReach).flatMap((path) => this.file(path) ?? []);
     this.flow = new Flow(this, options.libraries, callers);
-    this.oracle = new Oracle(this, targets, options.declarations);
+    this.oracle = new Oracle(this, targets, options.declarations, options.ambient);
   }
 
   /** Parses any script of the repository on first use. Undefined when it does not parse or must be left alone. */

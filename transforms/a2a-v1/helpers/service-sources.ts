@@ -89,14 +89,23 @@ export type SetTaskPushNotificationConfigResponse = Reply<TaskPushNotificationCo
 
 export type GetTaskPushNotificationConfigResponse = Reply<TaskPushNotificationConfig>;
 
-/** An agent's answer or its refusal, as a value. Any other failure, such as a network fault, still throws. */
+export function toResult<Result>(result: Result): { result: Result; error?: undefined } {
+  return { result };
+}
+
+/** An agent's refusal, as a value. Any other failure, such as a network fault, still throws. */
+export function toRefusal(error: unknown): JSONRPCErrorResponse & { result?: undefined } {
+  if (!isJsonRpcError(error)) throw error;
+  const { envelopeCode: code, message, data } = error;
+  return { error: data === undefined ? { code, message } : { code, message, data } };
+}
+
+/** An agent's answer or its refusal. */
 export async function toReply<Result>(call: Promise<Result>): Promise<Reply<Result>> {
   try {
     return { result: await call };
   } catch (error) {
-    if (!isJsonRpcError(error)) throw error;
-    const { envelopeCode: code, message, data } = error;
-    return { error: data === undefined ? { code, message } : { code, message, data } };
+    return toRefusal(error);
   }
 }
 `;

@@ -2,16 +2,29 @@ import type * as t from '@babel/types';
 import type { Value } from '../../kit/flow/values.js';
 import type { Project } from '../../kit/project.js';
 import { fileOf, perProject } from '../../kit/source-file.js';
-import { is, isNamed, isUndefined, keyOf, type Node, parentOf, valueAt } from '../../kit/syntax.js';
+import {
+  ancestorsOf,
+  calleeName,
+  closest,
+  is,
+  isCall,
+  isNamed,
+  isUndefined,
+  keyOf,
+  type Node,
+  parentOf,
+  unwrap,
+  valueAt,
+} from '../../kit/syntax.js';
 import { A2A } from './library.js';
-import { fieldOf, isData, itemsOf, KINDS, SCHEME_TYPES, type Shape } from './schema.js';
-import { claimOf, claimsIn, shapesOfValue } from './shapes.js';
+import { fieldOf, isData, itemsOf, KINDS, OTHER, SCHEME_TYPES, type Shape } from './schema.js';
+import { borrowedIn, claimOf, claimsIn, isForeignType, shapesOfValue } from './shapes.js';
 import { expectedAt, isNever, typeAt } from './types.js';
 
 // Walks back from a place where the SDK wants a value to the literals that end up there.
 
 /** Why a value on its way to or from the SDK could not be followed to code that can be rewritten. */
-export type Gap = 'any' | 'own-type' | 'into-own-type' | 'outside' | 'untraced' | 'unrecognised';
+export type Gap = 'any' | 'borrowed' | 'own-type' | 'into-own-type' | 'outside' | 'untraced' | 'unrecognised';
 
 export const gapsIn = perProject(() => new Map<Node, { readonly gap: Gap; readonly shape: Shape }>());
 
@@ -42,7 +55,7 @@ function shapeOfLiteral(literal: t.ObjectExpression, wanted: readonly Shape[]): 
     const text = tag && shapes.some((shape) => tags[shape]) ? flow.string(tag) : undefined;
     if (text !== undefined) return shapes.find((shape) => tags[shape] === text);
   }
-  if (shapes.length <= 1) return shapes[0];
+  if (shapes.length <= 1 && !wanted.includes(OTHER)) return shapes[0];
   const spread = literal.properties.flatMap((item) => (is(item, 'SpreadElement') ? typeAt(item.argument).shapes : []));
   if (spread.length === 1 && shapes.includes(spread[0] ?? '')) return spread[0];
   return TELLING_KEYS.find(
@@ -50,20 +63,37 @@ function shapeOfLiteral(literal: t.ObjectExpression, wanted: readonly Shape[]): 
   )?.[1];
 }
 
+export const PARTIAL_MATCH = /^(toMatchObject|partialDeepStrictEqual)$/;
+
+/** Whether a literal is part of what a test matches a value against, field by field. */
+const isPattern = (literal: Node): boolean =>
+  ancestorsOf(literal).some((at) => isCall(at) && PARTIAL_MATCH.test(calleeName(at) ?? ''));
+
 function claimLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], fragment: boolean): void {
   // A value that is used whole is whole, even if it is also spread into another.
   const known = claimOf(literal);
-  if (known && (fragment || !known.fragment)) return;
+  if ((known && (fragment || !known.fragment)) || borrowedIn(fileOf(literal).project).has(literal)) return;
   const shape = shapeOfLiteral(literal, wanted);
   if (shape) claimsIn(fileOf(literal).project).set(literal, { shape, fragment });
   const { project, typed } = fileOf(literal);
-  if (!shape && !typed && !fragment && literal.properties.length > 0 && itemsOf(wanted).length === 0)
+  if (
+    !shape &&
+    !typed &&
+    !fragment &&
+    literal.properties.length > 0 &&
+    itemsOf(wanted).length === 0 &&
+    !wanted.includes(OTHER)
+  )
     gapsIn(project).set(literal, { gap: 'unrecognised', shape: wanted[0] ?? '' });
   for (const property of literal.properties) {
     if (is(property, 'SpreadElement'))
       claim(property.argument, shape ? [shape] : wanted, fragment || shape !== undefined);
     else if (is(property, 'ObjectProperty'))
-      claim(property.value, shape ? fieldOf([shape], keyOf(property) ?? '') : itemsOf(wanted), false);
+      claim(
+        property.value,
+        shape ? fieldOf([shape], keyOf(property) ?? '') : itemsOf(wanted),
+        fragment && isPattern(literal),
+      );
   }
 }
 
@@ -95,8 +125,10 @@ function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean):
   const note = (gap: Gap): void => void gapsIn(project).set(node, { gap, shape: wanted[0] ?? '' });
   const values = project.flow.sources(node);
   const isCast = is(node, 'TSAsExpression', 'TSTypeAssertion');
-  if (typed && (loose || (record && shapes.length === 0)) && (isCast || !isFromSdk(project, values)))
-    return note('any');
+  // A cast on what has the SDK's type already hides nothing.
+  if (isCast && typeAt(unwrap(node)).shapes.some((shape) => wanted.includes(shape))) return;
+  if (typed && (loose || (record && shapes.length === 0))) return note('any');
+  if (shapes.length === 0 && values.some(isForeignType)) return note('own-type');
   if (typed && own.length > 0 && shapes.length === 0) return fragment ? undefined : note('own-type');
   // What has an SDK type was claimed where it got that type.
   if (shapes.length > 0 && typed && isCast) return;
@@ -115,9 +147,25 @@ function isHidden(literal: Node): boolean {
   return loose || record || own.length > 0 || (outer !== undefined && isHidden(outer));
 }
 
-function isFromSdk(project: Project, values: readonly Value[]): boolean {
+/** Drops the gaps at values that, whatever their type, are seen to come only from the SDK or from rewritten literals. */
+export function closeGaps(project: Project): void {
+  for (const [node, { gap }] of gapsIn(project)) {
+    const values = gap === 'any' ? project.flow.sources(node).filter((value) => !isPromised(value)) : [];
+    const isKnown = (value: Value): boolean => {
+      const shapes = shapesOfValue(project, value);
+      return shapes.length > 0 && !shapes.includes(OTHER);
+    };
+    if (values.length > 0 && values.every(isKnown)) gapsIn(project).delete(node);
+  }
+}
+
+/** Whether a value is only what a cast claims. */
+function isPromised(value: Value): boolean {
+  const origin = value.kind === 'external' ? value.origin : undefined;
   return (
-    values.length > 0 && values.every((value) => value.kind === 'external' && shapesOfValue(project, value).length > 0)
+    origin !== undefined &&
+    is(origin, 'TSTypeReference') &&
+    is(closest(origin, 'TSAsExpression', 'TSTypeAnnotation'), 'TSAsExpression')
   );
 }
 

@@ -155,6 +155,8 @@ function decide(id: t.Identifier): Enum | undefined {
 function fitsEnum(value: Node, kind: Enum): boolean {
   const inner = unwrap(value);
   if (is(inner, 'ConditionalExpression')) return fitsEnum(inner.consequent, kind) && fitsEnum(inner.alternate, kind);
+  if (is(inner, 'LogicalExpression'))
+    return (inner.operator === '&&' || fitsEnum(inner.left, kind)) && fitsEnum(inner.right, kind);
   return isWord(value, kind) || isNothing(value) || enumOf(value) === kind;
 }
 

@@ -19,6 +19,18 @@ import { BUS, type Shape, unique } from './schema.js';
 import { holds, methodCalls, shapesOf } from './shapes.js';
 import { calleesOf } from './types.js';
 
+const publishCallsIn = perProject((project): Call[] =>
+  project.files.filter(({ path }) => !project.held.has(path)).flatMap((file) => methodCalls(file, [BUS], 'publish')),
+);
+
+/** The object literals that are published to in place of a bus. */
+export const busDoublesIn = perProject(
+  (project) =>
+    new Set(
+      publishCallsIn(project).flatMap((call) => project.flow.written(receiverOf(call) ?? call, 'ObjectExpression')),
+    ),
+);
+
 /** The parameters at which the repository's code receives events from a bus, or stands in for one. */
 export const listenerParameters = perProject((project): Node[] => {
   const listeners = project.files
@@ -30,7 +42,8 @@ export const listenerParameters = perProject((project): Node[] => {
   const publishers = implementersIn(project).flatMap(
     ({ node, shape }) => (shape === BUS && methodOf(node, 'publish')) || [],
   );
-  return unique([...listeners, ...publishers])
+  const doubles = publishCallsIn(project).flatMap(({ callee }) => project.flow.functions(callee));
+  return unique([...listeners, ...publishers, ...doubles])
     .flatMap((fn) => parametersOf(fn)[0] ?? [])
     .filter((node) => is(node, 'Identifier', 'ObjectPattern'));
 });

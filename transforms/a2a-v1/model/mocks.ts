@@ -1,8 +1,25 @@
 import type TS from 'typescript';
-import { fileOf } from '../../kit/source-file.js';
-import { type Call, calleeName, isCall, type Node, receiverOf, returnsOf, stringOf, within } from '../../kit/syntax.js';
-import { claim } from './claims.js';
-import { itemsOf } from './schema.js';
+import type { Value } from '../../kit/flow/values.js';
+import { isTestFile } from '../../kit/packages.js';
+import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import {
+  type Call,
+  calleeName,
+  FUNCTIONS,
+  is,
+  isCall,
+  keyOf,
+  type Node,
+  parametersOf,
+  receiverOf,
+  returnsOf,
+  stringOf,
+  valueAt,
+  within,
+} from '../../kit/syntax.js';
+import { claim, gapsIn } from './claims.js';
+import { fieldOf, isData, itemsOf, OTHER, type Shape, shapeOfKind, unique } from './schema.js';
+import { borrowedIn, claimOf, shapesOfValue } from './shapes.js';
 import { describe } from './types.js';
 
 // The test runner's types are not read, so a mock's results are typed here, from the function that it stands in for.
@@ -45,5 +62,52 @@ export function claimMocked(call: Call): void {
     for (const result of returnsOf(fn)) claim(result, shapes);
     for (const { argument, delegate } of within(fn, 'YieldExpression'))
       claim(argument, delegate ? shapes : itemsOf(shapes));
+  }
+}
+
+/** Claims what a test in plain JavaScript passes where the program itself passes only the SDK's values. */
+export function claimDoubles(file: SourceFile): void {
+  const { project } = file;
+  const parameters = file.typed || isTestFile(file.path) ? [] : file.find(...FUNCTIONS).flatMap(parametersOf);
+  for (const parameter of parameters) {
+    const values = project.flow.sources(is(parameter, 'AssignmentPattern') ? parameter.left : parameter);
+    const shapes = unique(values.flatMap((value) => shapesOfValue(project, value)));
+    if (shapes.length === 0 || shapes.includes(OTHER)) continue;
+    const doubles = (from: readonly Value[], wanted: readonly Shape[]): void => {
+      for (const value of from) {
+        const node = value.kind === 'written' ? value.node : undefined;
+        if (!node || fileOf(node).typed || !isTestFile(fileOf(node).path) || !resembles(node, wanted)) continue;
+        for (const { value: held } of within(node, 'ObjectProperty')) setAsideProgramData(held, wanted);
+        claim(node, wanted);
+      }
+    };
+    doubles(values, shapes);
+    if (itemsOf(shapes).length > 0) doubles(project.flow.elements(values), itemsOf(shapes));
+  }
+}
+
+/** A helper may be tested with any object, so a double has to have a shape's `kind`, or a field that holds another shape. */
+function resembles(literal: Node, shapes: readonly Shape[]): boolean {
+  if (!is(literal, 'ObjectExpression')) return false;
+  const kind = shapeOfKind(stringOf(valueAt(literal, 'kind')));
+  const holdsShape = (item: Node): boolean => fieldOf(shapes, keyOf(item) ?? '').some(isData);
+  return kind ? shapes.includes(kind) : literal.properties.some(holdsShape);
+}
+
+/** What a test takes from the program, and the program never gives the SDK, may be JSON that it sends itself. */
+function setAsideProgramData(node: Node, [shape = '']: readonly Shape[]): void {
+  const { project } = fileOf(node);
+  const values = project.flow.sources(node);
+  for (const value of [...values, ...project.flow.elements(values)]) {
+    const literal = value.kind === 'written' ? value.node : undefined;
+    if (
+      !literal ||
+      !shapeOfKind(stringOf(valueAt(literal, 'kind'))) ||
+      claimOf(literal) ||
+      isTestFile(fileOf(literal).path)
+    )
+      continue;
+    borrowedIn(project).add(literal);
+    gapsIn(project).set(node, { gap: 'borrowed', shape });
   }
 }

@@ -1,6 +1,19 @@
 import { typeValues } from '../../kit/flow/types.js';
+import { isTestFile } from '../../kit/packages.js';
 import { fileOf } from '../../kit/source-file.js';
-import { annotationOf, closest, is, isNamed, keyOf, type Node, parentOf, stringOf } from '../../kit/syntax.js';
+import {
+  annotationOf,
+  closest,
+  is,
+  isFunction,
+  isNamed,
+  keyOf,
+  type Node,
+  parametersOf,
+  parentOf,
+  stringOf,
+} from '../../kit/syntax.js';
+import { callSitesOf } from './call-sites.js';
 import { EVENTS, PARTS, type Shape, shapeOfKind } from './schema.js';
 import { holds, shapesOf, shapesOfValue } from './shapes.js';
 
@@ -38,8 +51,34 @@ function narrowing(literal: Node): [whole: Node, from: Shape[]] | undefined {
   return subject && holds(subject, ...PARTS, ...EVENTS) ? [literal, shapesOf(subject)] : undefined;
 }
 
+/** Whether a parameter's type is `{ kind: string; text?: string }`, or a list of that, and it is given only the SDK's parts. */
+function spellsOutPart(literal: Node): boolean {
+  const keys = is(literal, 'TSTypeLiteral') ? literal.members.map(keyOf).sort().join() : '';
+  const parameter = keys === 'kind,text' && !pickedBy(literal) ? closest(literal, 'Identifier') : undefined;
+  const [type, fn] = [parameter && annotationOf(parameter), parameter && parentOf(parameter)];
+  const listed = is(type, 'TSArrayType')
+    ? type.elementType
+    : is(type, 'TSTypeReference') && isNamed(type.typeName, 'Array')
+      ? type.typeParameters?.params[0]
+      : type;
+  if (!parameter || !isFunction(fn) || listed !== literal) return false;
+  const given = (callSitesOf(fn) ?? []).flatMap((site) => site.arguments[parametersOf(fn).indexOf(parameter)] ?? []);
+  const passed = given.filter(
+    (node) => !(isTestFile(fileOf(node).path) && is(node, 'ArrayExpression', 'ObjectExpression')),
+  );
+  // Asking the checker would come back here for a value that has this very type.
+  const isPart = (node: Node): boolean => {
+    const shapes = fileOf(node)
+      .project.flow.sources(node)
+      .flatMap((value) => shapesOfValue(fileOf(node).project, value));
+    return shapes.length > 0 && shapes.every((shape) => PARTS.includes(shape.replace('[]', '')));
+  };
+  return passed.length > 0 && passed.every(isPart);
+}
+
 /** The SDK type that a `{ kind: 'text' }` type stands for, with the whole type that says so; undefined for a look-alike. */
 export function narrowedBy(literal: Node | undefined): { shape: Shape; whole: Node } | undefined {
+  if (literal && spellsOutPart(literal)) return { shape: 'Part', whole: literal };
   const shape = pickedBy(literal);
   const [whole, from] = (shape && literal && narrowing(literal)) || [];
   return shape && whole && from?.includes(shape) ? { shape, whole } : undefined;

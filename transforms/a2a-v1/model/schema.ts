@@ -148,6 +148,12 @@ const METHODS: Table = {
   [BUS]: { publish: 'Event -> ' },
   ExecutionEventBusManager: { createOrGetByTaskId: ` -> ${BUS}`, getByTaskId: ` -> ${BUS}` },
   ExecutionEventQueue: { events: ' -> Event[]' },
+  ResultManager: {
+    processEvent: 'Event -> ',
+    setContext: 'Message -> ',
+    getFinalResult: ' -> Result',
+    getCurrentTask: ' -> Task',
+  },
   TaskStore: { save: 'Task,ServerCallContext -> ', load: ',ServerCallContext -> Task' },
   PushNotificationStore: { save: ',PushNotificationConfig -> ', load: ' -> PushNotificationConfig[]', delete: ' -> ' },
   PushNotificationSender: { send: 'Task -> ' },

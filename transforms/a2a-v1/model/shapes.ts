@@ -17,6 +17,7 @@ import {
   receiverOf,
   unwrap,
 } from '../../kit/syntax.js';
+import { peekedAt } from './casts.js';
 import { A2A, shapesInPath, walk } from './library.js';
 import { fieldOf, isData, itemsOf, OTHER, type Shape, unique } from './schema.js';
 import { typeAt } from './types.js';
@@ -35,13 +36,16 @@ export const claimsIn = perProject(() => new Map<Node, Claim>());
 /** The `JSON.parse` calls with which a store reads its tasks. */
 export const storedTasksIn = perProject(() => new Set<Node>());
 
+/** The literals of the program's own that only a test mixes with SDK values. They are never claimed. */
+export const borrowedIn = perProject(() => new Set<Node>());
+
 export const claimOf = (node: Node | undefined): Claim | undefined => node && claimsIn(fileOf(node).project).get(node);
 
 /** The 0.3 shapes that an expression or a pattern may hold, with `OTHER` among them if it may hold anything else too. */
 export function shapesOf(node: Node): Shape[] {
   const claim = claimOf(node);
   if (claim) return [claim.shape];
-  const { shapes, literals, own, loose, unresolved } = typeAt(node);
+  const { shapes, literals, own, loose, unresolved } = typeAt(peekedAt(node) ?? node);
   const checked = [...shapes, ...literals.map((literal) => claimOf(literal)?.shape ?? OTHER), ...own.map(() => OTHER)];
   if (checked.some((shape) => shape !== OTHER)) return unique(checked);
   const followed = followedShapes(node);
@@ -61,13 +65,26 @@ function followedShapes(node: Node): Shape[] {
   return inner.computed && !is(inner.property, 'StringLiteral') ? itemsOf(owners) : fieldOf(owners, keyOf(inner) ?? '');
 }
 
+/** What comes from text or through a schema has the form that it was sent in. */
+export const PARSED = /[pP]arse(Async)?\(\)|\.json\(\)|\.body/;
+
+/** Whether a value is known by another package's type for it, which may be a copy of a 0.3 type. */
+export function isForeignType(value: Value): boolean {
+  if (value.kind !== 'external' || value.library === A2A || value.library === 'global') return false;
+  const { origin, path } = value;
+  // Other generic types are containers, which say nothing of what they hold.
+  return (
+    is(origin, 'TSTypeReference') && (!origin.typeParameters || /\b(infer|input|output|TypeOf|Static)#/.test(path))
+  );
+}
+
 export function shapesOfValue(project: Project, value: Value): Shape[] {
   if (value.kind === 'external' && value.library === A2A) return shapesInPath(value.path);
   if (value.kind === 'external') {
     const stored = value.origin && storedTasksIn(project).has(value.origin);
     return stored
       ? walk(['Task'], value.path.replace('JSON.parse()', ''))
-      : /JSON\.parse|\.json\(\)|\.body/.test(value.path)
+      : PARSED.test(value.path) || isForeignType(value)
         ? [OTHER]
         : [];
   }
@@ -77,7 +94,8 @@ export function shapesOfValue(project: Project, value: Value): Shape[] {
       base.kind === 'external' ? shapesOfValue(project, base) : [],
     );
   if (value.kind !== 'written' || !is(value.node, 'ObjectExpression')) return [];
-  const isDouble = isTestFile(fileOf(value.node).path) || value.node.properties.length === 0;
+  const isDouble =
+    isTestFile(fileOf(value.node).path) || borrowedIn(project).has(value.node) || value.node.properties.length === 0;
   return [claimOf(value.node)?.shape ?? (isDouble ? [] : OTHER)].flat();
 }
 

@@ -16,14 +16,15 @@ import {
   valueAt,
   within,
 } from '../../kit/syntax.js';
-import { claim, gapsIn, isConstAssertion } from './claims.js';
+import { claim, closeGaps, gapsIn, isConstAssertion, PARTIAL_MATCH } from './claims.js';
 import { implementersIn, methodOf } from './implementers.js';
-import { claimMocked } from './mocks.js';
+import { claimDoubles, claimMocked } from './mocks.js';
 import { fieldOf, isData, itemsOf, mayHoldData, OTHER, shapesNamed, signatureOf } from './schema.js';
 import { callsOfExport, exportNameOf, shapesOf } from './shapes.js';
 import { expectedAt, typeAt } from './types.js';
 
-const SDK_METHOD = /^(publish|save|send|createFrom|(get|cancel|set|list|delete)Task|resubscribe)/;
+const SDK_METHOD =
+  /^(publish|processEvent|setContext|save|send|createFrom|(get|cancel|set|list|delete)Task|resubscribe)/;
 const WHOLE_MATCH = /^(to(Strict)?Equal|deep(Strict)?Equal)$/;
 
 /** Finds every literal that is an SDK value, starting from the places that ask for one. */
@@ -42,16 +43,17 @@ export function claimLiterals(project: Project): void {
   for (const file of files) {
     claimProvidedCards(file);
     claimWrites(file);
-    for (const call of file.find('CallExpression')) {
-      claimExpectation(call);
-      claimMocked(call);
-    }
+    for (const call of file.find('CallExpression')) claimMocked(call);
   }
+  for (const file of files) claimDoubles(file);
+  for (const file of files) for (const call of file.find('CallExpression')) claimExpectation(call);
+  closeGaps(project);
 }
 
 function claimExpected(node: Node): void {
   const { shapes, own } = expectedAt(node);
-  claim(node, shapes);
+  // Where a type of the repository's own would do as well, plain JavaScript has to show which it means.
+  claim(node, own.length > 0 && !fileOf(node).typed ? [...shapes, OTHER] : shapes);
   const leaving =
     shapes.length === 0 && own.some((type) => type.getProperty('kind')) ? typeAt(node).shapes.find(isData) : undefined;
   if (leaving) gapsIn(fileOf(node).project).set(node, { gap: 'into-own-type', shape: leaving });
@@ -95,6 +97,9 @@ function typedPlaces(file: SourceFile): Node[] {
     ...file.find('ArrowFunctionExpression').map(({ body }) => body),
     ...file.find('ObjectProperty', 'ClassProperty', 'ClassPrivateProperty').map(({ value }) => value),
     ...file.find('ArrayExpression').flatMap(({ elements }) => elements),
+    ...file
+      .find('JSXAttribute')
+      .map(({ value }) => (is(value, 'JSXExpressionContainer') ? value.expression : undefined)),
   ];
   return [...places, ...inner]
     .filter(
@@ -135,9 +140,9 @@ function claimWrites(file: SourceFile): void {
 /** What a test compares an SDK value with has to change as the value does. */
 function claimExpectation(call: Call): void {
   const [name = '', receiver] = [calleeName(call), receiverOf(call)];
-  if (!WHOLE_MATCH.test(name)) return;
+  if (!WHOLE_MATCH.test(name) && !PARTIAL_MATCH.test(name)) return;
   const subject = receiver && within(receiver, 'CallExpression').find((inner) => calleeName(inner) === 'expect');
   const [actual, expected] = subject ? [subject.arguments[0], call.arguments[0]] : call.arguments;
   const shapes = actual && is(expected, 'ObjectExpression', 'ArrayExpression') ? shapesOf(actual) : [];
-  if (!shapes.includes(OTHER)) claim(expected, shapes);
+  if (!shapes.includes(OTHER)) claim(expected, shapes, PARTIAL_MATCH.test(name));
 }

@@ -75,7 +75,7 @@ export function describe(project: Project, whole: TS.Type | undefined): Typed {
     }
     const narrowed =
       declaration && ts.isTypeLiteralNode(declaration) ? narrowedBy(writtenAt(project, declaration)) : undefined;
-    if (narrowed) return void shapes.push(narrowed.shape + suffix);
+    if (narrowed) return void shapes.push(...shapesNamed(narrowed.shape + suffix));
     const declared = symbol && checker.getDeclaredTypeOfSymbol(symbol);
     const bases =
       declared?.isClassOrInterface() && !type.getProperty('prototype') ? checker.getBaseTypes(declared) : [];
@@ -146,6 +146,27 @@ export function mayBeUndefined(node: Node): boolean | undefined {
   const [type, { loose, unresolved }] = [rawType(node), typeAt(node)];
   if (!type || loose || unresolved) return undefined;
   return (type.isUnion() ? type.types : [type]).some(({ flags }) => (flags & ts.TypeFlags.Undefined) !== 0);
+}
+
+/** Whether the place where an expression stands asks for a type that has no `undefined`. */
+export function refusesUndefined(node: Node): boolean {
+  const { oracle } = fileOf(node).project;
+  const { ts, checker } = oracle.load();
+  const found = oracle.nodeOf(node);
+  const type = found && ts.isExpression(found) ? checker.getContextualType(found) : undefined;
+  return type !== undefined && !checker.isTypeAssignableTo(checker.getUndefinedType(), type);
+}
+
+/** The strings that are left of a name's or a member's type, if tests on the way have ruled out some. */
+export function narrowedWords(node: Node): string[] {
+  const { oracle } = fileOf(node).project;
+  const { checker } = oracle.load();
+  const wordsOf = (type: TS.Type | undefined): string[] =>
+    (type?.isUnion() ? type.types : [type]).flatMap((member) => (member?.isStringLiteral() ? member.value : []));
+  const found = oracle.nodeOf(node);
+  const symbol = found && checker.getSymbolAtLocation(found);
+  const left = wordsOf(rawType(node));
+  return symbol && left.length < wordsOf(checker.getTypeOfSymbol(symbol)).length ? left : [];
 }
 
 export const isUnknown = (node: Node): boolean =>

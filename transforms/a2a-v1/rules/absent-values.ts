@@ -1,25 +1,33 @@
-import { isEquality } from '../../kit/expressions.js';
+import { startOf } from '../../kit/edits.js';
+import { isEquality, isTested as isOnlyTested } from '../../kit/expressions.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, isBindingName } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
 import {
   calleeName,
+  callOf,
   is,
   isCall,
+  isNamed,
+  isRepeatable,
   isWritten,
+  keyOf,
   MEMBERS,
+  memberOn,
   type Node,
+  type NodeOf,
   parentOf,
+  stringOf,
   unwrap,
   userOf,
   wrapped,
 } from '../../kit/syntax.js';
 import { comparedWith, isKnownPresent, isTested, referenceText } from '../model/conditions.js';
-import { emptyValueRead } from '../model/empty.js';
+import { emptyValueOf, emptyValueRead } from '../model/empty.js';
 import { isNothing } from '../model/enums.js';
 import { claimOf } from '../model/shapes.js';
 import { mayBeUndefined } from '../model/types.js';
-import { replaceLoosely } from '../rewrite.js';
+import { replaceLoosely, styled, tight } from '../rewrite.js';
 
 /** Makes a use of a string that is `''` when absent behave as it did when it was `undefined`. */
 export function emptyAsAbsent(read: Node): void {
@@ -62,11 +70,7 @@ export function emptyAsAbsent(read: Node): void {
 /** `??` may not be mixed with `||`, so in a longer chain the operand turns `''` back into `undefined` instead. */
 function toOr(logical: Extract<Node, { type: 'LogicalExpression' }>, read: Node): void {
   const file = fileOf(logical);
-  const operands = (node: Node): Node[] =>
-    is(node, 'LogicalExpression') ? [...operands(node.left), node.right] : [node];
-  let top: Node = logical;
-  for (let at = parentOf(top); is(at, 'LogicalExpression'); at = parentOf(at)) top = at;
-  const chain = operands(top);
+  const chain = operandsAround(logical);
   if (chain.length === 2 && is(logical.right, 'StringLiteral') && logical.right.value === '') return;
   if (chain.length > 2) return file.wrap(read, '(', ' || undefined)');
   const gap = { start: logical.left.end, end: logical.right.start };
@@ -97,14 +101,66 @@ function emptyListAsAbsent(read: Node): void {
     return;
   }
   // `list && list.length` asks the right question already.
-  const around = is(user, 'UnaryExpression') ? userOf(user) : user;
-  const asksLength =
-    is(around, 'LogicalExpression') &&
-    file
-      .textOf(around.right)
-      .replace(/[\s?!]/g, '')
-      .includes(`${referenceText(read)}.length`);
-  if (isTested(read) && !asksLength) file.wrap(read, '', length);
+  const operands = operandsAround(is(user, 'UnaryExpression') ? user : read);
+  const asksLength = operands.some(
+    (operand) =>
+      startOf(operand) > startOf(read) &&
+      file
+        .textOf(operand)
+        .replace(/[\s?!]/g, '')
+        .includes(`${referenceText(read)}.length`),
+  );
+  if (!isTested(read) || asksLength) return;
+  // Where `list && view` is itself a value, a length of 0 would be shown.
+  file.wrap(read, '', isOnlyTested(read) ? length : `${length} > 0`);
+}
+
+/** The operands of the chain of logical operators that a node is part of. */
+function operandsAround(node: Node): Node[] {
+  const operands = (at: Node): Node[] => (is(at, 'LogicalExpression') ? [...operands(at.left), at.right] : [at]);
+  let top = node;
+  for (let at = parentOf(top); is(at, 'LogicalExpression'); at = parentOf(at)) top = at;
+  return operands(top);
+}
+
+/** `'taskId' in message` held only if the message had one, and now always does. */
+function askForContent(test: NodeOf<'BinaryExpression'>): void {
+  const [file, key = ''] = [fileOf(test), stringOf(test.left)];
+  const empty = isRepeatable(test.right) ? emptyValueOf(test.right, key) : undefined;
+  if (empty !== "''" && empty !== '[]') return;
+  const field = `${referenceText(test.right)}.${key}`;
+  const isAsked = operandsAround(test).some(
+    (operand) =>
+      startOf(operand) > startOf(test) &&
+      file
+        .textOf(operand)
+        .replace(/[\s?!]/g, '')
+        .includes(field),
+  );
+  if (isAsked) return;
+  const both = [test, ' && ', tight(test.right), `.${key}${empty === '[]' ? '.length > 0' : styled(file, " !== ''")}`];
+  const user = parentOf(test);
+  if (is(user, 'LogicalExpression') && user.operator === '&&') file.replace(test, both);
+  else replaceLoosely(test, both);
+}
+
+/** A test that expected a field to be left out now expects it empty. False if the read is no test's subject. */
+function expectEmpty(read: Node, empty: string): boolean {
+  const expectation = userOf(read);
+  if (!isCall(expectation) || !isNamed(expectation.callee, 'expect')) return false;
+  const first = memberOn(expectation);
+  const matcher = first && keyOf(first) === 'not' ? memberOn(first) : first;
+  const call = matcher && callOf(matcher);
+  if (!matcher || !call) return false;
+  const [expected] = call.arguments;
+  if (keyOf(matcher) === 'toBeUndefined') {
+    const file = fileOf(read);
+    const optional = is(unwrap(read), 'OptionalMemberExpression') ? ` ?? ${styled(file, empty)}` : '';
+    if (optional) file.wrap(read, '', optional);
+    file.replace({ start: matcher.property.start, end: call.end }, `toEqual(${styled(file, empty)})`);
+    return true;
+  }
+  return expected !== undefined && is(expected, 'StringLiteral', 'TemplateLiteral');
 }
 
 export const absentValues = defineRule({
@@ -117,9 +173,11 @@ export const absentValues = defineRule({
     const names = file.find('Identifier').filter((name) => isBindingName(name) && declarationOf(name) !== name);
     for (const read of [...file.find(...MEMBERS), ...names]) {
       const empty = isWritten(read) ? undefined : emptyValueRead(read);
+      if (empty && expectEmpty(read, empty)) continue;
       if (empty === "''") emptyAsAbsent(read);
       if (empty === '[]') emptyListAsAbsent(read);
     }
+    for (const test of file.find('BinaryExpression')) if (test.operator === 'in') askForContent(test);
     for (const { left, right, operator } of file.find('AssignmentExpression')) {
       const gap = { start: left.end, end: right.start };
       if (operator === '??=' && emptyValueRead(left) === "''")

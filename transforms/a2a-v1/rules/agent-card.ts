@@ -1,23 +1,29 @@
 import type * as t from '@babel/types';
 import { type Code, join } from '../../kit/edits.js';
+import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import { perProject, type SourceFile } from '../../kit/source-file.js';
 import {
+  closest,
   is,
   isRepeatable,
   isWritten,
+  MEMBERS,
   type Member,
   type Node,
   parentOf,
   propertyOf,
   stringOf,
+  userOf,
   valueAt,
+  within,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
-import { take, takeReads, usesOf } from '../model/reads.js';
+import { isTested } from '../model/conditions.js';
+import { take, takenIn, takeReads, usesOf } from '../model/reads.js';
 import { callsOfExport, claimOf, holds, methodCalls } from '../model/shapes.js';
 import { expectedAt } from '../model/types.js';
-import { dotOf, replaceProperty, reshape, styled, tight, valueCode } from '../rewrite.js';
+import { dotOf, removeIfUnused, replaceProperty, reshape, styled, tight, valueCode } from '../rewrite.js';
 import { compilerOptionsOf } from '../settings.js';
 import { extendsWhole, missingFields } from './required-fields.js';
 
@@ -107,6 +113,8 @@ function rewriteCard(file: SourceFile, literal: t.ObjectExpression): void {
     );
   reshape(literal, [propertyOf(literal, 'protocolVersion'), extended, ...(url ? merged : [])], added);
 
+  removeIfUnused(valueAt(literal, 'protocolVersion'));
+
   const signatures = valueAt(literal, 'signatures');
   if (signatures && file.textOf(signatures) !== '[]')
     file.followUp(
@@ -144,7 +152,15 @@ function rewriteReads(file: SourceFile): void {
     ['preferredTransport', 'protocolBinding'],
     ['protocolVersion', 'protocolVersion'],
   ] as const)
-    for (const read of takeReads(file, CARD, key)) file.replace(read, [preferred(read), `.${name}`]);
+    for (const read of takeReads(file, CARD, key)) {
+      file.replace(read, [preferred(read), `.${name}`]);
+      if (key === 'protocolVersion' && !isTested(read) && !is(userOf(read), 'TemplateLiteral'))
+        file.followUp(
+          read,
+          'check',
+          "This is now the preferred interface's version: `1.0` on a card that you serve, where the card said `0.3.0`.",
+        );
+    }
   for (const read of takeReads(file, CARD, 'supportsAuthenticatedExtendedCard'))
     file.replace(read, [read.object, dotOf(read), 'capabilities?.extendedAgentCard']);
   for (const read of takeReads(file, CARD, 'additionalInterfaces')) {
@@ -166,6 +182,16 @@ function rewriteReads(file: SourceFile): void {
   }
 }
 
+/** A test that fetches the card gets it from the compatibility layer, which words the version differently. */
+function reportExpectedVersion(file: SourceFile): void {
+  for (const version of file.find('StringLiteral').filter(({ value }) => /^0\.[23]\.\d+$/.test(value))) {
+    const statement = closest(version, 'ExpressionStatement');
+    const isRewritten = statement && within(statement, ...MEMBERS).some((member) => takenIn(file).has(member));
+    if (statement && !isRewritten && /^(expect|assert)\b.*\bprotocolVersion\b/s.test(file.textOf(statement)))
+      file.followUp(version, 'check', 'The card that 0.3 callers are served now says `protocolVersion: "0.3"`.');
+  }
+}
+
 export const agentCard = defineRule({
   id: 'a2a-v1/agent-card',
   title: 'Agent cards list their interfaces',
@@ -184,5 +210,6 @@ export const agentCard = defineRule({
       reshape(literal, [], missingFields(literal, { protocolVersion: "'1.0'", tenant: "''" }));
     }
     rewriteReads(file);
+    if (isTestFile(file.path)) reportExpectedVersion(file);
   },
 });

@@ -1,7 +1,10 @@
+import { lineAt, startOf } from '../../kit/edits.js';
 import { defineRule } from '../../kit/rule.js';
-import { keyOf, MEMBERS, type Node, stringOf } from '../../kit/syntax.js';
+import { is, keyOf, MEMBERS, type Node, stringOf, userOf } from '../../kit/syntax.js';
+import { comparedWith } from '../model/conditions.js';
+import { isWord } from '../model/enums.js';
 import { takenIn } from '../model/reads.js';
-import { at, EVENTS, OTHER, PARTS, SCHEME_TYPES, type Shape, STATUS_UPDATE } from '../model/schema.js';
+import { at, EVENTS, OTHER, PARTS, SCHEME_TYPES, type Shape, STATUS_UPDATE, shapeOfKind } from '../model/schema.js';
 import { shapesOf } from '../model/shapes.js';
 
 import { untypedUse } from './untyped-use.js';
@@ -59,6 +62,15 @@ const CHANGED: Readonly<Record<string, Change>> = {
   role: [['Message'], 'it is a number of the enum `Role`'],
 };
 
+/** A test for a word that A2A does not have fails on the SDK's values as it always did. */
+function asksForOwnWord(use: Node, key: string | undefined): boolean {
+  const user = userOf(use);
+  const tests = is(user, 'SwitchStatement') ? user.cases.flatMap(({ test }) => test ?? []) : [comparedWith(use) ?? use];
+  const isOwn = (test: Node): boolean =>
+    key === 'kind' ? !shapeOfKind(stringOf(test)) : !isWord(test, key === 'role' ? 'Role' : 'TaskState');
+  return /^(kind|role|state)$/.test(key ?? '') && tests.every((test) => stringOf(test) !== undefined && isOwn(test));
+}
+
 export const changedField = defineRule({
   id: 'a2a-v1/changed-field',
   title: 'A use of a changed field that needs a person',
@@ -75,19 +87,20 @@ export const changedField = defineRule({
         .find('BinaryExpression')
         .map((test) => [test, test.right, test.operator === 'in' ? stringOf(test.left) : undefined] as const),
     ];
+    const doubted = new Set<number>();
     for (const [use, owner, key] of uses) {
       const [owners, now] = at(CHANGED, key) ?? [];
       const shapes = owners && owner && !takenIn(file).has(use) ? shapesOf(owner) : [];
-      if (!shapes.some((shape) => owners?.includes(shape))) continue;
-      if (shapes.includes(OTHER))
-        file.followUp(
-          use,
-          'blocker',
-          `This may be the SDK's value or one of your own, so it was not rewritten. In 1.x \`${key}\` has changed: ${now}.`,
-          untypedUse,
-        );
-      else if (key !== 'state' && key !== 'role')
-        file.followUp(use, 'blocker', `\`${key}\` has changed in 1.x: ${now}. Rewrite this use by hand.`);
+      if (!shapes.some((shape) => owners?.includes(shape)) || asksForOwnWord(use, key)) continue;
+      const line = lineAt(file.text, startOf(use));
+      if (!shapes.includes(OTHER)) {
+        if (key !== 'state' && key !== 'role')
+          file.followUp(use, 'blocker', `\`${key}\` has changed in 1.x: ${now}. Rewrite this use by hand.`);
+      } else if (!doubted.has(line)) {
+        doubted.add(line);
+        const message = `This may be the SDK's value or one of your own, so it was not rewritten. In 1.x \`${key}\` has changed: ${now}.`;
+        file.followUp(use, 'blocker', message, untypedUse);
+      }
     }
   },
 });

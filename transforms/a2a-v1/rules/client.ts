@@ -22,8 +22,10 @@ import {
 } from '../../kit/syntax.js';
 import { flavourOf, helper } from '../helpers/helpers.js';
 import { isExported } from '../model/call-sites.js';
+import { A2A } from '../model/library.js';
 import { callsOfExport, exportNameOf, methodCalls } from '../model/shapes.js';
-import { callCode, sdkName } from '../rewrite.js';
+import { typeAt } from '../model/types.js';
+import { callCode, sdkName, tight } from '../rewrite.js';
 import { isModulePackage } from '../settings.js';
 import { CLIENT } from '../targets.js';
 import { customTransport } from './imports.js';
@@ -136,15 +138,22 @@ export const client = defineRule({
       file.replace(call, callCode(file, method, [url ?? '', file.quote('')], call, call.arguments));
     }
     const statics = file.find(...MEMBERS).filter((member) => /^(fromCardUrl|prototype)$/.test(keyOf(member) ?? ''));
-    const detached = statics.find((member) => !callOf(member) && exportNameOf(member.object) === 'A2AClient');
+    const isOldClient = (node: Node): boolean =>
+      file.project.flow.externals(node, A2A).some(({ path }) => path === 'A2AClient');
+    const detached = statics.find((member) => !callOf(member) && isOldClient(member.object));
     if (detached) {
       const message =
         'Clients now come from `ClientFactory`, so what this file takes from or puts on `A2AClient` has no effect. Use, or stub, `ClientFactory.prototype.createFromUrl`.';
       file.followUp(detached, 'blocker', message);
     }
-    for (const call of methodCalls(file, OLD, ...REPLYING)) file.wrap(call, `${helper(file, 'toReply')}(`, ')');
+    for (const call of methodCalls(file, OLD, ...REPLYING)) {
+      // Code that holds its client as `any` reads `result` and `error` without asking which is there.
+      if (file.typed && typeAt(call).loose)
+        file.wrap(call, '', `.then(${helper(file, 'toResult')}, ${helper(file, 'toRefusal')})`);
+      else file.wrap(call, `${helper(file, 'toReply')}(`, ')');
+    }
     for (const call of methodCalls(file, OLD, 'isErrorResponse'))
-      file.replace(call, ['(', file.quote('error'), ' in ', call.arguments[0] ?? '', ')']);
+      file.replace(call, ['(', file.quote('error'), ' in ', call.arguments[0] ? tight(call.arguments[0]) : '', ')']);
     for (const call of methodCalls(file, OLD, 'getAgentCard').filter(({ arguments: given }) => given.length > 0))
       file.followUp(
         call,

@@ -18,6 +18,7 @@ const READERS = [
   { key: 'data', shapes: ['DataPart'], name: 'dataOf', narrows: true },
   { key: 'file', shapes: ['FilePart'], name: 'fileOf', narrows: true },
   { key: 'final', shapes: [STATUS_UPDATE], name: 'isFinal', narrows: false },
+  { key: 'security', shapes: ['AgentCard', 'AgentSkill'], name: 'securityOf', narrows: false },
 ];
 
 interface Binding {
@@ -62,7 +63,7 @@ function inDeclaration(file: SourceFile, pattern: t.ObjectPattern, bindings: rea
 
 /** Takes the value whole, and reads the field at each use. */
 function inParameter(file: SourceFile, pattern: t.ObjectPattern, bindings: readonly Binding[]): void {
-  const name = holdsOnly(pattern, PARTS) ? 'part' : 'event';
+  const name = holdsOnly(pattern, PARTS) ? 'part' : holdsOnly(pattern, EVENTS) ? 'event' : 'card';
   const fn = parentOf(pattern);
   const isFree = isFunction(fn) && !within(fn, 'Identifier').some((id) => isNamed(id, name));
   if (

@@ -5,6 +5,7 @@ import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import {
   callOf,
   is,
+  isCall,
   isFunction,
   isMember,
   isWritten,
@@ -14,6 +15,7 @@ import {
   stringOf,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
+import { type Condition, conditionsAt, referenceText } from '../model/conditions.js';
 import {
   type Enum,
   enumNamedBy,
@@ -27,7 +29,8 @@ import {
   slotEnum,
   wantedAt,
 } from '../model/enums.js';
-import { loose, replaceValue, sdkName } from '../rewrite.js';
+import { narrowedWords } from '../model/types.js';
+import { loose, replaceLoosely, replaceValue, sdkName } from '../rewrite.js';
 import { SDK } from '../targets.js';
 
 const HELPERS = {
@@ -44,7 +47,7 @@ export const enumAsText = defineRule({
   run(file) {
     for (const node of valuesIn(file)) {
       const kind = enumOf(node);
-      if (kind && wantedAt(node) === undefined) convert(outermost(node), HELPERS[kind].word);
+      if (kind && wantedAt(node) === undefined) convert(outermost(node), HELPERS[kind].word, narrowingOf(node));
     }
   },
 });
@@ -63,11 +66,22 @@ function valuesIn(file: SourceFile): Node[] {
   );
 }
 
-function convert(node: Node, name: string): void {
+/** A call is no reference, so a cast has to say what a guard of the repository's own has shown of a word. */
+function narrowingOf(value: Node): string {
+  const file = fileOf(value);
+  const isGuard = ({ test }: Condition): boolean =>
+    isCall(test) && test.arguments.some((argument) => referenceText(argument) === referenceText(value));
+  const words = file.typed && conditionsAt(value).some(isGuard) ? narrowedWords(value) : [];
+  return words.length > 0 ? ` as ${words.map((word) => file.quote(word)).join(' | ')}` : '';
+}
+
+function convert(node: Node, name: string, cast = ''): void {
   const file = fileOf(node);
   const next = parentOf(node);
   const continues = isMember(node) && is(next, 'OptionalMemberExpression') && !next.optional;
-  replaceValue(node, [helper(file, name), '(', loose(node), ')', continues ? '?' : '']);
+  const call = [helper(file, name), '(', loose(node), ')'];
+  if (cast) replaceLoosely(node, [call, cast]);
+  else replaceValue(node, [call, continues ? '?' : '']);
 }
 
 const memberName = (kind: Enum, word: string): string =>
@@ -106,7 +120,8 @@ export const enums = defineRule({
     const literals = file
       .find('StringLiteral', 'TemplateLiteral')
       .filter((node) => !is(parentOf(node), 'TSLiteralType'));
-    for (const node of [...literals, ...valuesIn(file)]) {
+    const casts = file.find('TSAsExpression').filter((cast) => !seeThrough(cast));
+    for (const node of [...literals, ...casts, ...valuesIn(file)]) {
       const word = stringOf(node);
       const wanted = isNothing(node) || (word === undefined && enumOf(node)) ? undefined : wantedAt(node);
       if (!wanted || wanted === 'either') continue;

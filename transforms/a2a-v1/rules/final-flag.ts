@@ -1,24 +1,14 @@
-import { removeItems, removeSpan } from '../../kit/lists.js';
+import { removeItems } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, referencesTo } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
-import {
-  CALLS,
-  type FunctionNode,
-  is,
-  isFunction,
-  type Node,
-  parametersOf,
-  parentOf,
-  valueAt,
-  within,
-} from '../../kit/syntax.js';
+import { type FunctionNode, is, isFunction, type Node, parametersOf, parentOf, valueAt } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { callSitesOf } from '../model/call-sites.js';
 import { takeKeyTests, takeReads } from '../model/reads.js';
 import { STATUS_UPDATE } from '../model/schema.js';
 import { claimOf } from '../model/shapes.js';
-import { loose, replaceLink } from '../rewrite.js';
+import { loose, removeIfUnused, replaceLink } from '../rewrite.js';
 
 const ENDS_STREAM = /^(completed|failed|canceled|rejected|input-required)$/;
 
@@ -78,14 +68,8 @@ function removeUnused(flag: Node): void {
   const id = is(flag, 'Identifier') ? declarationOf(flag) : undefined;
   if (!is(id, 'Identifier') || referencesTo(id).length > 1) return;
   const file = fileOf(id);
-  const [parameter, statement] = [parameterOf(flag), parentOf(parentOf(id) ?? id)];
-  if (
-    is(statement, 'VariableDeclaration') &&
-    statement.declarations.length === 1 &&
-    within(statement, ...CALLS).length === 0
-  )
-    return removeSpan(file, statement);
-  if (!parameter) return;
+  const parameter = parameterOf(flag);
+  if (!parameter) return removeIfUnused(flag);
   const passed = callSitesOf(parameter.fn, true)?.flatMap((site) => site.arguments[parameter.index] ?? []);
   if (passed?.every((argument) => is(argument, 'BooleanLiteral')) && parameter.fn.params.length > 1)
     for (const node of [parameter.node, ...passed]) removeItems(node);

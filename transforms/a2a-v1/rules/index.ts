@@ -15,7 +15,7 @@ import { customTransport, imports, jsonRpcTypes } from './imports.js';
 import { kinds } from './kinds.js';
 import { legacyCompat } from './legacy-compat.js';
 import { moduleMock } from './module-mock.js';
-import { nodeVersion, peerRange } from './package.js';
+import { jestConfig, nodeVersion, peerRange } from './package.js';
 import { partReads } from './part-reads.js';
 import { parts } from './parts.js';
 import { persistedTasks } from './persisted-tasks.js';
@@ -106,5 +106,6 @@ export const rules: readonly Rule[] = [
   changedField,
   moduleMock,
   nodeVersion,
+  jestConfig,
   peerRange,
 ];

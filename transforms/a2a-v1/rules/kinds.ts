@@ -1,7 +1,6 @@
 import type * as t from '@babel/types';
-import { contains, endOf, startOf } from '../../kit/edits.js';
+import { contains } from '../../kit/edits.js';
 import { isEquality } from '../../kit/expressions.js';
-import { startsLine } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, referencesTo } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
@@ -10,8 +9,10 @@ import {
   FUNCTIONS,
   is,
   isCall,
+  isMember,
   isNamed,
   isRepeatable,
+  keyOf,
   type Member,
   memberOn,
   type Node,
@@ -22,12 +23,13 @@ import {
   userOf,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
-import { comparedWith, exits } from '../model/conditions.js';
+import { comparedWith, referenceText } from '../model/conditions.js';
 import { takeKeyTests, takeReads } from '../model/reads.js';
 import { EVENTS, KINDS, PARTS, shapeOfKind } from '../model/schema.js';
-import { holds, shapesOf } from '../model/shapes.js';
+import { holds } from '../model/shapes.js';
 import { isNever, typeAt } from '../model/types.js';
-import { dotOf, loose, replaceLink, replaceLoosely, replaceValue } from '../rewrite.js';
+import { dotOf, loose, replaceLink, replaceLoosely } from '../rewrite.js';
+import { closeSwitch, keepExhaustive, lineBefore } from './switches.js';
 
 const GUARDS: Readonly<Record<string, string>> = {
   text: 'isTextPart',
@@ -39,20 +41,23 @@ const GUARDS: Readonly<Record<string, string>> = {
   'artifact-update': 'isArtifactUpdate',
 };
 
+const isNarrowed = (part: Node): boolean => [1, 2].includes(typeAt(part).shapes.length);
+
 /** A test of `content.$case` narrows the content alone, and only in its own function. Some code needs the part narrowed. */
 function needsNarrowPart(test: Node, part: Node): boolean {
   if (!fileOf(test).typed) return false;
   const fn = closest(test, ...FUNCTIONS);
   const isPredicate =
     fn && is(fn.returnType, 'TSTypeAnnotation') && is(fn.returnType.typeAnnotation, 'TSTypePredicate');
-  if (fn && !fn.returnType && returnsOf(fn).some((result) => unwrap(result) === test)) return true;
+  // The compiler infers a predicate from guards, and it narrows the part by each guard in a chain.
+  let whole = test;
+  for (let at = userOf(whole); is(at, 'LogicalExpression'); at = userOf(whole)) whole = at;
+  if (fn && !fn.returnType && returnsOf(fn).some((result) => unwrap(result) === whole)) return true;
   const declaration = is(part, 'Identifier') ? declarationOf(part) : undefined;
   if (isPredicate || !is(declaration, 'Identifier')) return false;
   return referencesTo(declaration).some(
     (use) =>
-      (!memberOn(use) || closest(use, ...FUNCTIONS) !== fn) &&
-      !is(parentOf(use), 'TSAsExpression') &&
-      typeAt(use).shapes.length === 1,
+      (!memberOn(use) || closest(use, ...FUNCTIONS) !== fn) && !is(parentOf(use), 'TSAsExpression') && isNarrowed(use),
   );
 }
 
@@ -68,26 +73,17 @@ function rewriteTest(test: Node, subject: Node, kind: string, negated: boolean, 
   else file.replace(test, [negated ? '!' : '', guard, '(', loose(subject), ')']);
 }
 
-/** 1.x parts and events have cases that 0.3 lacked, so a switch that returned from every case needs one more. */
-function closeSwitch(file: SourceFile, statement: t.SwitchStatement, subject: Node, noun: string): void {
-  const last = statement.cases.at(-1);
-  const covered = statement.cases.map(({ test }) => shapeOfKind(stringOf(test)));
-  const ending = last?.consequent.at(-1);
-  const final = is(ending, 'BlockStatement') ? ending.body.at(-1) : ending;
-  const isExhaustive = !covered.includes(undefined) && shapesOf(subject).every((shape) => covered.includes(shape));
-  if (!file.typed || !last || !isExhaustive || !exits(final) || is(final, 'BreakStatement', 'ContinueStatement'))
-    return;
-  const tail = file.commentsIn({ start: last.end, end: statement.end }).at(-1) ?? last;
-  file.insert(endOf(tail), lineBefore(file, last) + refusal(file, last, 'default', noun));
-}
-
-const lineBefore = (file: SourceFile, clause: Node): string =>
-  startsLine(file, clause) ? `\n${file.indentAt(clause)}` : ' ';
-
-/** A clause that throws, laid out like its neighbour. */
-function refusal(file: SourceFile, neighbour: Node, label: string, noun: string): string {
-  const inner = startsLine(file, neighbour) ? lineBefore(file, neighbour) + file.style.indent : ' ';
-  return `${label}:${inner}throw new Error(${file.quote(`Unsupported ${noun}`)})${file.style.semicolon}`;
+/** In `part.kind === 'text' && 'text' in part`, both become one test. Drops the second, if it is such a repeat. */
+function dropRepeat(file: SourceFile, test: t.BinaryExpression, kind: string): boolean {
+  const chain = parentOf(test);
+  if (!is(chain, 'LogicalExpression') || chain.right !== test) return false;
+  const before =
+    is(chain.left, 'LogicalExpression') && chain.left.operator === chain.operator ? chain.left.right : chain.left;
+  const read =
+    isEquality(before) && before.operator.startsWith('=') && stringOf(before.right) === kind ? before.left : undefined;
+  const repeats = isMember(read) && keyOf(read) === 'kind' && referenceText(read.object) === referenceText(test.right);
+  if (repeats) file.replace(chain, chain.left);
+  return repeats;
 }
 
 function switchOnPart(file: SourceFile, statement: t.SwitchStatement, read: Member): void {
@@ -106,11 +102,8 @@ function switchOnPart(file: SourceFile, statement: t.SwitchStatement, read: Memb
   for (const use of whole) {
     const [shape, other] = typeAt(use).shapes;
     if (shape && !other) replaceLoosely(use, [use, ` as ${helper(file, shape, 'type')}`]);
-    else if (isNever(use)) replaceValue(use, [use, '.content']);
   }
-  const fallback = whole.some(isNever) ? statement.cases.find(({ test }) => !test) : undefined;
-  if (fallback)
-    file.insert(startOf(fallback), [refusal(file, fallback, 'case undefined', 'part'), lineBefore(file, fallback)]);
+  keepExhaustive(file, statement, whole.filter(isNever), 'content', 'part');
 }
 
 function switchOnEvent(file: SourceFile, statement: t.SwitchStatement, read: Member): void {
@@ -145,7 +138,9 @@ export const kinds = defineRule({
     for (const read of takeReads(file, [...PARTS, ...EVENTS], 'kind')) rewriteRead(file, read);
     for (const shape of PARTS) {
       const kind = KINDS[shape] ?? '';
-      for (const test of takeKeyTests(file, [shape], kind)) rewriteTest(test, test.right, kind, false);
+      for (const test of takeKeyTests(file, [shape], kind)) {
+        if (!dropRepeat(file, test, kind)) rewriteTest(test, test.right, kind, false);
+      }
     }
     for (const test of takeKeyTests(file, [...PARTS, ...EVENTS], 'kind'))
       file.replace(test, [

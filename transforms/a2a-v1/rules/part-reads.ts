@@ -22,6 +22,7 @@ import {
   wrapped,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
+import { peekedAt } from '../model/casts.js';
 import { type Condition, conditionsAt, referenceText } from '../model/conditions.js';
 import { take, takeReads, usesOf } from '../model/reads.js';
 import type { Shape } from '../model/schema.js';
@@ -66,7 +67,13 @@ function accessor(member: Member, name: string, shape: Shape): Code {
   const narrowed =
     file.typed && !member.optional && typeAt(part).shapes.join() === shape && declaredAt(part).shapes.length > 1;
   const byGuard = shape === 'FilePart' && isGuarded(part, 'file') && !closest(member, 'SwitchCase');
-  return [helper(file, name), '(', part, narrowed && !byGuard ? ` as ${helper(file, shape, 'type')}` : '', ')'];
+  return [
+    helper(file, name),
+    '(',
+    part,
+    (narrowed && !byGuard) || peekedAt(member.object) ? ` as ${helper(file, shape, 'type')}` : '',
+    ')',
+  ];
 }
 
 function readContent(member: Member, shape: Shape, name: string): void {

@@ -19,6 +19,7 @@ import { helper } from '../helpers/helpers.js';
 import { gapsIn } from '../model/claims.js';
 import { type Implementer, implementersIn, methodOf } from '../model/implementers.js';
 import { take } from '../model/reads.js';
+import { OTHER } from '../model/schema.js';
 import { holds, holdsData, storedTasksIn } from '../model/shapes.js';
 import { sdkName, surround } from '../rewrite.js';
 import { SDK } from '../targets.js';
@@ -72,9 +73,11 @@ export function adoptStoredTasks(project: Project): void {
   }
 }
 
+const holdsOnlyData = (node: Node): boolean => holdsData(node) && !holds(node, OTHER);
+
 function isCopyOfData(call: Node): boolean {
   const inner = isJsonCall(call, 'parse') ? call.arguments[0] : undefined;
-  return isJsonCall(inner, 'stringify') && inner.arguments.length === 1 && holdsData(inner.arguments[0] ?? inner);
+  return isJsonCall(inner, 'stringify') && inner.arguments.length === 1 && holdsOnlyData(inner.arguments[0] ?? inner);
 }
 
 /** Whether `save` hands the task, or a part of it, to anything but a map or another store. */

@@ -1,8 +1,11 @@
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, isBindingName } from '../../kit/scope.js';
+import { fileOf } from '../../kit/source-file.js';
 import {
   callOf,
   is,
+  isCall,
+  isNamed,
   isWritten,
   keyOf,
   MEMBERS,
@@ -15,7 +18,7 @@ import {
 import { comparedWith, isKnownPresent, isTested } from '../model/conditions.js';
 import { ARTIFACT_UPDATE, at, OTHER, STATUS_UPDATE } from '../model/schema.js';
 import { fieldRead, holds } from '../model/shapes.js';
-import { typeAt } from '../model/types.js';
+import { mayBeUndefined, refusesUndefined, typeAt } from '../model/types.js';
 import { replaceValue } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
 
@@ -33,7 +36,16 @@ function toleratesAbsence(node: Node): boolean {
   if (next) return wrapped(node) === node && !isWritten(next) && !callOf(next) && toleratesAbsence(next);
   const user = userOf(node);
   const fallsBack = is(user, 'LogicalExpression') && user.left === wrapped(node);
-  return isTested(node) || fallsBack || comparedWith(node) !== undefined || is(user, 'TemplateLiteral');
+  const isExpected = isCall(user) && isNamed(user.callee, 'expect');
+  return isTested(node) || fallsBack || isExpected || comparedWith(node) !== undefined || is(user, 'TemplateLiteral');
+}
+
+/** A `?.` that 0.3 made needless now gives a type with `undefined`, which the place it goes to may not take. */
+function assertChain(link: Node): void {
+  const next = memberOn(link);
+  if (next && wrapped(link) === link) return assertChain(next);
+  if (!callOf(link) && mayBeUndefined(link) === false && refusesUndefined(link) && !toleratesAbsence(link))
+    fileOf(link).wrap(link, '', '!');
 }
 
 export const presentFields = defineRule({
@@ -63,6 +75,7 @@ export const presentFields = defineRule({
       if (!owners.some((owner) => at(OWNERS, key)?.includes(owner)) || owners.includes(OTHER) || typeAt(read).loose)
         continue;
       const [next, parent] = [memberOn(read), parentOf(read)];
+      if (next?.optional) assertChain(next);
       if (
         isWritten(read) ||
         next?.optional ||

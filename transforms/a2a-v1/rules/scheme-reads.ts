@@ -9,6 +9,7 @@ import { declaredAt, isNever, mayBeUndefined, typeAt } from '../model/types.js';
 import { dotOf, loose, replaceLink } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
 import { emptyAsAbsent } from './absent-values.js';
+import { keepExhaustive } from './switches.js';
 
 const SCHEMES = Object.keys(SCHEME_TYPES);
 const FIELDS = [
@@ -34,13 +35,11 @@ function rewriteType(file: SourceFile, read: Member): void {
   if (!tests.every(caseOf)) return replaceLink(read, [helper(file, 'schemeType'), '(', loose(read.object), ')']);
   file.replace(read, [read.object, dotOf(read), 'scheme?.$case']);
   for (const test of tests) file.replace(test, file.quote(caseOf(test) ?? ''));
-  const names = file.typed && is(user, 'SwitchStatement') ? within(user, 'Identifier') : [];
-  for (const use of names.filter((name) => file.textOf(name) === file.textOf(read.object) && isNever(name)))
-    file.followUp(
-      use,
-      'blocker',
-      'A 1.x scheme may be empty, so it is not `never` here. Handle `case undefined`, and check `.scheme` instead.',
-    );
+  if (!file.typed || !is(user, 'SwitchStatement')) return;
+  const rest = within(user, 'Identifier').filter(
+    (name) => file.textOf(name) === file.textOf(read.object) && isNever(name),
+  );
+  keepExhaustive(file, user, rest, 'scheme', 'security scheme');
 }
 
 function readFlows(file: SourceFile, read: Member, value: Code): void {

@@ -4,10 +4,12 @@ import { defineRule } from '../../kit/rule.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import { annotationOf, is, keyOf, type Node, nameOf, parentOf, stringOf, within } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
+import { isPeek } from '../model/casts.js';
 import { listenerParameters } from '../model/executors.js';
 import { narrowedBy, shapesOfType } from '../model/narrowing.js';
 import { fieldOf, PARTS, type Shape } from '../model/schema.js';
 import { exportNameOf } from '../model/shapes.js';
+import { dropCast } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
 import { SDK } from '../targets.js';
 
@@ -38,6 +40,16 @@ function rewriteCardUrl(file: SourceFile, type: t.TSTypeReference): void {
   }
 }
 
+/** A 1.x part may be none of the three kinds, so only `Part` takes every part. */
+function joinParts(file: SourceFile, union: t.TSUnionType): void {
+  const isPart = (type: Node): boolean =>
+    is(type, 'TSTypeReference') && PARTS.includes(exportNameOf(type.typeName) ?? '');
+  const parts = union.types.filter(isPart);
+  if (parts.length !== PARTS.length) return;
+  const others = union.types.filter((type) => !isPart(type)).map((type) => [' | ', type]);
+  file.replace(union, [importsOf(file).name(SDK, 'Part', 'type'), others]);
+}
+
 export const types = defineRule({
   id: 'a2a-v1/types',
   title: 'Types built on 0.3 fields',
@@ -50,6 +62,8 @@ export const types = defineRule({
       if (narrowed) file.replace(narrowed.whole, typeName(file, narrowed.shape));
     }
     for (const type of file.find('TSIndexedAccessType')) rewriteIndexed(file, type);
+    for (const cast of file.find('TSAsExpression').filter(isPeek)) dropCast(cast);
+    for (const union of file.find('TSUnionType')) joinParts(file, union);
     if (!file.project.mentioning.has(file.path)) return;
     for (const type of file.find('TSTypeReference')) {
       rewriteCardUrl(file, type);

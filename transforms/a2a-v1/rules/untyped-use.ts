@@ -1,32 +1,22 @@
 import { CROWD } from '../../kit/flow/values.js';
 import { defineRule } from '../../kit/rule.js';
-import { declarationOf } from '../../kit/scope.js';
+
 import { followUp } from '../../kit/source-file.js';
-import {
-  ancestorsOf,
-  is,
-  keyOf,
-  MEMBERS,
-  type Member,
-  type Node,
-  parentOf,
-  stringOf,
-  userOf,
-  valueAt,
-} from '../../kit/syntax.js';
+import { ancestorsOf, is, keyOf, MEMBERS, type Member, stringOf, userOf, valueAt } from '../../kit/syntax.js';
+import { castOf } from '../model/casts.js';
 import { type Gap, gapsIn } from '../model/claims.js';
 import { comparedWith } from '../model/conditions.js';
 import { isWord } from '../model/enums.js';
 import { A2A } from '../model/library.js';
 import { takenIn } from '../model/reads.js';
 import { shapeOfKind } from '../model/schema.js';
-import { claimOf, shapesOf } from '../model/shapes.js';
+import { claimOf, PARSED, shapesOf } from '../model/shapes.js';
 import { expectedAt, typeAt } from '../model/types.js';
-import { loose } from '../rewrite.js';
 import { agentCard } from './agent-card.js';
 
 const CAUSES: Readonly<Record<Gap, string>> = {
   any: 'This reaches the SDK through `any` or a cast, so it was not rewritten',
+  borrowed: 'This test passes 0.3 JSON that the program builds to code that now reads 1.x values',
   'own-type': 'This reaches the SDK under a type of your own, so it was not rewritten',
   'into-own-type': 'This SDK value goes to a type of your own that still has `kind`, which was not rewritten',
   outside: 'This comes from outside the code and goes to the SDK as it is',
@@ -47,12 +37,6 @@ function isTelling(read: Member): boolean {
       ? stringOf(test) === 'agent'
       : keyOf(read) === 'kind' && shapeOfKind(stringOf(test)) !== undefined;
   });
-}
-
-/** Whether a value has its type only from a cast, written on it or where it was named. */
-function isCastToOwn(node: Node): boolean {
-  const declarator = is(node, 'Identifier') ? parentOf(declarationOf(node) ?? node) : undefined;
-  return is(loose(is(declarator, 'VariableDeclarator') ? (declarator.init ?? node) : node), 'TSAsExpression');
 }
 
 export const untypedUse = defineRule({
@@ -93,14 +77,13 @@ export const untypedUse = defineRule({
     }
     for (const read of file.find(...MEMBERS).filter((member) => isTelling(member) && !takenIn(file).has(member))) {
       const type = typeAt(read.object);
-      const isVague = type.loose || type.unresolved || type.record || isCastToOwn(read.object);
+      const isVague = type.loose || type.unresolved || type.record || castOf(read.object) !== undefined;
       if (!isVague || shapesOf(read.object).length > 0) continue;
       const sources = file.project.flow.sources(read.object);
       const fromSdk = sources.some((value) => value.kind === 'external' && value.library === A2A);
       // What is parsed from the wire keeps its 0.3 form.
       const lost = sources.every(
-        (value) =>
-          value.kind === 'unknown' || (value.kind === 'external' && !/JSON\.parse|\.json\(\)|\.body/.test(value.path)),
+        (value) => value.kind === 'unknown' || (value.kind === 'external' && !PARSED.test(value.path)),
       );
       if (fromSdk || (usesSdk && lost) || sources.includes(CROWD))
         file.followUp(

@@ -60,6 +60,10 @@ function builtInResult(flow: Flow, call: Call): readonly Value[] | undefined {
   const first = (): readonly Value[] => (call.arguments[0] ? flow.sources(call.arguments[0]) : []);
   if (PASS_THROUGH.test(name)) return first();
   switch (name) {
+    case 'vi.fn':
+    case 'jest.fn':
+    case 'mock.fn':
+      return [...first(), ...resultsOf(flow, flow.sources(call.callee), call)];
     case 'vi.hoisted':
       return resultsOf(flow, first(), call);
     case 'sinon.createStubInstance':
