@@ -101,8 +101,8 @@ describe.each(MANAGERS)('$name', ({ name, packageManager }) => {
     publish({ name: bridge, version: '1.0.0', dependencies: { far } });
     const { types } = await bumped({ packageManager, dependencies: { [bridge]: '1.0.0' } });
     expect(types).toMatchObject({
-      status: 'skipped',
-      detail: expect.stringMatching(/git|not a configured registry|exotic/),
+      partial: true,
+      detail: expect.stringMatching(/checked without `bridge-.* because .*(git|not a configured registry|exotic)/),
     });
   });
 });

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { fetchManagers, MANAGERS, useRegistry } from '../packages/managers.js';
 import { startRegistry } from '../packages/registry.js';
 import { verified } from './checks.js';
@@ -121,9 +121,81 @@ it('fails when the new dependencies no longer install', async () => {
   ]);
 });
 
-it('is skipped when the project did not install before either', async () => {
-  const broken = (range) => ({ dependencies: { '@x/sdk': range, missing: '^1' } });
-  const result = await verified({ 'package.json': broken('^1') }, { 'package.json': broken('^2') });
-  expect(result.types).toMatchObject({ status: 'skipped', detail: expect.stringContaining('missing') });
-  expect(JSON.stringify(result)).not.toContain('127.0.0.1');
+describe('a project that does not install', () => {
+  registry.publish(
+    { name: 'ports', version: '1.0.0', types: 'index.d.ts' },
+    { 'index.d.ts': 'export const port: string;' },
+  );
+  const source = "import { open } from '@x/sdk';\nimport { port } from 'ports';\n\nopen(port);\n";
+  const project = (more, files = {}, changes = {}) => {
+    const at = (range) => manifest(range, { dependencies: { '@x/sdk': range, ports: '^1', ...more } });
+    return verified(
+      { 'package.json': at('^1'), 'tsconfig.json': tsconfig, 'src/a.ts': source, ...files },
+      { 'package.json': at('^2'), ...changes },
+    );
+  };
+
+  it.each([
+    ['a package that is gone', { missing: '^1' }],
+    ['a git dependency', { missing: 'git+http://127.0.0.1:9/missing.git' }],
+  ])('is checked without %s', async (_, more) => {
+    const result = await project(more);
+    expect(result.types).toMatchObject({
+      status: 'failed',
+      detail: expect.stringContaining('checked without `missing` because'),
+    });
+    expect(result.wire).toMatchObject({ status: 'skipped', detail: expect.stringContaining('not installed') });
+    expect(places(result)).toEqual(['src/a.ts:4']);
+    expect(JSON.stringify(result)).not.toContain('127.0.0.1');
+  });
+
+  it('passes only in part, and blames the migration for nothing that the gap causes', async () => {
+    const changes = {
+      'src/a.ts': source.replace('open(port)', 'open(Number(port))'),
+      'src/added.ts': "import { each } from 'missing';\neach((item) => item);\n",
+    };
+    expect((await project({ missing: '^1' }, {}, changes)).types).toMatchObject({ status: 'passed', partial: true });
+  });
+
+  it.each([
+    ['its settings', { '.npmrc': '@acme:registry=http://127.0.0.1:9/' }],
+    [
+      'its lockfile',
+      {
+        'package-lock.json': {
+          packages: {
+            'node_modules/@acme/secret': { resolved: 'http://127.0.0.1:9/@acme%2fsecret/-/secret-1.0.0.tgz' },
+          },
+        },
+      },
+    ],
+  ])('does not ask our registry for a package that %s expect from another', async (_, files) => {
+    const result = await project({ '@acme/secret': '^1' }, files);
+    expect(places(result)).toEqual(['src/a.ts:4']);
+    expect(JSON.stringify(registry.requests)).not.toContain('secret');
+  });
+
+  it('checks the members of a workspace against each other', async () => {
+    const member = (range) =>
+      manifest(range, { dependencies: { '@x/sdk': range, shared: 'workspace:*', missing: '^1' } });
+    const result = await verified(
+      {
+        'package.json': { private: true },
+        'pnpm-workspace.yaml': "packages: ['*']",
+        'shared/package.json': { name: 'shared', type: 'module', main: 'index.ts', dependencies: { ports: '^1' } },
+        'shared/index.ts': "export { port } from 'ports';",
+        'app/package.json': member('^1'),
+        'app/tsconfig.json': tsconfig,
+        'app/src/a.ts': source.replace("'ports'", "'shared'"),
+      },
+      { 'app/package.json': member('^2') },
+    );
+    expect(places(result)).toEqual(['app/src/a.ts:4']);
+  });
+
+  it('is skipped when not even the SDK can be had', async () => {
+    const at = (range) => ({ dependencies: { '@x/sdk': range } });
+    const result = await verified({ 'package.json': at('^8') }, { 'package.json': at('^9') });
+    expect(result.types).toMatchObject({ status: 'skipped', detail: expect.stringContaining('not installed') });
+  });
 });

@@ -36,6 +36,7 @@ export function configure(operator: Operator, home: string, proxy: string, yarnS
     'https-proxy': proxy,
     'fetch-retry-mintimeout': 1000,
     'fetch-retry-maxtimeout': 5000,
+    'allow-git': 'none',
     'update-notifier': false,
     'logs-max': 0,
     'store-dir': join(pnpmCache, 'store'),

@@ -18,7 +18,7 @@ export function explainFailure(
   const [host] = refusedHosts;
   if (host) throw new Refusal(`a dependency comes from \`${host}\`, which is not a configured registry`);
   if (stopped) throw new Refusal(`the package manager ${stopped}`);
-  if (/spawn git|find the binary git|git.*ENOENT|"git"|approvedGitRepositories/i.test(output)) {
+  if (/EALLOWGIT|spawn git|find the binary git|git.*ENOENT|"git"|approvedGitRepositories/i.test(output)) {
     throw new Refusal('a dependency comes from git, which is never contacted');
   }
 
