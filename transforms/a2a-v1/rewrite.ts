@@ -129,18 +129,19 @@ export function surround(node: Node, before: Code, after: Code): void {
   file.insert(endOf(node), after);
 }
 
-/** Adds a statement as the first of a block, or makes a block of a lone statement. */
-export function prependStatement(body: Node, statement: Code): void {
+/** Adds statements as the first of a block, or makes a block of a lone statement. */
+export function prependStatement(body: Node, ...statements: Code[]): void {
   const file = fileOf(body);
-  const first = is(body, 'BlockStatement') ? body.body[0] : undefined;
-  if (!is(body, 'BlockStatement')) return surround(body, ['{ ', statement, file.style.semicolon ? ' ' : '; '], ' }');
-  const onOwnLine = first !== undefined && startsLine(file, first);
+  const inLine = statements.map((statement) => [' ', statement, file.style.semicolon ? '' : ';']);
+  if (!is(body, 'BlockStatement')) return surround(body, ['{', inLine, ' '], ' }');
+  const [first] = body.body;
+  if (!first || !startsLine(file, first)) return file.insert(startOf(body) + 1, inLine);
   const rest = /[ \t]*(\/\/.*)?/y;
   rest.lastIndex = startOf(body) + 1;
-  if (onOwnLine) rest.test(file.text);
+  rest.test(file.text);
   file.insert(
     rest.lastIndex,
-    onOwnLine ? ['\n', file.indentAt(first), statement] : [' ', statement, file.style.semicolon ? '' : ';'],
+    statements.map((statement) => ['\n', file.indentAt(first), statement]),
   );
 }
 

@@ -16,7 +16,7 @@ import { a2aWire } from './wire.js';
 
 /** A file that is linked to the SDK's users can hold one of its values only if it has one of these words. */
 const WORDS =
-  /\b(kind|parts?|role|state|artifacts?|messageId|taskId|contextId|userMessage|skills|tags|capabilities|blocking|final|publish|sendMessage\w*|(get|cancel)Task|\w*PushNotificationConfig\w*|security\w*|\w*[cC]ard|TaskState|\w*[sS]tore)\b|\.(text|data|file)\b/;
+  /\b(kind|parts?|role|state|artifacts?|messageId|taskId|contextId|userMessage|skills|tags|capabilities|blocking|final|publish|sendMessage\w*|(get|cancel)Task|\w*PushNotificationConfig\w*|security\w*|\w*[cC]ard|TaskState|A2A[A-Z]\w*|\w*(Request|Rpc|rest|Transport)Handler|(Client|\w+Transport)Factory\w*|(ServerCall|Request)Context|resubscribe\w*|\w*[sS]tore)\b|\.(text|data|file)\b/;
 
 /** Words that hardly any code but A2A's has. */
 const MARKS =

@@ -34,6 +34,19 @@ describe('an instance is followed through', () => {
       'a list of callbacks',
       'const steps = []; steps.push((hub) => probe(hub)); steps.forEach((step) => step(new Hub()));',
     ],
+    ['the pairs of a map', "const hubs = new Map([['a', new Hub()]]); for (const [, hub] of hubs) probe(hub);"],
+    ['the values of a map', "const hubs = new Map([['a', new Hub()]]); for (const hub of hubs.values()) probe(hub);"],
+    ['entries', 'probe(Object.fromEntries(ids.map((id) => [id, new Hub()])).first);'],
+    ['a reduction', 'probe(ids.reduce((all, id) => ({ ...all, hub: new Hub() }), {}).hub);'],
+    ['a resolved promise', 'probe(await new Promise((resolve) => later(() => resolve(new Hub()))));'],
+    [
+      'a generator',
+      'function* one() { yield new Hub(); } function* all() { yield* one(); } for (const hub of all()) probe(hub);',
+    ],
+    [
+      'a prototype',
+      'function A(hub) { this.hub = hub; } A.prototype.go = function () { probe(this.hub); }; new A(new Hub()).go();',
+    ],
     ['mutual recursion', 'function f(x) { g(x); } function g(y) { f(y); probe(y); } f(new Hub());'],
     ['a decorator', 'class A { @(probe(new Hub())) field = 1; }'],
   ])('%s', (_, body) => expect(inOneFile(body)).toEqual(['Hub#']));
@@ -74,6 +87,13 @@ describe('a helper gives each call its own result:', () => {
     const source = `import { Hub, Spoke } from 'lib';\n${helper}\n`;
     expect(probed({ 'a.ts': `${source}${theirs}; probe(${ours});` })).toEqual(['Hub#']);
   });
+
+  test('a callback that it calls', () =>
+    expect(
+      inOneFile(
+        'const each = (list, use) => list.forEach((item) => use(item)); each([new Hub()], () => {}); each([{}], (item) => probe(item));',
+      ),
+    ).toEqual([]));
 
   test('a helper that calls itself', () =>
     expect(

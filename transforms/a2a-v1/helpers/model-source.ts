@@ -74,7 +74,15 @@ export function isFilePart(part: Part | undefined): part is FilePart {
   return part?.content?.$case === 'raw' || part?.content?.$case === 'url';
 }
 
-export function partKind(part: Part | undefined): 'text' | 'data' | 'file' | undefined {
+export type PartKind = 'text' | 'data' | 'file';
+
+export interface PartsByKind {
+  text: TextPart;
+  data: DataPart;
+  file: FilePart;
+}
+
+export function partKind(part: Part | undefined): PartKind | undefined {
   const kind = part?.content?.$case;
   return kind === 'raw' || kind === 'url' ? 'file' : kind;
 }
@@ -288,7 +296,14 @@ export function isArtifactUpdate(event: A2AEvent | null | undefined): event is T
   return !!event && 'artifact' in event;
 }
 
-type EventKind = 'message' | 'task' | 'status-update' | 'artifact-update';
+export type EventKind = 'message' | 'task' | 'status-update' | 'artifact-update';
+
+export interface EventsByKind {
+  message: Message;
+  task: Task;
+  'status-update': TaskStatusUpdateEvent;
+  'artifact-update': TaskArtifactUpdateEvent;
+}
 
 export function eventKind(event: A2AEvent): EventKind;
 export function eventKind(event: A2AEvent | null | undefined): EventKind | undefined;

@@ -48,7 +48,7 @@ export function createClient(agent: AgentCard | string, options: A2AClientOption
 export interface JSONRPCError {
   code: number;
   message: string;
-  data?: unknown;
+  data?: Record<string, unknown>;
 }
 
 export interface JSONRPCMessage {
@@ -97,7 +97,7 @@ export function toResult<Result>(result: Result): { result: Result; error?: unde
 export function toRefusal(error: unknown): JSONRPCErrorResponse & { result?: undefined } {
   if (!isJsonRpcError(error)) throw error;
   const { envelopeCode: code, message, data } = error;
-  return { error: data === undefined ? { code, message } : { code, message, data } };
+  return { error: data === undefined ? { code, message } : { code, message, data: Array.isArray(data) ? { details: data } : data } };
 }
 
 /** An agent's answer or its refusal. */

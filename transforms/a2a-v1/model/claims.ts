@@ -13,18 +13,20 @@ import {
   keyOf,
   type Node,
   parentOf,
+  stringOf,
   unwrap,
   valueAt,
 } from '../../kit/syntax.js';
 import { A2A } from './library.js';
-import { fieldOf, isData, itemsOf, KINDS, OTHER, SCHEME_TYPES, type Shape } from './schema.js';
-import { borrowedIn, claimOf, claimsIn, isForeignType, shapesOfValue } from './shapes.js';
+import { fieldOf, isData, itemsOf, KINDS, OTHER, PARTS, SCHEME_TYPES, type Shape } from './schema.js';
+import { borrowedIn, claimOf, claimsIn, isForeignType, PARSED, shapesOfValue } from './shapes.js';
 import { expectedAt, isNever, typeAt } from './types.js';
 
 // Walks back from a place where the SDK wants a value to the literals that end up there.
 
 /** Why a value on its way to or from the SDK could not be followed to code that can be rewritten. */
-export type Gap = 'any' | 'borrowed' | 'own-type' | 'into-own-type' | 'outside' | 'untraced' | 'unrecognised';
+export type Gap =
+  'any' | 'borrowed' | 'own-type' | 'into-own-type' | 'outside' | 'parsed' | 'pieced' | 'untraced' | 'unrecognised';
 
 export const gapsIn = perProject(() => new Map<Node, { readonly gap: Gap; readonly shape: Shape }>());
 
@@ -69,6 +71,10 @@ export const PARTIAL_MATCH = /^(toMatchObject|partialDeepStrictEqual)$/;
 const isPattern = (literal: Node): boolean =>
   ancestorsOf(literal).some((at) => isCall(at) && PARTIAL_MATCH.test(calleeName(at) ?? ''));
 
+/** Whether a literal adds to what it spreads only fields that are the same in 1.x. */
+const onlyRelabels = ({ properties }: t.ObjectExpression): boolean =>
+  properties.every((item) => is(item, 'SpreadElement') || /^(metadata|taskId|contextId)$/.test(keyOf(item) ?? ''));
+
 function claimLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], fragment: boolean): void {
   // A value that is used whole is whole, even if it is also spread into another.
   const known = claimOf(literal);
@@ -76,15 +82,13 @@ function claimLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], fra
   const shape = shapeOfLiteral(literal, wanted);
   if (shape) claimsIn(fileOf(literal).project).set(literal, { shape, fragment });
   const { project, typed } = fileOf(literal);
-  if (
-    !shape &&
-    !typed &&
-    !fragment &&
-    literal.properties.length > 0 &&
-    itemsOf(wanted).length === 0 &&
-    !wanted.includes(OTHER)
-  )
-    gapsIn(project).set(literal, { gap: 'unrecognised', shape: wanted[0] ?? '' });
+  const isStray = !shape && !typed && !fragment && itemsOf(wanted).length === 0 && !wanted.includes(OTHER);
+  if (isStray && !onlyRelabels(literal)) {
+    const isPieced = valueAt(literal, 'kind') !== undefined && stringOf(valueAt(literal, 'kind')) === undefined;
+    gapsIn(project).set(literal, { gap: isPieced ? 'pieced' : 'unrecognised', shape: wanted[0] ?? '' });
+  }
+  // What is spread into a new part need not be one, and the part is reported.
+  if (shape && PARTS.includes(shape) && valueAt(literal, 'kind')) return claim(valueAt(literal, 'file'), ['File']);
   for (const property of literal.properties) {
     if (is(property, 'SpreadElement'))
       claim(property.argument, shape ? [shape] : wanted, fragment || shape !== undefined);
@@ -114,6 +118,8 @@ export function claim(node: Node | null | undefined, wanted: readonly Shape[], f
   }
 }
 
+export const isParsed = (value: Value): boolean => value.kind === 'external' && PARSED.test(value.path);
+
 const visited = perProject(() => ({ whole: new Set<Node>(), fragment: new Set<Node>() }));
 
 function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean): void {
@@ -127,7 +133,8 @@ function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean):
   const isCast = is(node, 'TSAsExpression', 'TSTypeAssertion');
   // A cast on what has the SDK's type already hides nothing.
   if (isCast && typeAt(unwrap(node)).shapes.some((shape) => wanted.includes(shape))) return;
-  if (typed && (loose || (record && shapes.length === 0))) return note('any');
+  if (typed && (loose || (record && shapes.length === 0)))
+    return note(values.some(isParsed) || PARSED.test(fileOf(node).textOf(unwrap(node)).slice(-7)) ? 'parsed' : 'any');
   if (shapes.length === 0 && values.some(isForeignType)) return note('own-type');
   if (typed && own.length > 0 && shapes.length === 0) return fragment ? undefined : note('own-type');
   // What has an SDK type was claimed where it got that type.
@@ -181,7 +188,7 @@ function claimValues(
     if (isLiteral && isHidden(value.node)) continue;
     if (isLiteral) claim(value.node, wanted, fragment);
     if (value.kind === 'unknown') gap ??= 'untraced';
-    if (value.kind === 'external' && value.library !== A2A) gap = 'outside';
+    if (value.kind === 'external' && value.library !== A2A) gap = isParsed(value) ? 'parsed' : 'outside';
     if (value.kind === 'collection' && itemsOf(wanted).length > 0)
       gap = claimValues(project, project.flow.elements([value]), itemsOf(wanted), fragment) ?? gap;
     if (!isLiteral) continue;

@@ -14,6 +14,7 @@ import {
   isCall,
   isFunction,
   isMember,
+  isNamed,
   isUndefined,
   isWritten,
   keyOf,
@@ -138,8 +139,16 @@ export function slotEnum(id: t.Identifier): Enum | undefined {
   return slots.get(id);
 }
 
+/** A parameter that its function narrows to some of the words, as in `state is Ending`, has to hold words. */
+function isGuardedAsWord(id: t.Identifier): boolean {
+  const fn = parentOf(id);
+  const result = isFunction(fn) && is(fn.returnType, 'TSTypeAnnotation') ? fn.returnType.typeAnnotation : undefined;
+  return is(result, 'TSTypePredicate') && isNamed(result.parameterName, id.name);
+}
+
 function decide(id: t.Identifier): Enum | undefined {
   const annotation = annotationOf(id);
+  if (isGuardedAsWord(id)) return undefined;
   const declared = enumNamedBy(soleType(annotation));
   const given = annotation && !declared ? undefined : valuesGivenTo(id, declared !== undefined);
   if (!given || declared) return given && declared;

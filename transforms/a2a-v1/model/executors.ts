@@ -5,6 +5,7 @@ import {
   CALLS,
   type Call,
   calleeName,
+  FUNCTIONS,
   type FunctionNode,
   is,
   isFunction,
@@ -15,6 +16,7 @@ import {
   within,
 } from '../../kit/syntax.js';
 import { implementersIn, methodOf } from './implementers.js';
+import { executorMethodName } from './library.js';
 import { BUS, type Shape, unique } from './schema.js';
 import { holds, methodCalls, shapesOf } from './shapes.js';
 import { calleesOf } from './types.js';
@@ -50,7 +52,13 @@ export const listenerParameters = perProject((project): Node[] => {
 
 /** A method of every executor in the repository. */
 export const executorMethods = (project: Project, name: string): FunctionNode[] =>
-  implementersIn(project).flatMap(({ node, shape }) => (shape === 'AgentExecutor' && methodOf(node, name)) || []);
+  unique([
+    ...implementersIn(project).flatMap(({ node, shape }) => (shape === 'AgentExecutor' && methodOf(node, name)) || []),
+    ...project.files
+      .filter(({ path }) => !project.held.has(path))
+      .flatMap((file) => file.find(...FUNCTIONS))
+      .filter((fn) => executorMethodName(fn) === name),
+  ]);
 
 export interface Publication {
   /** The call that leads to it from the code that was asked about. */

@@ -69,18 +69,28 @@ export function looksLikeExecutor(holder: Node): boolean {
 }
 
 function recognises(fn: FunctionNode, index: number): Pick<External, 'specifier' | 'path'> | undefined {
+  const path = pathOf(signatureOf('AgentExecutor', executorMethodName(fn))?.takes[index] ?? []);
+  return path ? { specifier: SERVER, path } : undefined;
+}
+
+/** A function's name as a member of what looks like an executor. */
+export function executorMethodName(fn: FunctionNode): string | undefined {
   const member = is(fn, 'ClassMethod', 'ObjectMethod') ? fn : parentOf(fn);
-  const holder = member && parentOf(member);
-  const path = pathOf(signatureOf('AgentExecutor', keyOf(member))?.takes[index] ?? []);
-  return path && holder && looksLikeExecutor(holder) ? { specifier: SERVER, path } : undefined;
+  const name = keyOf(is(member, 'AssignmentExpression') ? member.left : member);
+  if (!member || !/^(execute|cancelTask)$/.test(name ?? '')) return undefined;
+  if (!is(member, 'AssignmentExpression')) return looksLikeExecutor(parentOf(member) ?? member) ? name : undefined;
+  const file = fileOf(fn);
+  const owner = file.textOf(member.left).replace(/\w+$/, '');
+  const assigns = (key: string): boolean =>
+    file.find('AssignmentExpression').some(({ left }) => file.textOf(left) === owner + key);
+  return !file.typed && assigns('execute') && assigns('cancelTask') && /\.publish\(/.test(file.text) ? name : undefined;
 }
 
 export const a2aLibrary: Library = {
   name: A2A,
   specifiers: SDK_SPECIFIER,
   canonical,
-  // The protocol has some twenty shapes, and a program writes each in a few ways.
-  mostSorts: 40,
+  followsData: true,
   takesCallbacks: /^(on|once)$/,
   callsBack: /^DefaultRequestHandler$|\}\.(on|once)$/,
   callsMethods: /^(execute|cancelTask|save|load|send)$/,

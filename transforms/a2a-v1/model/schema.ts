@@ -113,6 +113,14 @@ const FIELDS: Table = {
   ClientConfig: { pushNotificationConfig: 'PushNotificationConfig' },
 };
 
+/** The fields that 0.3 required and that 1.x types as possibly `undefined`, with the shapes that have them. */
+export const REQUIRED_OBJECTS: Readonly<Record<string, readonly Shape[]>> = {
+  status: ['Task', STATUS_UPDATE],
+  artifact: [ARTIFACT_UPDATE],
+  capabilities: ['AgentCard'],
+  message: ['MessageSendParams'],
+};
+
 const PUSH = 'TaskPushNotificationConfig';
 const callsWith = (reply: string): Record<string, string> => ({
   getAgentCard: ' -> AgentCard',

@@ -45,12 +45,20 @@ export const claimOf = (node: Node | undefined): Claim | undefined => node && cl
 export function shapesOf(node: Node): Shape[] {
   const claim = claimOf(node);
   if (claim) return [claim.shape];
-  const { shapes, literals, own, loose, unresolved } = typeAt(peekedAt(node) ?? node);
+  const { shapes, literals, own, loose, unresolved, generic } = typeAt(peekedAt(node) ?? node);
   const checked = [...shapes, ...literals.map((literal) => claimOf(literal)?.shape ?? OTHER), ...own.map(() => OTHER)];
   if (checked.some((shape) => shape !== OTHER)) return unique(checked);
+  if (
+    fileOf(node).typed &&
+    literals.length > 0 &&
+    own.length === 0 &&
+    literals.every((literal) => is(literal, 'ObjectExpression') && literal.properties.length > 0)
+  )
+    return [];
   const followed = followedShapes(node);
   // Code that gives an SDK value a type of its own would not compile once rewritten.
-  const retyped = fileOf(node).typed && !loose && !unresolved && literals.length === 0 && followed.some(isData);
+  const retyped =
+    fileOf(node).typed && !loose && !unresolved && !generic && literals.length === 0 && followed.some(isData);
   return retyped ? unique([...followed, OTHER]) : followed;
 }
 

@@ -16,12 +16,13 @@ import {
   valueAt,
   within,
 } from '../../kit/syntax.js';
-import { claim, closeGaps, gapsIn, isConstAssertion, PARTIAL_MATCH } from './claims.js';
+import { claim, closeGaps, gapsIn, isConstAssertion, isParsed, PARTIAL_MATCH } from './claims.js';
 import { implementersIn, methodOf } from './implementers.js';
 import { claimDoubles, claimMocked } from './mocks.js';
+import { keepOverridesPartial } from './overrides.js';
 import { fieldOf, isData, itemsOf, mayHoldData, OTHER, shapesNamed, signatureOf } from './schema.js';
 import { callsOfExport, exportNameOf, shapesOf } from './shapes.js';
-import { expectedAt, typeAt } from './types.js';
+import { expectedAt, shapesInside, typeAt } from './types.js';
 
 const SDK_METHOD =
   /^(publish|processEvent|setContext|save|send|createFrom|(get|cancel|set|list|delete)Task|resubscribe)/;
@@ -47,6 +48,7 @@ export function claimLiterals(project: Project): void {
   }
   for (const file of files) claimDoubles(file);
   for (const file of files) for (const call of file.find('CallExpression')) claimExpectation(call);
+  keepOverridesPartial(project);
   closeGaps(project);
 }
 
@@ -54,6 +56,15 @@ function claimExpected(node: Node): void {
   const { shapes, own } = expectedAt(node);
   // Where a type of the repository's own would do as well, plain JavaScript has to show which it means.
   claim(node, own.length > 0 && !fileOf(node).typed ? [...shapes, OTHER] : shapes);
+  const { project } = fileOf(node);
+  const [inside] =
+    shapes.length === 0 &&
+    own.length > 0 &&
+    /JSON\.parse|\.json\(\)|\.body\b/.test(fileOf(node).textOf(node)) &&
+    typeAt(node).loose
+      ? shapesInside(project, expectedAt(node))
+      : [];
+  if (inside && project.flow.sources(node).some(isParsed)) gapsIn(project).set(node, { gap: 'parsed', shape: inside });
   const leaving =
     shapes.length === 0 && own.some((type) => type.getProperty('kind')) ? typeAt(node).shapes.find(isData) : undefined;
   if (leaving) gapsIn(fileOf(node).project).set(node, { gap: 'into-own-type', shape: leaving });

@@ -5,7 +5,7 @@ import { fileOf, perFile, perProject } from '../../kit/source-file.js';
 import { append, FUNCTIONS, is, isCall, type Node, parentOf } from '../../kit/syntax.js';
 import { SDK } from '../targets.js';
 import { narrowedBy } from './narrowing.js';
-import { type Shape, shapesNamed, unique } from './schema.js';
+import { isData, type Shape, shapesNamed, unique } from './schema.js';
 
 // What the checker says, against the 0.3 declarations.
 
@@ -23,6 +23,8 @@ export interface Typed {
   readonly record: boolean;
   /** `any` or `unknown`, as written or inferred. */
   readonly loose: boolean;
+  /** A type parameter that asks for nothing. */
+  readonly generic: boolean;
   /** The checker could not tell: the type comes from a package that it does not read. */
   readonly unresolved: boolean;
 }
@@ -30,6 +32,20 @@ export interface Typed {
 const UTILITY = /^(Partial|Required|Readonly|Pick|Omit)$/;
 const STREAM = /^(Async)?(Generator|Iterable|IterableIterator)$/;
 const MAX_DEPTH = 3;
+
+/** The `Partial`, `Pick` or the like that made a type, and what from. An alias of the repository's own hides both. */
+function utilityOf(
+  { oracle }: Project,
+  { aliasSymbol, aliasTypeArguments }: TS.Type,
+): [name: string, subject?: TS.Type] {
+  if (UTILITY.test(aliasSymbol?.name ?? '')) return [aliasSymbol?.name ?? '', aliasTypeArguments?.[0]];
+  const { ts, checker } = oracle.load();
+  const alias = aliasSymbol?.declarations?.[0];
+  const written =
+    alias && ts.isTypeAliasDeclaration(alias) && ts.isTypeReferenceNode(alias.type) ? alias.type : undefined;
+  const [name, subject] = [written?.typeName.getText() ?? '', written?.typeArguments?.[0]];
+  return [name, UTILITY.test(name) && subject ? checker.getTypeFromTypeNode(subject) : undefined];
+}
 
 const described = perProject(() => new Map<TS.Type | undefined, Typed>());
 
@@ -52,11 +68,12 @@ export function describe(project: Project, whole: TS.Type | undefined): Typed {
       return (members.length > 0 ? members : type.types).forEach((member) => void visit(member, suffix, depth));
     }
     if (!(type.flags & ts.TypeFlags.Object)) return;
-    const { symbol, aliasSymbol, aliasTypeArguments } = type;
-    if (UTILITY.test(aliasSymbol?.name ?? '') && aliasTypeArguments?.[0]) {
-      partial ||= aliasSymbol?.name === 'Partial';
-      if (/^(Pick|Omit)$/.test(aliasSymbol?.name ?? '')) keys ??= type.getProperties().map(({ name }) => name);
-      return visit(aliasTypeArguments[0], suffix, depth + 1);
+    const { symbol } = type;
+    const [utility, subject] = utilityOf(project, type);
+    if (subject) {
+      partial ||= utility === 'Partial';
+      if (/^(Pick|Omit)$/.test(utility)) keys ??= type.getProperties().map(({ name }) => name);
+      return visit(subject, suffix, depth + 1);
     }
     const [argument] = (type as TS.TypeReference).target ? checker.getTypeArguments(type as TS.TypeReference) : [];
     if (argument && /^Promise(Like)?$/.test(symbol?.name ?? '')) return visit(argument, suffix, depth + 1);
@@ -87,9 +104,32 @@ export function describe(project: Project, whole: TS.Type | undefined): Typed {
   if (whole) visit(whole, '', 0);
   const vague = !whole || (whole.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) !== 0;
   const loose = whole === checker.getAnyType() || whole === checker.getUnknownType();
-  const typed = { shapes: unique(shapes), literals, own, partial, keys, record, loose, unresolved: vague && !loose };
+  const generic = whole?.isTypeParameter() === true && !whole.getConstraint();
+  const typed = {
+    generic,
+    shapes: unique(shapes),
+    literals,
+    own,
+    partial,
+    keys,
+    record,
+    loose,
+    unresolved: vague && !loose,
+  };
   described(project).set(whole, typed);
   return typed;
+}
+
+/** The SDK data that the fields of the repository's own types hold, a few levels down. */
+export function shapesInside(project: Project, { own }: Typed, depth = 0): Shape[] {
+  const { checker } = project.oracle.load();
+  const fields = own
+    .flatMap((type) => type.getProperties())
+    .map((field) => describe(project, checker.getTypeOfSymbol(field)));
+  const direct = fields.flatMap(({ shapes }) => shapes).filter(isData);
+  return direct.length > 0 || depth === 1
+    ? unique(direct)
+    : fields.flatMap((field) => shapesInside(project, field, depth + 1));
 }
 
 const nodesByEnd = perFile((file) => {

@@ -25,6 +25,7 @@ import {
 import { comparedWith, isKnownPresent, isTested, referenceText } from '../model/conditions.js';
 import { emptyValueOf, emptyValueRead } from '../model/empty.js';
 import { isNothing } from '../model/enums.js';
+import { takenIn } from '../model/reads.js';
 import { claimOf } from '../model/shapes.js';
 import { mayBeUndefined } from '../model/types.js';
 import { replaceLoosely, styled, tight } from '../rewrite.js';
@@ -71,7 +72,7 @@ export function emptyAsAbsent(read: Node): void {
 function toOr(logical: Extract<Node, { type: 'LogicalExpression' }>, read: Node): void {
   const file = fileOf(logical);
   const chain = operandsAround(logical);
-  if (chain.length === 2 && is(logical.right, 'StringLiteral') && logical.right.value === '') return;
+  if (chain.length === 2 && /^(0|''|"")$/.test(file.textOf(logical.right))) return;
   if (chain.length > 2) return file.wrap(read, '(', ' || undefined)');
   const gap = { start: logical.left.end, end: logical.right.start };
   file.replace(gap, file.textOf(gap).replace('??', '||'));
@@ -89,8 +90,8 @@ function emptyListAsAbsent(read: Node): void {
   )
     end = at;
   const choice = parentOf(end);
-  if (isCall(end) && calleeName(end) === 'join' && is(choice, 'LogicalExpression') && choice.operator === '??')
-    return toOr(choice, end);
+  const isEmptyToo = isCall(end) ? calleeName(end) === 'join' : parentOf(read) === end && keyOf(end) === 'length';
+  if (isEmptyToo && is(choice, 'LogicalExpression') && choice.operator === '??') return toOr(choice, end);
   const length = `${file.typed && !is(read, 'OptionalMemberExpression') ? '' : '?'}.length`;
   if (isEquality(user) && other && isNothing(other))
     return file.replace(user, [user.operator.startsWith('=') ? '!' : '!!', read, length]);
@@ -121,6 +122,12 @@ function operandsAround(node: Node): Node[] {
   let top = node;
   for (let at = parentOf(top); is(at, 'LogicalExpression'); at = parentOf(at)) top = at;
   return operands(top);
+}
+
+/** Whether a name was destructured with a default, which `destructuring` has made apply to the empty value. */
+function isRedeclared(name: Node): boolean {
+  const withDefault = is(name, 'Identifier') ? parentOf(declarationOf(name) ?? name) : undefined;
+  return is(withDefault, 'AssignmentPattern') && takenIn(fileOf(name)).has(parentOf(withDefault) ?? name);
 }
 
 /** `'taskId' in message` held only if the message had one, and now always does. */
@@ -172,7 +179,7 @@ export const absentValues = defineRule({
   run(file) {
     const names = file.find('Identifier').filter((name) => isBindingName(name) && declarationOf(name) !== name);
     for (const read of [...file.find(...MEMBERS), ...names]) {
-      const empty = isWritten(read) ? undefined : emptyValueRead(read);
+      const empty = isWritten(read) || isRedeclared(read) ? undefined : emptyValueRead(read);
       if (empty && expectEmpty(read, empty)) continue;
       if (empty === "''") emptyAsAbsent(read);
       if (empty === '[]') emptyListAsAbsent(read);
@@ -184,7 +191,7 @@ export const absentValues = defineRule({
         file.replace(gap, file.textOf(gap).replace('??=', '||='));
     }
     for (const { left } of file.find('AssignmentPattern')) {
-      if (is(left, 'Identifier') && emptyValueRead(left) === "''")
+      if (is(left, 'Identifier') && emptyValueRead(left) === "''" && !isRedeclared(left))
         file.followUp(
           left,
           'check',

@@ -91,13 +91,18 @@ function rewriteCard(file: SourceFile, literal: t.ObjectExpression): void {
       );
 
   const added: Code[] = [];
-  if (extended && offersExtendedCard(literal) && !is(capabilities?.value, 'ObjectExpression')) {
-    const base = literal.properties.find((item) => is(item, 'SpreadElement'));
+  const base = literal.properties.find((item) => is(item, 'SpreadElement'));
+  const isAdrift = extended !== undefined && offersExtendedCard(literal) && !capabilities && !base;
+  if (extended && isAdrift)
+    file.followUp(
+      extended,
+      'blocker',
+      "This is `capabilities.extendedAgentCard` now, and the card's `capabilities` are set elsewhere. Move it there.",
+    );
+  else if (extended && offersExtendedCard(literal) && !is(capabilities?.value, 'ObjectExpression')) {
     const from = capabilities
       ? tight(capabilities.value)
-      : is(base, 'SpreadElement')
-        ? [tight(base.argument), '.capabilities', file.typed ? '!' : '']
-        : '{}';
+      : [tight(base?.argument ?? literal), '.capabilities', file.typed ? '!' : ''];
     const value = [`{${file.style.pad}...`, from, ', extendedAgentCard: ', valueCode(extended), `${file.style.pad}}`];
     if (capabilities) replaceProperty(capabilities, 'capabilities', value);
     else added.push(['capabilities: ', value]);
@@ -111,7 +116,11 @@ function rewriteCard(file: SourceFile, literal: t.ObjectExpression): void {
     added.push(
       ...missingFields(literal, { provider: 'undefined', securitySchemes: '{}', ...requirements, signatures: '[]' }),
     );
-  reshape(literal, [propertyOf(literal, 'protocolVersion'), extended, ...(url ? merged : [])], added);
+  reshape(
+    literal,
+    [propertyOf(literal, 'protocolVersion'), isAdrift ? undefined : extended, ...(url ? merged : [])],
+    added,
+  );
 
   removeIfUnused(valueAt(literal, 'protocolVersion'));
 
@@ -142,11 +151,11 @@ function rewriteCapabilities(literal: t.ObjectExpression): void {
   reshape(literal, [propertyOf(literal, 'stateTransitionHistory')], added);
 }
 
+export const preferredInterface = (file: SourceFile): string =>
+  `supportedInterfaces[0]${compilerOptionsOf(file).noUncheckedIndexedAccess === true && file.typed ? '!' : ''}`;
+
 function rewriteReads(file: SourceFile): void {
-  const preferred = (read: Member): Code => {
-    const checked = compilerOptionsOf(file).noUncheckedIndexedAccess === true && file.typed;
-    return [read.object, dotOf(read), `supportedInterfaces[0]${checked ? '!' : ''}`];
-  };
+  const preferred = (read: Member): Code => [read.object, dotOf(read), preferredInterface(file)];
   for (const [key, name] of [
     ['url', 'url'],
     ['preferredTransport', 'protocolBinding'],
@@ -186,7 +195,9 @@ function rewriteReads(file: SourceFile): void {
 function reportExpectedVersion(file: SourceFile): void {
   for (const version of file.find('StringLiteral').filter(({ value }) => /^0\.[23]\.\d+$/.test(value))) {
     const statement = closest(version, 'ExpressionStatement');
-    const isRewritten = statement && within(statement, ...MEMBERS).some((member) => takenIn(file).has(member));
+    const card = closest(version, 'ObjectExpression');
+    const isRewritten =
+      claimOf(card) || (statement && within(statement, ...MEMBERS).some((member) => takenIn(file).has(member)));
     if (statement && !isRewritten && /^(expect|assert)\b.*\bprotocolVersion\b/s.test(file.textOf(statement)))
       file.followUp(version, 'check', 'The card that 0.3 callers are served now says `protocolVersion: "0.3"`.');
   }
@@ -210,6 +221,6 @@ export const agentCard = defineRule({
       reshape(literal, [], missingFields(literal, { protocolVersion: "'1.0'", tenant: "''" }));
     }
     rewriteReads(file);
-    if (isTestFile(file.path)) reportExpectedVersion(file);
+    if (isTestFile(file.path) && /\.well-known|AGENT_CARD_PATH/.test(file.text)) reportExpectedVersion(file);
   },
 });

@@ -1,20 +1,26 @@
-import type { Code } from '../../kit/edits.js';
+import { type Code, endOf, startOf } from '../../kit/edits.js';
 import { appendItems, objectCode } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
 import {
+  ancestorsOf,
+  annotationOf,
   CALLS,
   type Call,
   calleeName,
   is,
+  isFunction,
   isNamed,
   isUndefined,
   keyOf,
   type Node,
+  parametersOf,
   receiverOf,
   valueAt,
+  within,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
+import { implementersOf, methodOf } from '../model/implementers.js';
 import { HANDLER, signatureOf } from '../model/schema.js';
 import { callsOfExport, claimOf, exportNameOf, holds, methodCalls } from '../model/shapes.js';
 import { isUnknown, mayBeUndefined } from '../model/types.js';
@@ -35,6 +41,30 @@ function requireContext(file: SourceFile, call: Call, index: number): void {
   if (!given) return appendItems(call, bareContext(file));
   const code = contextCode(file, given);
   if (code !== given) file.replace(given, code);
+}
+
+/** A store that wraps or extends another hands on the caller's context, or the inner one would file the task under nobody. */
+function passOnContext(file: SourceFile, call: Call): boolean {
+  const methods: Node[] = implementersOf(file.project, 'TaskStore').flatMap(({ node }) =>
+    ['save', 'load'].flatMap((name) => methodOf(node, name) ?? []),
+  );
+  const method = ancestorsOf(call)
+    .filter(isFunction)
+    .find((fn) => methods.includes(fn));
+  const [first, second] = method ? parametersOf(method) : [];
+  if (!method || !first || call.arguments.length !== 1 || is(call.arguments[0], 'SpreadElement')) return false;
+  if (second) {
+    if (is(second, 'Identifier'))
+      appendItems(call, file.typed && second.optional ? `${second.name} ?? ${bareContext(file)}` : second.name);
+    return is(second, 'Identifier');
+  }
+  const name = within(method, 'Identifier').some((id) => isNamed(id, 'context')) ? 'callContext' : 'context';
+  // The repository's own callers may go on leaving it out.
+  const parameter = annotationOf(first) || !file.typed ? `${name} = ${bareContext(file)}` : name;
+  if (startOf(first) === startOf(method)) file.wrap(first, '(', `, ${parameter})`);
+  else file.insert(endOf(first), `, ${parameter}`);
+  appendItems(call, name);
+  return true;
 }
 
 function rewriteCallContext(file: SourceFile, call: Call): void {
@@ -104,7 +134,8 @@ export const callContext = defineRule({
       if (name !== 'getAuthenticatedExtendedAgentCard') requireContext(file, call, 1);
       else file.replace(call, [call.callee, styled(file, "({ tenant: '' }, "), contextCode(file, context), ')']);
     }
-    for (const call of methodCalls(file, ['TaskStore'], 'save', 'load')) requireContext(file, call, 1);
+    for (const call of methodCalls(file, ['TaskStore'], 'save', 'load'))
+      if (!passOnContext(file, call)) requireContext(file, call, 1);
     for (const call of methodCalls(file, ['JsonRpcTransportHandler'], 'handle')) {
       const [body] = call.arguments;
       // 0.3 took `any` here.

@@ -1,7 +1,7 @@
 import { lineAt } from '../../kit/edits.js';
 import { isScript } from '../../kit/parse.js';
 import { defineRule } from '../../kit/rule.js';
-import { followUp } from '../../kit/source-file.js';
+import { fileOf, followUp } from '../../kit/source-file.js';
 import { keyOf, within } from '../../kit/syntax.js';
 import { implementersIn, membersOf, methodOf } from '../model/implementers.js';
 import { HANDLER } from '../model/schema.js';
@@ -73,7 +73,7 @@ export const customHandler = defineRule({
       if (after && within(after, 'MemberExpression').some((member) => keyOf(member) === 'value'))
         followUp(
           after,
-          'check',
+          /sendMessageStream|resubscribeTask/.test(fileOf(after).textOf(after)) ? 'blocker' : 'check',
           "For streams, an interceptor's `result.value` is now `{ payload: { $case, value } }`, and `setTaskPushNotificationConfig` is named `createTaskPushNotificationConfig`.",
           customTransport,
         );

@@ -6,14 +6,20 @@ import {
   CALLS,
   type Call,
   CLASSES,
+  calleeName,
   is,
+  isCall,
+  isFunction,
+  isWritten,
   keyOf,
   MEMBERS,
   type Member,
+  memberOn,
   type Node,
   parentOf,
   receiverOf,
   unwrap,
+  userOf,
   within,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
@@ -87,16 +93,40 @@ function rewriteFactory(file: SourceFile, call: Call, name: string, replacement:
   file.replace(call, callCode(file, `new ${sdkName(file, ERRORS, replacement.with)}`, [message], call, call.arguments));
 }
 
-/** A caught value of no known type, whose code is compared with one of A2A's after a call of the SDK's server side. */
+const callsServer = (call: Call): boolean => holds(receiverOf(call), HANDLER, 'TaskStore', 'PushNotificationStore');
+
+/** The code that was being run when a name's value was thrown: a `try` block, or the call before a `.catch`. */
+function attemptOf(error: Node): Node | undefined {
+  const holder = is(error, 'Identifier') ? parentOf(declarationOf(error) ?? error) : undefined;
+  const outer = holder && parentOf(holder);
+  if (is(holder, 'CatchClause')) return is(outer, 'TryStatement') ? outer.block : undefined;
+  return isFunction(holder) && isCall(outer) && calleeName(outer) === 'catch' ? receiverOf(outer) : undefined;
+}
+
+/** A caught value of no known type, from a call of the SDK's server side: all that was awaited, or compared with one of A2A's codes. */
 function isCaughtCode(read: Member): boolean {
-  const other = comparedWith(read);
-  const id = unwrap(read.object);
-  const clause = is(id, 'Identifier') ? parentOf(declarationOf(id) ?? id) : undefined;
-  const attempt = is(clause, 'CatchClause') ? parentOf(clause) : undefined;
-  if (!other || !/^-32\d{3}$/.test(fileOf(read).textOf(other)) || !is(attempt, 'TryStatement')) return false;
-  return within(attempt.block, ...CALLS).some((call) =>
-    holds(receiverOf(call), HANDLER, 'TaskStore', 'PushNotificationStore'),
-  );
+  const [attempt, other] = [attemptOf(unwrap(read.object)), comparedWith(read)];
+  if (!attempt || isWritten(read) || !within(attempt, ...CALLS).some(callsServer)) return false;
+  if (other) return /^-32\d{3}$/.test(fileOf(read).textOf(other));
+  const awaited = is(attempt, 'BlockStatement')
+    ? within(attempt, 'AwaitExpression').map(({ argument }) => argument)
+    : [attempt];
+  return awaited.every((value) => isCall(value) && callsServer(value));
+}
+
+/** 0.3 clients put the code into an error's message, and code came to look for it there. */
+function reportMessageTests(file: SourceFile): void {
+  for (const text of file.find('StringLiteral', 'RegExpLiteral'))
+    if (
+      /Code: \W*(-32|\\d)|^.JSON-RPC error: /.test(file.textOf(text)) &&
+      isCall(userOf(memberOn(text) ?? text)) &&
+      !is(userOf(text), 'NewExpression')
+    )
+      file.followUp(
+        text,
+        'check',
+        "A 1.x client's error has only the agent's own text as its message. Test `isJsonRpcError(error) && error.envelopeCode` instead.",
+      );
 }
 
 export const errors = defineRule({
@@ -114,6 +144,7 @@ export const errors = defineRule({
     }
     for (const call of callsOfExport(file, 'A2AError'))
       replaceWithCode(file, call, call.arguments.slice(0, 2), call.arguments[2]);
+    reportMessageTests(file);
     const converted = (error: Node): Code => [sdkName(file, ERRORS, 'toJsonRpcError'), '(', loose(error), ')'];
     const caught = file.find(...MEMBERS).filter((member) => keyOf(member) === 'code' && isCaughtCode(member));
     for (const read of new Set([...takeReads(file, ['A2AError'], 'code'), ...caught]))

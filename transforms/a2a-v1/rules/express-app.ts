@@ -1,11 +1,14 @@
 import type { Code } from '../../kit/edits.js';
 import { contains } from '../../kit/edits.js';
+import { importsOf } from '../../kit/imports/editor.js';
+import { statementsOf } from '../../kit/imports/statements.js';
 import { objectCode } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { CLASSES, is, isNamed, type Node, parentOf, receiverOf } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { callsOfExport, exportNameOf, methodCalls } from '../model/shapes.js';
 import { callCode, loose } from '../rewrite.js';
+import { SDK_SPECIFIER } from '../targets.js';
 
 const property = (key: string, value: Node | undefined): Code[] =>
   value ? [isNamed(value, key) ? key : [key, ': ', value]] : [];
@@ -32,6 +35,19 @@ export const expressApp = defineRule({
       if (!receiver || !app) continue;
       const args = [app, loose(receiver), ...rest];
       file.replace(call, callCode(file, helper(file, 'mountAgent'), args, call, args));
+    }
+    const reexports = statementsOf(file).filter(
+      ({ form, specifier }) => form === 'export' && SDK_SPECIFIER.test(specifier),
+    );
+    for (const entry of reexports
+      .flatMap(({ entries }) => entries)
+      .filter(({ imported }) => imported === 'A2AExpressApp')) {
+      importsOf(file).drop(entry);
+      file.followUp(
+        entry.node,
+        'check',
+        '`A2AExpressApp` is gone, so this file no longer exports it. Users outside this repository need `jsonRpcHandler` and `agentCardHandler`.',
+      );
     }
     for (const type of file.find('TSTypeReference'))
       if (exportNameOf(type.typeName) === 'A2AExpressApp') file.replace(type, helper(file, 'AgentRoutes', 'type'));

@@ -27,8 +27,9 @@ import { comparedWith, referenceText } from '../model/conditions.js';
 import { takeKeyTests, takeReads } from '../model/reads.js';
 import { EVENTS, KINDS, PARTS, shapeOfKind } from '../model/schema.js';
 import { holds } from '../model/shapes.js';
-import { isNever, typeAt } from '../model/types.js';
+import { isNever, mayBeUndefined, refusesUndefined, typeAt } from '../model/types.js';
 import { dotOf, loose, replaceLink, replaceLoosely } from '../rewrite.js';
+import { checksUndefined } from '../settings.js';
 import { closeSwitch, keepExhaustive, lineBefore } from './switches.js';
 
 const GUARDS: Readonly<Record<string, string>> = {
@@ -125,7 +126,14 @@ function rewriteRead(file: SourceFile, read: Member): void {
     // Only a guard narrows a union that has no tag. JavaScript needs no narrowing.
     if (file.typed && isRepeatable(read.object)) return switchOnEvent(file, user, read);
   }
-  replaceLink(read, [helper(file, isPart ? 'partKind' : 'eventKind'), '(', loose(read.object), ')']);
+  // A 1.x part may have no content, and so no kind.
+  const isKey = user !== undefined && 'computed' in user && user.computed && !memberOn(read);
+  const isNeeded =
+    isPart &&
+    checksUndefined(file) &&
+    mayBeUndefined(read) === false &&
+    (isKey || memberOn(read) || refusesUndefined(read));
+  replaceLink(read, [helper(file, isPart ? 'partKind' : 'eventKind'), '(', loose(read.object), isNeeded ? ')!' : ')']);
 }
 
 export const kinds = defineRule({

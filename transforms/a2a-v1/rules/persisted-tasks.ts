@@ -2,6 +2,7 @@ import type { Project } from '../../kit/project.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, followUp, perProject } from '../../kit/source-file.js';
 import {
+  ancestorsOf,
   CALLS,
   type Call,
   calleeName,
@@ -17,6 +18,7 @@ import {
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { gapsIn } from '../model/claims.js';
+import { dataIn } from '../model/contents.js';
 import { type Implementer, implementersIn, methodOf } from '../model/implementers.js';
 import { take } from '../model/reads.js';
 import { OTHER } from '../model/schema.js';
@@ -26,6 +28,16 @@ import { SDK } from '../targets.js';
 
 export const isJsonCall = (node: Node | undefined, method: string): node is Call =>
   isCall(node) && calleeName(node) === method && isNamed(receiverOf(node), 'JSON');
+
+const LOGS = /^(log|debug|info|warn|error|trace|\w*Error)$/;
+
+export const isLogged = (call: Call): boolean =>
+  ancestorsOf(call).some(
+    (at) =>
+      isCall(at) &&
+      LOGS.test(calleeName(at) ?? '') &&
+      at.arguments.some((argument) => ancestorsOf(call).includes(argument) || argument === call),
+  );
 
 const isCopy = (stringify: Call): boolean => isJsonCall(userOf(stringify), 'parse');
 
@@ -68,8 +80,8 @@ export function adoptStoredTasks(project: Project): void {
     const origins = project.flow
       .sources(node)
       .flatMap((value) => (value.kind === 'external' && value.library === 'global' ? (value.origin ?? []) : []));
-    const isKnown = (origin: Node): boolean => storedTasksIn(project).has(origin) || isCopyOfData(origin);
-    if (origins.length > 0 && origins.every(isKnown)) gapsIn(project).delete(node);
+    if (origins.length > 0 && origins.every((origin) => storedTasksIn(project).has(origin)))
+      gapsIn(project).delete(node);
   }
 }
 
@@ -90,6 +102,7 @@ function handsOver(node: Implementer['node']): boolean {
       holds(receiver, 'TaskStore') ||
       isNamed(call.callee, 'structuredClone') ||
       isNamed(receiver, 'console') ||
+      (flow.functions(call.callee).length > 0 && holdsOnlyData(call)) ||
       (receiver && flow.sources(receiver).some(({ kind }) => kind === 'collection'));
     const values = call.arguments.flatMap((argument) => [
       argument,
@@ -99,6 +112,13 @@ function handsOver(node: Implementer['node']): boolean {
     return !keeps && !isCopyOfData(call) && !(isJsonCall(call, 'stringify') && isCopy(call)) && values.some(holdsData);
   });
 }
+
+/** Whether a store writes JSON of something larger than a task, such as a table of them. */
+const writesJson = (node: Implementer['node']): boolean =>
+  within(node, ...CALLS).some(
+    (call) =>
+      isJsonCall(call, 'stringify') && !isCopy(call) && !isLogged(call) && dataIn(call.arguments[0] ?? call).length > 0,
+  );
 
 export const persistedTasks = defineRule({
   id: 'a2a-v1/persisted-tasks',
@@ -122,7 +142,7 @@ export const persistedTasks = defineRule({
           'check',
           'Rows written by 0.3 are converted as they are read; new rows are 1.0 JSON (`TASK_STATE_COMPLETED`, no `kind`), which 0.3 cannot read. Check queries and other readers of this data, and do not run both versions on one store.',
         );
-      } else if (handsOver(node)) {
+      } else if (handsOver(node) || writesJson(node)) {
         followUp(
           methodOf(node, 'save') ?? node,
           'blocker',

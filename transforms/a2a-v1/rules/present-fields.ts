@@ -16,19 +16,12 @@ import {
   wrapped,
 } from '../../kit/syntax.js';
 import { comparedWith, isKnownPresent, isTested } from '../model/conditions.js';
-import { ARTIFACT_UPDATE, at, OTHER, STATUS_UPDATE } from '../model/schema.js';
+import { takenIn } from '../model/reads.js';
+import { at, OTHER, REQUIRED_OBJECTS } from '../model/schema.js';
 import { fieldRead, holds } from '../model/shapes.js';
 import { mayBeUndefined, refusesUndefined, typeAt } from '../model/types.js';
 import { replaceValue } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
-
-/** The fields that 0.3 required and that 1.x types as possibly `undefined`. */
-const OWNERS: Readonly<Record<string, readonly string[]>> = {
-  status: ['Task', STATUS_UPDATE],
-  artifact: [ARTIFACT_UPDATE],
-  capabilities: ['AgentCard'],
-  message: ['MessageSendParams'],
-};
 
 /** Whether the end of a member chain is used in a way that takes `undefined` as it comes. */
 function toleratesAbsence(node: Node): boolean {
@@ -61,7 +54,8 @@ export const presentFields = defineRule({
       if (
         is(pattern, 'ObjectPattern') &&
         is(property.value, 'ObjectPattern') &&
-        holds(pattern, ...(at(OWNERS, key) ?? []))
+        !takenIn(file).has(property) &&
+        holds(pattern, ...(at(REQUIRED_OBJECTS, key) ?? []))
       )
         file.followUp(
           property,
@@ -72,7 +66,11 @@ export const presentFields = defineRule({
     const names = file.find('Identifier').filter((name) => isBindingName(name) && declarationOf(name) !== name);
     for (const read of [...file.find(...MEMBERS), ...names]) {
       const { owners = [], key } = fieldRead(read, /^(status|artifact|capabilities|message)$/) ?? {};
-      if (!owners.some((owner) => at(OWNERS, key)?.includes(owner)) || owners.includes(OTHER) || typeAt(read).loose)
+      if (
+        !owners.some((owner) => at(REQUIRED_OBJECTS, key)?.includes(owner)) ||
+        owners.includes(OTHER) ||
+        typeAt(read).loose
+      )
         continue;
       const [next, parent] = [memberOn(read), parentOf(read)];
       if (next?.optional) assertChain(next);

@@ -4,12 +4,12 @@ import { join } from '../../kit/edits.js';
 import { renameMember, startsLine } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import type { SourceFile } from '../../kit/source-file.js';
-import { is, isMember, parentOf, propertyOf, receiverOf, valueAt } from '../../kit/syntax.js';
+import { is, isMember, isRepeatable, memberOn, parentOf, propertyOf, receiverOf, valueAt } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { takeReads } from '../model/reads.js';
 import { CLIENTS, HANDLER } from '../model/schema.js';
 import { claimOf, holds, methodCalls } from '../model/shapes.js';
-import { replaceLiteral, replaceProperty, reshape, styled, tight, valueCode } from '../rewrite.js';
+import { replaceLink, replaceLiteral, replaceProperty, reshape, styled, tight, valueCode } from '../rewrite.js';
 import { missingFields } from './required-fields.js';
 
 export const pushAuthSchemes = defineRule({
@@ -151,6 +151,8 @@ export const pushConfig = defineRule({
     }
     for (const read of takeReads(file, ['PushNotificationAuthenticationInfo'], 'schemes'))
       if (is(read, 'MemberExpression')) file.replace(read, ['[', read.object, '.scheme]']);
+      else if (memberOn(read) && isRepeatable(read.object))
+        replaceLink(read, ['(', read.object, ' && [', read.object, '.scheme])']);
       else file.followUp(read, 'blocker', '`schemes` is a single `scheme` in 1.x. Read that instead.', pushAuthSchemes);
     rewriteCalls(file);
   },

@@ -16,6 +16,7 @@ import {
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { EMPTY, emptyValueRead } from '../model/empty.js';
+import { isOverrides } from '../model/overrides.js';
 import { ARTIFACT_UPDATE, at, type Shape, STATUS_UPDATE } from '../model/schema.js';
 import { claimOf, holds } from '../model/shapes.js';
 import { expectedAt, mayBeUndefined, typeAt } from '../model/types.js';
@@ -60,13 +61,18 @@ const BUILDERS: Readonly<Record<Shape, Builder>> = {
 export function extendsWhole(literal: t.ObjectExpression): boolean {
   const shape = claimOf(literal)?.shape ?? '';
   const { flow } = fileOf(literal).project;
+  // A test of `kind` narrows a value, and the flow does not see tests.
+  const isOtherShape = (source: Node): boolean => (claimOf(source)?.shape ?? shape) !== shape;
   return literal.properties.some(
     (item) =>
       is(item, 'SpreadElement') &&
       holds(item.argument, shape) &&
       !typeAt(item.argument).partial &&
+      !isOverrides(item.argument) &&
       !typeAt(item.argument).keys &&
-      flow.written(item.argument, 'ObjectExpression').every((source) => source === literal || isWhole(source)),
+      flow
+        .written(item.argument, 'ObjectExpression')
+        .every((source) => source === literal || isWhole(source) || isOtherShape(source)),
   );
 }
 
@@ -130,6 +136,14 @@ function isSpreadIn(literal: t.ObjectExpression, key: string): boolean {
   });
 }
 
+/** JavaScript may set `status` or `artifact` later, and the builder reads it at once. */
+function placeholders(literal: t.ObjectExpression, { needs }: Builder): string[] {
+  const isBare = isBuilt(literal) && !literal.properties.some((item) => is(item, 'SpreadElement'));
+  return needs
+    .filter((key) => isBare && /^(status|artifact)$/.test(key) && !propertyOf(literal, key))
+    .map((key) => `${key}: {}`);
+}
+
 function build(file: SourceFile, literal: t.ObjectExpression, shape: Shape, { name, inside = [] }: Builder): void {
   const outer = is(userOf(literal), 'ObjectProperty') ? parentOf(userOf(literal) ?? literal) : undefined;
   const outerShape = claimOf(outer)?.shape ?? '';
@@ -168,7 +182,11 @@ export const requiredFields = defineRule({
         const { keys, partial } = expectedAt(literal);
         // No builder fits a type that picks or omits fields.
         const isCut = keys !== undefined && !partial && !isWhole(literal);
-        reshape(literal, removed, isCut ? missingFields(literal, { ...EMPTY[shape], ...builder.unset }) : []);
+        reshape(
+          literal,
+          removed,
+          isCut ? missingFields(literal, { ...EMPTY[shape], ...builder.unset }) : placeholders(literal, builder),
+        );
         if (!isCut) build(file, literal, shape, builder);
       } else if (small) {
         const metadata = 'metadata' in small ? undefined : propertyOf(literal, 'metadata');

@@ -8,6 +8,7 @@ import {
   CALLS,
   type Call,
   calleeName,
+  closest,
   is,
   isCall,
   isFunction,
@@ -15,40 +16,11 @@ import {
   receiverOf,
   returnsOf,
 } from '../../kit/syntax.js';
+import { dataIn } from '../model/contents.js';
 import { A2A } from '../model/library.js';
 import { takenIn } from '../model/reads.js';
-import { isData, type Shape } from '../model/schema.js';
-import { shapesOf } from '../model/shapes.js';
-import { typeAt } from '../model/types.js';
 import { agentCard } from './agent-card.js';
-import { isJsonCall } from './persisted-tasks.js';
-
-/** As far as from a JSON-RPC request to the parts of its message. */
-const MAX_DEPTH = 4;
-
-/** The SDK data in a value, or in the literals that it is made of. */
-function dataIn(node: Node, depth = 0): Shape[] {
-  if (fileOf(node).typed && typeAt(node).own.length > 0 && typeAt(node).shapes.length === 0) return [];
-  const shapes = shapesOf(node).filter((shape) => isData(shape.replace('~', '')) && shape !== 'File');
-  if (shapes.length > 0 || depth === MAX_DEPTH) return shapes;
-  return fileOf(node)
-    .project.flow.written(node, 'ObjectExpression', 'ArrayExpression')
-    .flatMap((literal): (Node | null)[] => (is(literal, 'ObjectExpression') ? literal.properties : literal.elements))
-    .flatMap((item) =>
-      is(item, 'ObjectProperty') ? item.value : is(item, 'SpreadElement') ? item.argument : (item ?? []),
-    )
-    .flatMap((value) => dataIn(value, depth + 1));
-}
-
-const LOGS = /^(log|debug|info|warn|error|trace|\w*Error)$/;
-
-const isLogged = (call: Call): boolean =>
-  ancestorsOf(call).some(
-    (at) =>
-      isCall(at) &&
-      LOGS.test(calleeName(at) ?? '') &&
-      at.arguments.some((argument) => ancestorsOf(call).includes(argument) || argument === call),
-  );
+import { isJsonCall, isLogged } from './persisted-tasks.js';
 
 /** Whether a call is part of what an assertion says when it fails. */
 const isFailureText = (call: Call): boolean =>
@@ -58,8 +30,19 @@ const isFailureText = (call: Call): boolean =>
     return text !== undefined && contains(text, call);
   });
 
+/** Whether a test only looks for some text of its own in the JSON. */
+function isSearched(call: Call): boolean {
+  const file = fileOf(call);
+  const statement = file.textOf(closest(call, 'ExpressionStatement') ?? call);
+  return (
+    isTestFile(file.path) &&
+    /\b(toContain|toMatch|match|doesNotMatch|includes)\(/.test(statement) &&
+    !/\b(kind|state|role)\b/.test(statement)
+  );
+}
+
 const VALIDATES = /^((safeP|p)arse|validate)(Async|Sync)?$/;
-const SENDS = /^(post|put|patch|insert\w*|update\w*|upsert|create|save|set|add|send|write|publish|enqueue)$/;
+const SENDS = /^(post|put|patch|insert\w*|update\w*|upsert|create|save|set|add|send|write|publish|enqueue|from)$/;
 
 /** Reports SDK data that is given to another package, which checks it against a schema or takes it out of the process. */
 function reportHandover(file: SourceFile, call: Call): void {
@@ -69,7 +52,7 @@ function reportHandover(file: SourceFile, call: Call): void {
   const owners = file.project.flow.sources(receiver).filter(({ kind }) => kind !== 'unknown');
   const isForeign = (value: Value): boolean => value.kind === 'external' && ![A2A, 'global'].includes(value.library);
   if (owners.length === 0 || !owners.every(isForeign)) return;
-  if (!call.arguments.some((argument) => dataIn(argument, validates ? 0 : MAX_DEPTH - 1).length > 0)) return;
+  if (!call.arguments.some((argument) => dataIn(argument, 1).length > 0)) return;
   const change = 'no `kind`, numbers for states and roles, and `content` in each part';
   if (validates)
     file.followUp(
@@ -144,7 +127,7 @@ export const serialised = defineRule({
         reportHandover(file, call);
         continue;
       }
-      if (isFailureText(call)) continue;
+      if (isFailureText(call) || isSearched(call)) continue;
       report(call, value, isLogged(call));
     }
     for (const value of impliedReplies(file)) report(value, value, false);

@@ -2,12 +2,13 @@ import type * as t from '@babel/types';
 import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { annotationOf, is, keyOf, type Node, nameOf, parentOf, stringOf, within } from '../../kit/syntax.js';
+import { annotationOf, is, isNamed, keyOf, type Node, nameOf, parentOf, stringOf, within } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { isPeek } from '../model/casts.js';
 import { listenerParameters } from '../model/executors.js';
 import { narrowedBy, shapesOfType } from '../model/narrowing.js';
-import { fieldOf, PARTS, type Shape } from '../model/schema.js';
+import { partialTypesIn } from '../model/overrides.js';
+import { CLIENTS, EVENTS, fieldOf, HANDLER, KINDS, PARTS, type Shape, unique } from '../model/schema.js';
 import { exportNameOf } from '../model/shapes.js';
 import { dropCast } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
@@ -18,10 +19,56 @@ const typeName = (file: SourceFile, shape: Shape): string =>
 
 function rewriteIndexed(file: SourceFile, type: Extract<Node, { type: 'TSIndexedAccessType' }>): void {
   const key = is(type.indexType, 'TSLiteralType') ? (stringOf(type.indexType.literal) ?? '') : '';
+  if (key === 'kind') return rewriteKindType(file, type);
   const owners = /^(status|artifact|capabilities|message|security)$/.test(key) ? shapesOfType(type.objectType) : [];
   const [shape] = fieldOf(owners, key);
   if (shape === 'Security') file.replace(type, helper(file, 'Security', 'type'));
   else if (shape && !owners.includes('TaskStatus') && checksUndefined(file)) file.wrap(type, 'NonNullable<', '>');
+}
+
+const coversOnly = (shapes: readonly Shape[], family: readonly Shape[]): boolean =>
+  shapes.length > 0 && shapes.every((shape) => family.includes(shape));
+
+/** `Part['kind']` is the old words, which `partKind` and `eventKind` give. */
+function rewriteKindType(file: SourceFile, type: t.TSIndexedAccessType): void {
+  const shapes = unique(shapesOfType(type.objectType));
+  const family = [PARTS, EVENTS].find((candidate) => coversOnly(shapes, candidate));
+  if (!family) return;
+  const words = shapes.map((shape) => file.quote(KINDS[shape] ?? '')).join(' | ');
+  const isInList = shapes.length > 1 && is(parentOf(type), 'TSArrayType', 'TSIntersectionType');
+  const whole = family === PARTS ? 'PartKind' : 'EventKind';
+  file.replace(type, shapes.length === family.length ? helper(file, whole, 'type') : isInList ? `(${words})` : words);
+}
+
+/** `Extract<Part, { kind: Kind }>`, where the kind is a type parameter or several words. */
+function rewriteExtract(file: SourceFile, type: t.TSTypeReference): void {
+  const [subject, filter] = isNamed(type.typeName, 'Extract') ? (type.typeParameters?.params ?? []) : [];
+  const [member, second] = is(filter, 'TSTypeLiteral') && !narrowedBy(filter) ? filter.members : [];
+  const kind = member && !second && keyOf(member) === 'kind' ? annotationOf(member) : undefined;
+  const family = kind && [PARTS, EVENTS].find((candidate) => coversOnly(shapesOfType(subject), candidate));
+  if (kind && family)
+    file.replace(type, [helper(file, family === PARTS ? 'PartsByKind' : 'EventsByKind', 'type'), '[', kind, ']']);
+}
+
+/** A key in `Pick<Client, …>` follows its method's new name. */
+function rewritePickedMethod(file: SourceFile, type: t.TSTypeReference): void {
+  const [subject, keys] = type.typeParameters?.params ?? [];
+  const renamed = keys
+    ? within(keys, 'StringLiteral').find(({ value }) => value === 'setTaskPushNotificationConfig')
+    : undefined;
+  if (renamed && coversOnly(shapesOfType(subject), [...CLIENTS, HANDLER]))
+    file.replace(renamed, file.quote('createTaskPushNotificationConfig'));
+}
+
+/** An interface that narrows a part's content describes a field that is gone. */
+function reportNarrowedContent(file: SourceFile, type: t.TSInterfaceDeclaration): void {
+  const member = type.body.body.find((item) => /^(kind|text|data|file)$/.test(keyOf(item) ?? ''));
+  if (member && type.extends?.some((base) => coversOnly(shapesOfType(base), PARTS)))
+    file.followUp(
+      member,
+      'blocker',
+      `A 1.x part has no \`${keyOf(member)}\`. Narrow its \`content: { $case, value }\` instead.`,
+    );
 }
 
 /** `Omit<AgentCard, 'url'> & { url: string }` and its halves: a card's URL is in its interfaces now. */
@@ -64,9 +111,12 @@ export const types = defineRule({
     for (const type of file.find('TSIndexedAccessType')) rewriteIndexed(file, type);
     for (const cast of file.find('TSAsExpression').filter(isPeek)) dropCast(cast);
     for (const union of file.find('TSUnionType')) joinParts(file, union);
-    if (!file.project.mentioning.has(file.path)) return;
+    for (const type of file.find('TSInterfaceDeclaration')) reportNarrowedContent(file, type);
     for (const type of file.find('TSTypeReference')) {
       rewriteCardUrl(file, type);
+      rewriteExtract(file, type);
+      rewritePickedMethod(file, type);
+      if (partialTypesIn(file.project).has(type)) file.wrap(type, 'Partial<', '>');
       const name = exportNameOf(type.typeName);
       if (name === 'TransportProtocol') file.replace(type, 'string');
       if (name === 'AgentExecutionEvent' && !isListenerParameter(type)) file.wrap(type, '', `[${file.quote('data')}]`);

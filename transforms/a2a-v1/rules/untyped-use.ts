@@ -1,16 +1,28 @@
 import { CROWD } from '../../kit/flow/values.js';
+import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 
-import { followUp } from '../../kit/source-file.js';
-import { ancestorsOf, is, keyOf, MEMBERS, type Member, stringOf, userOf, valueAt } from '../../kit/syntax.js';
+import { followUp, type SourceFile } from '../../kit/source-file.js';
+import {
+  ancestorsOf,
+  callOf,
+  is,
+  isCall,
+  keyOf,
+  MEMBERS,
+  type Member,
+  stringOf,
+  userOf,
+  valueAt,
+} from '../../kit/syntax.js';
 import { castOf } from '../model/casts.js';
 import { type Gap, gapsIn } from '../model/claims.js';
 import { comparedWith } from '../model/conditions.js';
 import { isWord } from '../model/enums.js';
 import { A2A } from '../model/library.js';
 import { takenIn } from '../model/reads.js';
-import { shapeOfKind } from '../model/schema.js';
-import { claimOf, PARSED, shapesOf } from '../model/shapes.js';
+import { BUS, CLIENTS, HANDLER, shapeOfKind } from '../model/schema.js';
+import { claimOf, holds, PARSED, shapesOf } from '../model/shapes.js';
 import { expectedAt, typeAt } from '../model/types.js';
 import { agentCard } from './agent-card.js';
 
@@ -20,6 +32,8 @@ const CAUSES: Readonly<Record<Gap, string>> = {
   'own-type': 'This reaches the SDK under a type of your own, so it was not rewritten',
   'into-own-type': 'This SDK value goes to a type of your own that still has `kind`, which was not rewritten',
   outside: 'This comes from outside the code and goes to the SDK as it is',
+  parsed: 'This is parsed JSON, and the code that takes it now expects a 1.x value',
+  pieced: 'This is put together under a computed `kind`, so neither it nor its pieces were rewritten',
   unrecognised: 'This may reach the SDK, but has none of its shapes, so it was not rewritten',
   untraced: 'It could not be seen where this comes from before it reaches the SDK',
 };
@@ -39,6 +53,28 @@ function isTelling(read: Member): boolean {
   });
 }
 
+const RESHAPED_METHOD =
+  /^(publish|sendMessage\w*|(get|cancel|resubscribe)Task|resubscribe|\w+TaskPushNotificationConfigs?)$/;
+
+/** Reports a method whose arguments or result have changed, where it is passed on or called by a computed name. */
+function reportIndirectCalls(file: SourceFile): void {
+  for (const member of isTestFile(file.path) ? [] : file.find(...MEMBERS)) {
+    const [key, user] = [keyOf(member), userOf(member)];
+    const isPassedOn =
+      !callOf(member) &&
+      (isCall(user) ||
+        is(user, 'VariableDeclarator', 'ObjectProperty') ||
+        /^(bind|call|apply)$/.test(keyOf(user) ?? ''));
+    const isIndirect = key === undefined ? callOf(member) !== undefined : isPassedOn && RESHAPED_METHOD.test(key);
+    if (isIndirect && holds(member.object, BUS, HANDLER, ...CLIENTS))
+      file.followUp(
+        member,
+        'blocker',
+        'This SDK method is not called by its name here, so its arguments and its result were not rewritten. Call it directly, with 1.x values: `publish` takes an `AgentEvent`, and a client returns a bare result or throws.',
+      );
+  }
+}
+
 export const untypedUse = defineRule({
   id: 'a2a-v1/untyped-use',
   title: 'Values whose type is hidden',
@@ -55,6 +91,12 @@ export const untypedUse = defineRule({
           `${CAUSES[gap]}. A 0.3 card needs \`parseLegacyAgentCard\` from \`@a2a-js/sdk/compat/v0_3/client\`; if this agent serves it, add each interface with \`protocolVersion: '1.0'\` too.`,
           agentCard,
         );
+      else if (gap === 'parsed')
+        followUp(
+          node,
+          severity,
+          `${CAUSES[gap]}. Convert a 0.3 task, message or event with \`legacyPushNotificationToV1StreamResponse(json).payload.value\` from \`@a2a-js/sdk/compat/v0_3\`, and 1.0 JSON with its type's \`fromJSON\`.`,
+        );
       else
         followUp(
           node,
@@ -64,6 +106,7 @@ export const untypedUse = defineRule({
     }
   },
   run(file) {
+    reportIndirectCalls(file);
     const usesSdk = file.project.mentioning.has(file.path);
     for (const literal of usesSdk ? file.find('ObjectExpression') : []) {
       const isEvent = UPDATE_KINDS.test(stringOf(valueAt(literal, 'kind')) ?? '') && !claimOf(literal);

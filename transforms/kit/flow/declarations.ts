@@ -1,3 +1,4 @@
+import { contains } from '../edits.js';
 import { referencesTo, type Space } from '../scope.js';
 import { fileOf } from '../source-file.js';
 import {
@@ -5,15 +6,21 @@ import {
   closest,
   type FunctionNode,
   is,
+  isCall,
   isFunction,
   keyOf,
   type Node,
   nameOf,
   parametersOf,
   parentOf,
+  userOf,
+  wrapped,
 } from '../syntax.js';
 import { argumentAt } from './calls.js';
+import type { Caller } from './facts.js';
 import type { Flow } from './flow.js';
+import { frameAround } from './frames.js';
+import { iterated } from './members.js';
 import { exportOf, moduleValue } from './modules.js';
 import { typeValues } from './types.js';
 import { CROWD, UNKNOWN, type Value } from './values.js';
@@ -74,7 +81,7 @@ function arrivingAt(flow: Flow, target: Node): readonly Value[] {
     case 'VariableDeclarator': {
       const declaration = parentOf(parent);
       const loop = declaration && parentOf(declaration);
-      if (is(loop, 'ForOfStatement') && loop.left === declaration) return flow.elements(flow.sources(loop.right));
+      if (is(loop, 'ForOfStatement') && loop.left === declaration) return iterated(flow, loop.right);
       if (is(loop, 'ForInStatement') && loop.left === declaration) return [flow.values.described(loop)];
       return parent.init ? flow.sources(parent.init) : [];
     }
@@ -110,13 +117,24 @@ function restValues(flow: Flow, rest: Node): readonly Value[] {
 function parameterValues(flow: Flow, fn: FunctionNode, index: number): readonly Value[] {
   const { frame } = flow;
   if (frame?.fn === fn) return flow.inFrame(frame.outer, () => argumentAt(flow, frame.call.arguments, index));
-  return flow.ask(fn, `(${index})`, () => {
+  const passed = (): readonly Value[] => {
     const callers = flow.facts.callersOf(fn);
     const recognised = flow.libraries.flatMap(({ name, recognises }) => {
-      const passed = recognises?.(fn, index);
-      return passed ? flow.values.external({ kind: 'external', library: name, ...passed }) : [];
+      const given = recognises?.(fn, index);
+      return given ? flow.values.external({ kind: 'external', library: name, ...given }) : [];
     });
     if (callers.length + recognised.length === 0) return UNKNOWN;
-    return [...recognised, ...callers.flatMap((caller) => caller.passes(index))];
-  });
+    return [...recognised, ...callers.flatMap((caller) => passedBy(flow, caller, fn, index))];
+  };
+  return frameAround(fn, frame) ? passed() : flow.ask(fn, `(${index})`, passed);
+}
+
+/** A callback that is written in a call of a helper gets what the helper passes it in that call, and in no other. */
+function passedBy(flow: Flow, caller: Caller, callback: FunctionNode, index: number): readonly Value[] {
+  const call = userOf(callback);
+  const isGiven = isCall(call) && call !== caller.site && call.callee !== wrapped(callback);
+  const helpers = isGiven ? flow.functions(call.callee) : [];
+  const helper = helpers.find((fn) => contains(fn, caller.site) && fileOf(fn) === fileOf(caller.site));
+  const frame = isGiven && helper ? flow.frameFor(helper, call) : undefined;
+  return frame ? flow.inFrame(frame, () => caller.passes(index)) : caller.passes(index);
 }

@@ -5,8 +5,10 @@ import {
   CLASSES,
   closest,
   is,
+  isCall,
   isClass,
   isFunction,
+  isMember,
   keyOf,
   type Member,
   type Node,
@@ -107,7 +109,14 @@ function thisValues(flow: Flow, node: Node): readonly Value[] {
   );
   const parent = holder && parentOf(holder);
   const owner = is(parent, 'ClassBody', 'ObjectProperty') ? parentOf(parent) : parent;
-  if (is(owner, 'ObjectExpression')) return [flow.values.written(owner)];
+  if (is(owner, 'ObjectExpression')) {
+    const call = parentOf(owner);
+    const isMixedIn = isCall(call) && fileOf(call).textOf(call.callee) === 'Object.assign';
+    return isMixedIn ? flow.sources(call) : [flow.values.written(owner)];
+  }
+  if (is(parent, 'AssignmentExpression') && isMember(parent.left) && keyOf(parent.left.object) === 'prototype')
+    return flow.sources(parent.left.object);
+  if (is(holder, 'FunctionDeclaration') && /^[A-Z]/.test(holder.id?.name ?? '')) return [flow.values.described(holder)];
   if (!holder || !isClass(owner)) return UNKNOWN;
   return ['static' in holder && holder.static ? flow.values.written(owner) : flow.values.instance(owner)];
 }

@@ -17,7 +17,9 @@ import {
   receiverOf,
   unwrap,
 } from '../syntax.js';
-import { argumentAt, isCollection } from './calls.js';
+import { isCollection } from './built-ins.js';
+import { argumentAt } from './calls.js';
+import { deliveries } from './emitters.js';
 import type { Flow } from './flow.js';
 import { basesOf, constructorOf } from './members.js';
 import { wholeExport } from './modules.js';
@@ -54,7 +56,7 @@ export class Facts {
 
   /** The expressions assigned to one key of a value; with no key, to any. */
   storedIn(owner: Value, key?: string): Node[] {
-    const byKey = this.#stored.get(owner);
+    const byKey = this.#stored.get(this.flow.values.unbound(owner));
     if (!byKey) return [];
     return (key === undefined ? [...byKey.values()] : [byKey.get(key), byKey.get(ANY_KEY)]).flatMap((nodes) => [
       ...(nodes ?? []),
@@ -86,6 +88,8 @@ export class Facts {
         for (const assignment of file.find('AssignmentExpression')) this.#assignment(assignment);
         for (const node of file.find(...CLASSES)) this.#inheritance(node);
       }
+      for (const { listener, caller } of this.flow.followsData ? deliveries(this.flow, files) : [])
+        this.#addCaller(listener, caller);
       this.flow.memo.clear();
     }
   }
@@ -157,7 +161,9 @@ export class Facts {
     };
     if (ITERATES.test(name)) calls(first, (index) => (index === 0 ? flow.elements(flow.sources(receiver)) : UNKNOWN));
     else if (/^reduce(Right)?$/.test(name))
-      calls(first, (index) => (index === 1 ? flow.elements(flow.sources(receiver)) : UNKNOWN));
+      calls(first, (index) =>
+        index === 1 ? flow.elements(flow.sources(receiver)) : index === 0 ? flow.sources(call) : UNKNOWN,
+      );
     else if (/^(sort|toSorted)$/.test(name)) calls(first, () => flow.elements(flow.sources(receiver)));
     else if (name === 'then') calls(first, () => flow.sources(receiver));
     else if (name === 'call') calls(receiver, (index) => argumentAt(flow, call.arguments, index + 1));
@@ -167,7 +173,12 @@ export class Facts {
       const items = call.arguments
         .slice(name === 'set' ? 1 : 0, name === 'run' ? 1 : undefined)
         .filter((item) => !isPrimitive(item));
-      for (const owner of flow.sources(receiver).filter(isCollection))
+      const owners = flow.sources(receiver).filter(isCollection);
+      // A literal can be told apart for each call of its function. The type that it is declared with cannot.
+      const isOnlyType = (owner: Value): boolean =>
+        owner.kind === 'collection' && owner.origin?.type.startsWith('TS') === true;
+      const hasLiteral = owners.some(({ kind }) => kind === 'written');
+      for (const owner of owners.filter((value) => !(hasLiteral && isOnlyType(value))))
         for (const item of items) this.#store(owner, ANY_KEY, item);
     }
   }
@@ -205,7 +216,8 @@ export class Facts {
     this.#count++;
   }
 
-  #store(owner: Value, key: string, value: Node): void {
+  #store(held: Value, key: string, value: Node): void {
+    const owner = this.flow.values.unbound(held);
     // A tuple is made anew each time it is asked for, so nothing could read from it again.
     if (owner.kind === 'collection' && owner.slots) return;
     const byKey = this.#stored.get(owner) ?? new Map<string, Set<Node>>();

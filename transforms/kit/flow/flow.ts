@@ -1,23 +1,27 @@
 import type { Project } from '../project.js';
 import type { SourceFile } from '../source-file.js';
-import { type FunctionNode, is, isFunction, type Node, type NodeOf, stringOf } from '../syntax.js';
+import { type Call, type FunctionNode, is, isFunction, type Node, type NodeOf, stringOf } from '../syntax.js';
 import { thinned } from './crowds.js';
 import { evaluate } from './expressions.js';
 import { Facts } from './facts.js';
-import { type Frame, frameAround } from './frames.js';
+import { type Frame, frameAround, frameFor } from './frames.js';
 import { basesOf, elementsOf, memberOf } from './members.js';
 import { Memo } from './memo.js';
 import { type External, type Library, type Value, Values } from './values.js';
 
+/** A bound on the steps within frames, which are not remembered. Past it, all calls of a function are mixed. */
+const MAX_NESTED_STEPS = 1_000_000;
+
 /**
  * Answers "what can this expression hold?" by walking back through variables, properties, calls, parameters,
  * annotations and imports. It needs no `node_modules` and no checker, so it works on plain JavaScript too.
- * A call's result comes from its own arguments. Inside a function, and in the objects that it makes, all calls are
+ * A call's result comes from its own arguments. Inside a function all its calls are
  * mixed, so an answer may hold more than one run of the program would.
  */
 export class Flow {
   readonly values: Values;
   readonly memo = new Memo();
+  readonly followsData: boolean;
   #facts: Facts | undefined;
   #frame: Frame | undefined;
 
@@ -27,6 +31,7 @@ export class Flow {
     private readonly callers: () => readonly SourceFile[],
   ) {
     this.values = new Values(libraries);
+    this.followsData = libraries.some(({ followsData }) => followsData);
   }
 
   /** Who calls what and who stores what, gathered on first use. */
@@ -59,6 +64,11 @@ export class Flow {
     return this.#frame;
   }
 
+  /** Undefined where the call is to get what the function gives all its callers. */
+  frameFor(fn: FunctionNode, call: Call): Frame | undefined {
+    return this.memo.nested < MAX_NESTED_STEPS ? frameFor(fn, call, this.#frame) : undefined;
+  }
+
   inFrame(frame: Frame | undefined, compute: () => readonly Value[]): readonly Value[] {
     return this.memo.nest(() => this.#answer(frame, compute));
   }
@@ -73,7 +83,7 @@ export class Flow {
     this.#frame = frame;
     const found = compute();
     this.#frame = outer;
-    return found.length > 1 ? thinned([...new Set(found)], this.libraries) : found;
+    return found.length > 1 ? thinned([...new Set(found)], this.followsData) : found;
   }
 
   member(owners: readonly Value[], key: string): Value[] {
@@ -94,9 +104,10 @@ export class Flow {
 
   /** The nodes of these types, written in the repository, that a node may hold. */
   written<Type extends Node['type']>(node: Node, ...types: Type[]): NodeOf<Type>[] {
-    return this.sources(node).flatMap((value) =>
+    const nodes = this.sources(node).flatMap((value) =>
       value.kind === 'written' && is(value.node, ...types) ? [value.node] : [],
     );
+    return [...new Set(nodes)];
   }
 
   functions(node: Node): FunctionNode[] {

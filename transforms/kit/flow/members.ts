@@ -3,13 +3,19 @@ import { boundBy } from '../scope.js';
 import { annotationOf, is, isClass, isFunction, keyOf, type Node } from '../syntax.js';
 import { returnedBy } from './calls.js';
 import type { Flow } from './flow.js';
+import { reopened } from './frames.js';
 import { exportNames, exportOf, wholeExport } from './modules.js';
 import { instancesOf, typeMembers, typeValues } from './types.js';
 import { UNKNOWN, type Value } from './values.js';
 
 export function memberOf(flow: Flow, owner: Value, key: string): readonly Value[] {
-  const stored = flow.facts.storedIn(owner, key).flatMap((node) => flow.sources(node));
-  return [...stored, ...declaredMember(flow, owner, key)];
+  const stored = (): Value[] => flow.facts.storedIn(owner, key).flatMap((node) => flow.sources(node));
+  return asReturned(flow, owner, () => [...stored(), ...declaredMember(flow, owner, key)]);
+}
+
+/** Reads a literal within the call that returned it, if it is bound to one. */
+function asReturned(flow: Flow, owner: Value, read: () => readonly Value[]): readonly Value[] {
+  return owner.kind === 'written' && owner.frame ? flow.inFrame(reopened(owner.frame), read) : read();
 }
 
 function declaredMember(flow: Flow, owner: Value, key: string): readonly Value[] {
@@ -37,6 +43,7 @@ function declaredMember(flow: Flow, owner: Value, key: string): readonly Value[]
         return (
           classMember(flow, node, key, true) ?? flow.member(node.superClass ? flow.sources(node.superClass) : [], key)
         );
+      if (isFunction(node) && key === 'prototype') return [flow.values.described(node)];
       if (is(node, 'ObjectExpression')) return objectMember(flow, node, key);
       if (is(node, 'TSEnumDeclaration')) {
         const member = node.members.find(({ id }) => is(id, 'Identifier') && id.name === key);
@@ -101,7 +108,10 @@ export function basesOf(flow: Flow, node: t.Class): readonly Value[] {
 }
 
 /** What iterating over a value, or reading it by a computed key, may give. */
-export function elementsOf(flow: Flow, owner: Value): readonly Value[] {
+export const elementsOf = (flow: Flow, owner: Value): readonly Value[] =>
+  asReturned(flow, owner, () => heldIn(flow, owner));
+
+function heldIn(flow: Flow, owner: Value): readonly Value[] {
   const stored = flow.facts.storedIn(owner).flatMap((node) => flow.sources(node));
   if (owner.kind === 'collection') return [...stored, ...owner.items()];
   if (owner.kind === 'external') return [...stored, flow.values.step(owner, '[]')];
@@ -114,8 +124,20 @@ export function elementsOf(flow: Flow, owner: Value): readonly Value[] {
   const { node } = owner;
   const parts = is(node, 'ArrayExpression') ? node.elements : is(node, 'ObjectExpression') ? node.properties : [];
   const listed = parts.flatMap((part) => {
-    if (is(part, 'SpreadElement')) return flow.elements(flow.sources(part.argument));
+    if (is(part, 'SpreadElement')) return iterated(flow, part.argument);
     return is(part, 'ObjectProperty', 'ObjectMethod') ? propertyValues(flow, part) : part ? flow.sources(part) : [];
   });
   return [...stored, ...listed];
+}
+
+/** What a loop over an expression, or a spread of it, gets. */
+export function iterated(flow: Flow, node: Node): Value[] {
+  const owners = flow.sources(node);
+  const maps = owners.filter((owner) => owner.kind === 'collection' && owner.keyed);
+  const items = flow.elements(owners.filter((owner) => !maps.includes(owner)));
+  return maps.length > 0 ? [...items, pair(flow, node, flow.elements(maps))] : items;
+}
+
+export function pair(flow: Flow, origin: Node, second: readonly Value[]): Value {
+  return { kind: 'collection', slots: [[flow.values.described(origin)], second], items: () => second };
 }

@@ -14,9 +14,17 @@ export class Memo {
   #depth = 0;
   #waitsOn = Number.POSITIVE_INFINITY;
 
+  #nested = 0;
+
+  /** How many steps `nest` has run since the answers were last cleared. */
+  get nested(): number {
+    return this.#nested;
+  }
+
   /** Runs a step that is not remembered, within the same limit on depth. */
   nest(compute: () => readonly Value[]): readonly Value[] {
     if (this.#depth >= MAX_DEPTH) return UNKNOWN;
+    this.#nested++;
     this.#depth++;
     const values = compute();
     this.#depth--;
@@ -57,5 +65,6 @@ export class Memo {
   clear(): void {
     this.#answers.clear();
     this.#provisional = [];
+    this.#nested = 0;
   }
 }

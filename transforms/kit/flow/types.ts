@@ -1,7 +1,7 @@
 import type * as t from '@babel/types';
 import { declarationOf } from '../scope.js';
 import { fileOf } from '../source-file.js';
-import { annotationOf, is, isClass, keyOf, type Node, stringOf } from '../syntax.js';
+import { annotationOf, is, isClass, isFunction, keyOf, type Node, returnsOf, stringOf } from '../syntax.js';
 import { resultsOf } from './calls.js';
 import type { Flow } from './flow.js';
 import { exportOf, moduleValue, wholeExport } from './modules.js';
@@ -12,6 +12,8 @@ const SEE_THROUGH = /^(Promise|PromiseLike|Awaited|Partial|Required|Readonly|Non
 /** Test libraries' types for a stand-in of their first argument. */
 const STAND_INS = /(^|\.)(Mocked(Object)?|(Deep)?MockProxy|DeepMocked|SinonStubbedInstance)$/;
 const COLLECTIONS = /^(Readonly)?(Array|Set|Map)$|^(Record|WeakMap|Iterable)$/;
+
+const STREAMS = /^(Async)?(Generator|IterableIterator)$|^AsyncIterable$/;
 
 /** The values that an annotation promises. */
 export function typeValues(flow: Flow, type: Node): readonly Value[] {
@@ -81,7 +83,8 @@ function referenceValues(
   if (builtIn === 'InstanceType') return instancesOf(flow, argument(0), type);
   if (SEE_THROUGH.test(builtIn) || (type.typeParameters && STAND_INS.test(fileOf(name).textOf(name))))
     return argument(0);
-  if (COLLECTIONS.test(builtIn)) return [flow.values.collection(type, () => argument(-1))];
+  if (STREAMS.test(builtIn)) return [flow.values.collection(type, () => argument(0))];
+  if (COLLECTIONS.test(builtIn)) return [flow.values.collection(type, () => argument(-1), builtIn.endsWith('Map'))];
   return instancesOf(flow, flow.sources(name), type);
 }
 
@@ -98,6 +101,12 @@ export function instancesOf(flow: Flow, types: readonly Value[], origin: Node): 
     if (type.kind !== 'written') return UNKNOWN;
     const { node } = type;
     if (isClass(node)) return flow.values.instance(node);
+    // A constructor function's instances are taken to be its prototype.
+    if (isFunction(node))
+      return [
+        flow.values.described(node),
+        ...flow.ask(node, 'made', () => returnsOf(node).flatMap((result) => flow.sources(result))),
+      ];
     if (is(node, 'TSTypeAliasDeclaration')) return typeValues(flow, node.typeAnnotation);
     if (is(node, 'TSTypeParameter')) return node.constraint ? typeValues(flow, node.constraint) : UNKNOWN;
     const bases = is(node, 'TSInterfaceDeclaration') ? (node.extends ?? []) : [];

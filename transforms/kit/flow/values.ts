@@ -2,6 +2,7 @@ import type * as t from '@babel/types';
 import type { SourceFile } from '../source-file.js';
 import type { Call, FunctionNode, Node } from '../syntax.js';
 import type { Flow } from './flow.js';
+import type { Frame } from './frames.js';
 
 /** One thing that an expression may hold. Promises are seen through. */
 export type Value = External | Written | Instance | Described | Collection | Module | Unknown;
@@ -24,6 +25,8 @@ export interface External {
 export interface Written {
   readonly kind: 'written';
   readonly node: Node;
+  /** The one call of a helper that returned this literal. */
+  readonly frame?: Frame;
 }
 
 export interface Instance {
@@ -42,6 +45,10 @@ export interface Collection {
   readonly kind: 'collection';
   readonly items: () => readonly Value[];
   readonly slots?: readonly (readonly Value[])[];
+  /** The expression or the type that it comes from. */
+  readonly origin?: Node;
+  /** A `Map`: its items are its values, but a loop over it gets pairs. */
+  readonly keyed?: boolean;
 }
 
 export interface Module {
@@ -76,8 +83,11 @@ export interface Library {
   canonical?(path: string): string;
   /** Paths of plain data that the library passes on, which is the same under any version of it. */
   readonly isData?: RegExp;
-  /** A place that holds more sorts of value than this is generic code. All that it holds is given up as a crowd. */
-  readonly mostSorts?: number;
+  /**
+   * Its plain data is what changes, so data is followed closely: through emitters, and apart for each call of a helper
+   * that wraps it. In return, a place that holds very many sorts of value is given up as a crowd.
+   */
+  readonly followsData?: boolean;
   /** The methods and properties that take callbacks. Functions and constructors are always looked at. */
   readonly takesCallbacks?: RegExp;
   /** The paths whose arguments may be called back, where those are few. By default any may. */
@@ -136,8 +146,18 @@ export class Values {
   }
 
   /** The collection that an expression or a type makes. */
-  collection(origin: Node, items: Collection['items']): Value {
-    return this.#one(origin, 'collection', { kind: 'collection', items });
+  collection(origin: Node, items: Collection['items'], keyed = false): Value {
+    return this.#one(origin, 'collection', { kind: 'collection', origin, items, keyed });
+  }
+
+  /** A value as one chain of calls has it. */
+  within(frame: Frame, origin: Node, value: Value): Value {
+    return this.#one(origin, `within ${frame.path}`, value);
+  }
+
+  /** A literal as all the calls of its function have it. */
+  unbound(value: Value): Value {
+    return value.kind === 'written' && value.frame ? this.written(value.node) : value;
   }
 
   #one(owner: object | undefined, key: string, value: Value): Value {

@@ -1,4 +1,4 @@
-import { isCollection } from '../flow/calls.js';
+import { isCollection } from '../flow/built-ins.js';
 import { declarationOf, referencesTo } from '../scope.js';
 import { fileOf } from '../source-file.js';
 import {

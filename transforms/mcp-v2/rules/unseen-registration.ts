@@ -35,7 +35,7 @@ export const unseenRegistration = defineRule({
 
 function losesServer(file: SourceFile): boolean {
   const { flow } = file.project;
-  // `this` in a constructor function, unlike that in a class, cannot be followed to the methods.
+  // A constructor function, unlike a class, can get its methods in ways that are not followed.
   const stored = file
     .find('AssignmentExpression')
     .some(
@@ -43,7 +43,7 @@ function losesServer(file: SourceFile): boolean {
         isMember(left) &&
         is(left.object, 'ThisExpression') &&
         pathsOf(right).includes('McpServer#') &&
-        flow.sources(left.object).every(({ kind }) => kind === 'unknown'),
+        flow.sources(left.object).every(({ kind }) => kind === 'unknown' || kind === 'described'),
     );
   return (
     stored ||
