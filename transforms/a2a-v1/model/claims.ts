@@ -140,7 +140,9 @@ function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean):
   // What has an SDK type was claimed where it got that type.
   if (shapes.length > 0 && typed && isCast) return;
   for (const literal of literals) claim(literal, wanted, fragment);
-  const gap = claimValues(project, values, wanted, fragment);
+  // A test of `kind` may have given this its type, and the flow also brings what failed the test.
+  const isSifted = own.length > 0 || (typed && shapes.some((shape) => KINDS[shape]));
+  const gap = claimValues(project, values, isSifted ? [...wanted, OTHER] : wanted, fragment);
   if (gap && shapes.length === 0 && literals.length === 0) note(gap);
 }
 

@@ -107,6 +107,10 @@ function resolvedBy(flow: Flow, executor: Node | undefined): readonly Value[] {
   });
 }
 
+/** Whether a path ends in a method that only picks from a list. */
+export const picksItems = (path: string): boolean =>
+  [SAME_ITEMS, ONE_ITEM].some((names) => names.test(path.split('.').at(-1) ?? ''));
+
 export const isCollection = (value: Value): boolean =>
   value.kind === 'collection' || (value.kind === 'written' && is(value.node, 'ArrayExpression'));
 

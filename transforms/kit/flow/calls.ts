@@ -15,7 +15,7 @@ import {
   stringOf,
   within,
 } from '../syntax.js';
-import { builtInResult, methodResult } from './built-ins.js';
+import { builtInResult, methodResult, picksItems } from './built-ins.js';
 import type { Flow } from './flow.js';
 import { frameAround, reopened } from './frames.js';
 import { iterated } from './members.js';
@@ -49,7 +49,12 @@ export function resultOf(flow: Flow, call: Call): readonly Value[] {
 export function resultsOf(flow: Flow, callees: readonly Value[], site: Node, call?: Call): Value[] {
   const given = callees.length <= MAX_FRAMED_CALLEES ? call : undefined;
   return callees.flatMap((callee) => {
-    if (callee.kind === 'external') return flow.values.step(callee, '()', site);
+    if (callee.kind === 'external')
+      return flow.values.step(
+        callee,
+        '()',
+        flow.followsData && picksItems(callee.path) && callee.origin?.type === 'TSTypeReference' ? callee.origin : site,
+      );
     if (callee.kind === 'unknown') return callee;
     if (callee.kind === 'module')
       return resultsOf(
