@@ -23,9 +23,6 @@ const BINDS_TIGHTLY = /^(Identifier|This|(Optional)?(Member|Call)|Parenthesized|
 /** An expression, in parentheses if an operator or a member access would otherwise split it. */
 export const tight = (node: Node): Code => (BINDS_TIGHTLY.test(node.type) ? node : ['(', node, ')']);
 
-/** An expression without its own parentheses, for a place that needs none. */
-export const loose = (node: Node): Node => (is(node, 'ParenthesizedExpression') ? loose(node.expression) : node);
-
 const NEEDS_NO_PARENTHESES =
   /^(VariableDeclarator|ReturnStatement|ObjectProperty|ArrayExpression|TemplateLiteral|AssignmentExpression|ParenthesizedExpression|IfStatement|ArrowFunctionExpression|ConditionalExpression)$/;
 

@@ -14,6 +14,9 @@ export function isTested(node: Node): boolean {
   return user !== undefined && 'test' in user && user.test === wrapped(node) && !is(user, 'SwitchCase');
 }
 
+/** An expression without its own parentheses, for a place that needs none. */
+export const loose = (node: Node): Node => (is(node, 'ParenthesizedExpression') ? loose(node.expression) : node);
+
 const OPEN_PLACES = [
   'VariableDeclarator',
   'ReturnStatement',

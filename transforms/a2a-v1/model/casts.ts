@@ -1,4 +1,5 @@
 import type * as t from '@babel/types';
+import { loose } from '../../kit/expressions.js';
 import { declarationOf, referencesTo } from '../../kit/scope.js';
 import {
   is,
@@ -15,13 +16,10 @@ import {
 import { PARTS } from './schema.js';
 import { typeAt } from './types.js';
 
-const withoutParentheses = (node: Node): Node =>
-  is(node, 'ParenthesizedExpression') ? withoutParentheses(node.expression) : node;
-
 /** The cast that gives a value its type: written on it, or on what a variable starts as. */
 export function castOf(node: Node): t.TSAsExpression | undefined {
   const declarator = is(node, 'Identifier') ? parentOf(declarationOf(node) ?? node) : undefined;
-  const source = withoutParentheses(is(declarator, 'VariableDeclarator') ? (declarator.init ?? node) : node);
+  const source = loose(is(declarator, 'VariableDeclarator') ? (declarator.init ?? node) : node);
   return is(source, 'TSAsExpression') ? source : undefined;
 }
 
@@ -36,7 +34,7 @@ function readsText(use: Node): boolean {
  * does. It can go, and the reads are rewritten like any others.
  */
 export function isPeek(cast: t.TSAsExpression): boolean {
-  if (withoutParentheses(wrapped(cast)) !== cast) return false;
+  if (loose(wrapped(cast)) !== cast) return false;
   const user = userOf(cast);
   const id =
     is(user, 'VariableDeclarator') && is(user.id, 'Identifier') && !user.id.typeAnnotation ? user.id : undefined;

@@ -5,7 +5,6 @@ import { fileOf, perProject } from '../../kit/source-file.js';
 import {
   ancestorsOf,
   calleeName,
-  closest,
   is,
   isCall,
   isNamed,
@@ -17,18 +16,14 @@ import {
   unwrap,
   valueAt,
 } from '../../kit/syntax.js';
+import { type Gap, gapsIn, holdsJson, isParsed } from './gaps.js';
 import { A2A } from './library.js';
+import { isNever } from './narrowed.js';
 import { fieldOf, isData, itemsOf, KINDS, OTHER, PARTS, SCHEME_TYPES, type Shape } from './schema.js';
-import { borrowedIn, claimOf, claimsIn, isForeignType, PARSED, shapesOfValue } from './shapes.js';
-import { expectedAt, isNever, typeAt } from './types.js';
+import { borrowedIn, claimOf, claimsIn, isForeignType } from './shapes.js';
+import { expectedAt, typeAt } from './types.js';
 
 // Walks back from a place where the SDK wants a value to the literals that end up there.
-
-/** Why a value on its way to or from the SDK could not be followed to code that can be rewritten. */
-export type Gap =
-  'any' | 'borrowed' | 'own-type' | 'into-own-type' | 'outside' | 'parsed' | 'pieced' | 'untraced' | 'unrecognised';
-
-export const gapsIn = perProject(() => new Map<Node, { readonly gap: Gap; readonly shape: Shape }>());
 
 /** The keys that tell a shape from the others in its union, and from look-alikes, in a literal that leaves out `kind`. */
 const TELLING_KEYS: readonly (readonly [readonly string[], Shape])[] = [
@@ -118,8 +113,6 @@ export function claim(node: Node | null | undefined, wanted: readonly Shape[], f
   }
 }
 
-export const isParsed = (value: Value): boolean => value.kind === 'external' && PARSED.test(value.path);
-
 const visited = perProject(() => ({ whole: new Set<Node>(), fragment: new Set<Node>() }));
 
 function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean): void {
@@ -133,8 +126,7 @@ function claimIndirect(node: Node, wanted: readonly Shape[], fragment: boolean):
   const isCast = is(node, 'TSAsExpression', 'TSTypeAssertion');
   // A cast on what has the SDK's type already hides nothing.
   if (isCast && typeAt(unwrap(node)).shapes.some((shape) => wanted.includes(shape))) return;
-  if (typed && (loose || (record && shapes.length === 0)))
-    return note(values.some(isParsed) || PARSED.test(fileOf(node).textOf(unwrap(node)).slice(-7)) ? 'parsed' : 'any');
+  if (typed && (loose || (record && shapes.length === 0))) return note(holdsJson(node) ? 'parsed' : 'any');
   if (shapes.length === 0 && values.some(isForeignType)) return note('own-type');
   if (typed && own.length > 0 && shapes.length === 0) return fragment ? undefined : note('own-type');
   // What has an SDK type was claimed where it got that type.
@@ -154,28 +146,6 @@ function isHidden(literal: Node): boolean {
   const parent = parentOf(literal);
   const outer = is(parent, 'ObjectProperty') ? parentOf(parent) : is(parent, 'ArrayExpression') ? parent : undefined;
   return loose || record || own.length > 0 || (outer !== undefined && isHidden(outer));
-}
-
-/** Drops the gaps at values that, whatever their type, are seen to come only from the SDK or from rewritten literals. */
-export function closeGaps(project: Project): void {
-  for (const [node, { gap }] of gapsIn(project)) {
-    const values = gap === 'any' ? project.flow.sources(node).filter((value) => !isPromised(value)) : [];
-    const isKnown = (value: Value): boolean => {
-      const shapes = shapesOfValue(project, value);
-      return shapes.length > 0 && !shapes.includes(OTHER);
-    };
-    if (values.length > 0 && values.every(isKnown)) gapsIn(project).delete(node);
-  }
-}
-
-/** Whether a value is only what a cast claims. */
-function isPromised(value: Value): boolean {
-  const origin = value.kind === 'external' ? value.origin : undefined;
-  return (
-    origin !== undefined &&
-    is(origin, 'TSTypeReference') &&
-    is(closest(origin, 'TSAsExpression', 'TSTypeAnnotation'), 'TSAsExpression')
-  );
 }
 
 function claimValues(

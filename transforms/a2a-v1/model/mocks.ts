@@ -17,7 +17,8 @@ import {
   valueAt,
   within,
 } from '../../kit/syntax.js';
-import { claim, gapsIn } from './claims.js';
+import { claim } from './claims.js';
+import { gapsIn } from './gaps.js';
 import { fieldOf, isData, itemsOf, OTHER, type Shape, shapeOfKind, unique } from './schema.js';
 import { borrowedIn, claimOf, shapesOfValue } from './shapes.js';
 import { describe } from './types.js';

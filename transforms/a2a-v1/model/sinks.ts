@@ -16,7 +16,8 @@ import {
   valueAt,
   within,
 } from '../../kit/syntax.js';
-import { claim, closeGaps, gapsIn, isConstAssertion, isParsed, PARTIAL_MATCH } from './claims.js';
+import { claim, isConstAssertion, PARTIAL_MATCH } from './claims.js';
+import { closeGaps, gapsIn, holdsJson } from './gaps.js';
 import { implementersIn, methodOf } from './implementers.js';
 import { claimDoubles, claimMocked } from './mocks.js';
 import { keepOverridesPartial } from './overrides.js';
@@ -52,19 +53,18 @@ export function claimLiterals(project: Project): void {
   closeGaps(project);
 }
 
+/** The text is asked first, which spares the checker and the flow nearly every expression. */
+const mayBeJson = (node: Node): boolean =>
+  /JSON\.parse|\.json\(\)|\.body\b/.test(fileOf(node).textOf(node)) && typeAt(node).loose && holdsJson(node);
+
 function claimExpected(node: Node): void {
   const { shapes, own } = expectedAt(node);
   // Where a type of the repository's own would do as well, plain JavaScript has to show which it means.
   claim(node, own.length > 0 && !fileOf(node).typed ? [...shapes, OTHER] : shapes);
   const { project } = fileOf(node);
   const [inside] =
-    shapes.length === 0 &&
-    own.length > 0 &&
-    /JSON\.parse|\.json\(\)|\.body\b/.test(fileOf(node).textOf(node)) &&
-    typeAt(node).loose
-      ? shapesInside(project, expectedAt(node))
-      : [];
-  if (inside && project.flow.sources(node).some(isParsed)) gapsIn(project).set(node, { gap: 'parsed', shape: inside });
+    shapes.length === 0 && own.length > 0 && mayBeJson(node) ? shapesInside(project, expectedAt(node)) : [];
+  if (inside) gapsIn(project).set(node, { gap: 'parsed', shape: inside });
   const leaving =
     shapes.length === 0 && own.some((type) => type.getProperty('kind')) ? typeAt(node).shapes.find(isData) : undefined;
   if (leaving) gapsIn(fileOf(node).project).set(node, { gap: 'into-own-type', shape: leaving });

@@ -152,7 +152,7 @@ function writtenAt(project: Project, declaration: TS.Node): Node | undefined {
 
 const types = new WeakMap<Node, TS.Type | undefined>();
 
-function rawType(node: Node): TS.Type | undefined {
+export function rawType(node: Node): TS.Type | undefined {
   if (!types.has(node)) types.set(node, fileOf(node).project.oracle.typeOf(node));
   return types.get(node);
 }
@@ -178,43 +178,6 @@ export function declaredAt(node: Node): Typed {
   return indexed
     ? { ...typeAt(node), shapes: typeAt(node.object).shapes.map((shape) => shape.replace('[]', '')) }
     : typeAt(node);
-}
-
-/** Whether the checker sees `undefined` among an expression's values; undefined where it cannot tell. */
-export function mayBeUndefined(node: Node): boolean | undefined {
-  const { ts } = fileOf(node).project.oracle.load();
-  const [type, { loose, unresolved }] = [rawType(node), typeAt(node)];
-  if (!type || loose || unresolved) return undefined;
-  return (type.isUnion() ? type.types : [type]).some(({ flags }) => (flags & ts.TypeFlags.Undefined) !== 0);
-}
-
-/** Whether the place where an expression stands asks for a type that has no `undefined`. */
-export function refusesUndefined(node: Node): boolean {
-  const { oracle } = fileOf(node).project;
-  const { ts, checker } = oracle.load();
-  const found = oracle.nodeOf(node);
-  const type = found && ts.isExpression(found) ? checker.getContextualType(found) : undefined;
-  return type !== undefined && !checker.isTypeAssignableTo(checker.getUndefinedType(), type);
-}
-
-/** The strings that are left of a name's or a member's type, if tests on the way have ruled out some. */
-export function narrowedWords(node: Node): string[] {
-  const { oracle } = fileOf(node).project;
-  const { checker } = oracle.load();
-  const wordsOf = (type: TS.Type | undefined): string[] =>
-    (type?.isUnion() ? type.types : [type]).flatMap((member) => (member?.isStringLiteral() ? member.value : []));
-  const found = oracle.nodeOf(node);
-  const symbol = found && checker.getSymbolAtLocation(found);
-  const left = wordsOf(rawType(node));
-  return symbol && left.length < wordsOf(checker.getTypeOfSymbol(symbol)).length ? left : [];
-}
-
-export const isUnknown = (node: Node): boolean =>
-  rawType(node) === fileOf(node).project.oracle.load().checker.getUnknownType();
-
-/** Whether narrowing has left an expression with no possible value. */
-export function isNever(node: Node): boolean {
-  return rawType(node) === fileOf(node).project.oracle.load().checker.getNeverType();
 }
 
 /** The functions of the repository that a call runs, given the expression that is called. */

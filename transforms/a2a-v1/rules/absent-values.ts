@@ -5,15 +5,12 @@ import { declarationOf, isBindingName } from '../../kit/scope.js';
 import { fileOf } from '../../kit/source-file.js';
 import {
   calleeName,
-  callOf,
   is,
   isCall,
-  isNamed,
   isRepeatable,
   isWritten,
   keyOf,
   MEMBERS,
-  memberOn,
   type Node,
   type NodeOf,
   parentOf,
@@ -25,10 +22,11 @@ import {
 import { comparedWith, isKnownPresent, isTested, referenceText } from '../model/conditions.js';
 import { emptyValueOf, emptyValueRead } from '../model/empty.js';
 import { isNothing } from '../model/enums.js';
+import { mayBeUndefined } from '../model/narrowed.js';
 import { takenIn } from '../model/reads.js';
 import { claimOf } from '../model/shapes.js';
-import { mayBeUndefined } from '../model/types.js';
 import { replaceLoosely, styled, tight } from '../rewrite.js';
+import { expectEmpty } from './expectations.js';
 
 /** Makes a use of a string that is `''` when absent behave as it did when it was `undefined`. */
 export function emptyAsAbsent(read: Node): void {
@@ -149,25 +147,6 @@ function askForContent(test: NodeOf<'BinaryExpression'>): void {
   const user = parentOf(test);
   if (is(user, 'LogicalExpression') && user.operator === '&&') file.replace(test, both);
   else replaceLoosely(test, both);
-}
-
-/** A test that expected a field to be left out now expects it empty. False if the read is no test's subject. */
-function expectEmpty(read: Node, empty: string): boolean {
-  const expectation = userOf(read);
-  if (!isCall(expectation) || !isNamed(expectation.callee, 'expect')) return false;
-  const first = memberOn(expectation);
-  const matcher = first && keyOf(first) === 'not' ? memberOn(first) : first;
-  const call = matcher && callOf(matcher);
-  if (!matcher || !call) return false;
-  const [expected] = call.arguments;
-  if (keyOf(matcher) === 'toBeUndefined') {
-    const file = fileOf(read);
-    const optional = is(unwrap(read), 'OptionalMemberExpression') ? ` ?? ${styled(file, empty)}` : '';
-    if (optional) file.wrap(read, '', optional);
-    file.replace({ start: matcher.property.start, end: call.end }, `toEqual(${styled(file, empty)})`);
-    return true;
-  }
-  return expected !== undefined && is(expected, 'StringLiteral', 'TemplateLiteral');
 }
 
 export const absentValues = defineRule({

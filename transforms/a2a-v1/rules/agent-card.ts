@@ -4,11 +4,9 @@ import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
 import { perProject, type SourceFile } from '../../kit/source-file.js';
 import {
-  closest,
   is,
   isRepeatable,
   isWritten,
-  MEMBERS,
   type Member,
   type Node,
   parentOf,
@@ -16,15 +14,15 @@ import {
   stringOf,
   userOf,
   valueAt,
-  within,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { isTested } from '../model/conditions.js';
-import { take, takenIn, takeReads, usesOf } from '../model/reads.js';
+import { take, takeReads, usesOf } from '../model/reads.js';
 import { callsOfExport, claimOf, holds, methodCalls } from '../model/shapes.js';
 import { expectedAt } from '../model/types.js';
 import { dotOf, removeIfUnused, replaceProperty, reshape, styled, tight, valueCode } from '../rewrite.js';
 import { compilerOptionsOf } from '../settings.js';
+import { reportExpectedVersion } from './expectations.js';
 import { extendsWhole, missingFields } from './required-fields.js';
 
 const CARD = ['AgentCard'];
@@ -188,18 +186,6 @@ function rewriteReads(file: SourceFile): void {
       continue;
     file.replace(take(target), [target.object, '.supportedInterfaces']);
     file.wrap(assignment.right, [helper(file, 'interfacesAt'), '(', file.textOf(target.object), ', '], ')');
-  }
-}
-
-/** A test that fetches the card gets it from the compatibility layer, which words the version differently. */
-function reportExpectedVersion(file: SourceFile): void {
-  for (const version of file.find('StringLiteral').filter(({ value }) => /^0\.[23]\.\d+$/.test(value))) {
-    const statement = closest(version, 'ExpressionStatement');
-    const card = closest(version, 'ObjectExpression');
-    const isRewritten =
-      claimOf(card) || (statement && within(statement, ...MEMBERS).some((member) => takenIn(file).has(member)));
-    if (statement && !isRewritten && /^(expect|assert)\b.*\bprotocolVersion\b/s.test(file.textOf(statement)))
-      file.followUp(version, 'check', 'The card that 0.3 callers are served now says `protocolVersion: "0.3"`.');
   }
 }
 

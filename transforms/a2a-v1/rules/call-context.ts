@@ -21,9 +21,9 @@ import {
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { implementersOf, methodOf } from '../model/implementers.js';
+import { isUnknown, mayBeUndefined } from '../model/narrowed.js';
 import { HANDLER, signatureOf } from '../model/schema.js';
 import { callsOfExport, claimOf, exportNameOf, holds, methodCalls } from '../model/shapes.js';
-import { isUnknown, mayBeUndefined } from '../model/types.js';
 import { callCode, replaceLiteral, sdkName, styled, tight } from '../rewrite.js';
 import { SERVER } from '../targets.js';
 

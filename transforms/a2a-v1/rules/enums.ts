@@ -1,3 +1,4 @@
+import { loose } from '../../kit/expressions.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { defineRule } from '../../kit/rule.js';
 import { isBindingName } from '../../kit/scope.js';
@@ -29,8 +30,8 @@ import {
   slotEnum,
   wantedAt,
 } from '../model/enums.js';
-import { narrowedWords } from '../model/types.js';
-import { loose, replaceLoosely, replaceValue, sdkName } from '../rewrite.js';
+import { narrowedWords } from '../model/narrowed.js';
+import { replaceLoosely, replaceValue, sdkName } from '../rewrite.js';
 import { SDK } from '../targets.js';
 
 const HELPERS = {

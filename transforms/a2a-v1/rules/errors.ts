@@ -1,4 +1,5 @@
 import { type Code, endOf, startOf } from '../../kit/edits.js';
+import { loose } from '../../kit/expressions.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
@@ -27,7 +28,7 @@ import { comparedWith } from '../model/conditions.js';
 import { takeReads } from '../model/reads.js';
 import { at, HANDLER } from '../model/schema.js';
 import { callsOfExport, exportNameOf, holds, methodCalls } from '../model/shapes.js';
-import { callCode, loose, sdkName } from '../rewrite.js';
+import { callCode, sdkName } from '../rewrite.js';
 import { ERRORS } from '../targets.js';
 
 export const errorData = defineRule({

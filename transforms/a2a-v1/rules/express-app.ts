@@ -1,5 +1,6 @@
 import type { Code } from '../../kit/edits.js';
 import { contains } from '../../kit/edits.js';
+import { loose } from '../../kit/expressions.js';
 import { importsOf } from '../../kit/imports/editor.js';
 import { statementsOf } from '../../kit/imports/statements.js';
 import { objectCode } from '../../kit/lists.js';
@@ -7,7 +8,7 @@ import { defineRule } from '../../kit/rule.js';
 import { CLASSES, is, isNamed, type Node, parentOf, receiverOf } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { callsOfExport, exportNameOf, methodCalls } from '../model/shapes.js';
-import { callCode, loose } from '../rewrite.js';
+import { callCode } from '../rewrite.js';
 import { SDK_SPECIFIER } from '../targets.js';
 
 const property = (key: string, value: Node | undefined): Code[] =>

@@ -1,3 +1,4 @@
+import { loose } from '../../kit/expressions.js';
 import { removeItems } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, referencesTo } from '../../kit/scope.js';
@@ -8,7 +9,7 @@ import { callSitesOf } from '../model/call-sites.js';
 import { takeKeyTests, takeReads } from '../model/reads.js';
 import { STATUS_UPDATE } from '../model/schema.js';
 import { claimOf } from '../model/shapes.js';
-import { loose, removeIfUnused, replaceLink } from '../rewrite.js';
+import { removeIfUnused, replaceLink } from '../rewrite.js';
 
 const ENDS_STREAM = /^(completed|failed|canceled|rejected|input-required)$/;
 

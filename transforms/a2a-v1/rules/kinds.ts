@@ -1,6 +1,6 @@
 import type * as t from '@babel/types';
 import { contains } from '../../kit/edits.js';
-import { isEquality } from '../../kit/expressions.js';
+import { isEquality, loose } from '../../kit/expressions.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf, referencesTo } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
@@ -24,11 +24,12 @@ import {
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { comparedWith, referenceText } from '../model/conditions.js';
+import { isNever, mayBeUndefined, refusesUndefined } from '../model/narrowed.js';
 import { takeKeyTests, takeReads } from '../model/reads.js';
 import { EVENTS, KINDS, PARTS, shapeOfKind } from '../model/schema.js';
 import { holds } from '../model/shapes.js';
-import { isNever, mayBeUndefined, refusesUndefined, typeAt } from '../model/types.js';
-import { dotOf, loose, replaceLink, replaceLoosely } from '../rewrite.js';
+import { typeAt } from '../model/types.js';
+import { dotOf, replaceLink, replaceLoosely } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
 import { closeSwitch, keepExhaustive, lineBefore } from './switches.js';
 

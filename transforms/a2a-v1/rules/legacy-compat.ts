@@ -15,8 +15,8 @@ import {
   valueAt,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
+import { mayBeUndefined } from '../model/narrowed.js';
 import { callsOfExport, claimOf, exportNameOf } from '../model/shapes.js';
-import { mayBeUndefined } from '../model/types.js';
 import { sdkName, styled, tight } from '../rewrite.js';
 import { COMPAT } from '../targets.js';
 

@@ -1,5 +1,5 @@
 import type { Code } from '../../kit/edits.js';
-import { isEquality } from '../../kit/expressions.js';
+import { isEquality, loose } from '../../kit/expressions.js';
 import { defineRule } from '../../kit/rule.js';
 import { declarationOf } from '../../kit/scope.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
@@ -27,7 +27,7 @@ import { type Condition, conditionsAt, referenceText } from '../model/conditions
 import { take, takeReads, usesOf } from '../model/reads.js';
 import type { Shape } from '../model/schema.js';
 import { declaredAt, typeAt } from '../model/types.js';
-import { dotOf, loose, replaceLink, styled } from '../rewrite.js';
+import { dotOf, replaceLink, styled } from '../rewrite.js';
 import { emptyAsAbsent } from './absent-values.js';
 
 /** Whether a test on the way has shown which kind of part a reference is. */

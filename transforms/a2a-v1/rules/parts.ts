@@ -1,11 +1,12 @@
 import type * as t from '@babel/types';
+import { loose } from '../../kit/expressions.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf } from '../../kit/source-file.js';
 import { is, keyOf, valueAt } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { at } from '../model/schema.js';
 import { claimOf } from '../model/shapes.js';
-import { callCode, loose, replaceLiteral } from '../rewrite.js';
+import { callCode, replaceLiteral } from '../rewrite.js';
 
 const CONTENT_KEYS: Readonly<Record<string, string>> = { TextPart: 'text', DataPart: 'data', FilePart: 'file' };
 

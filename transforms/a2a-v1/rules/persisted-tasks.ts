@@ -17,8 +17,8 @@ import {
   within,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
-import { gapsIn } from '../model/claims.js';
 import { dataIn } from '../model/contents.js';
+import { gapsIn } from '../model/gaps.js';
 import { type Implementer, implementersIn, methodOf } from '../model/implementers.js';
 import { take } from '../model/reads.js';
 import { OTHER } from '../model/schema.js';

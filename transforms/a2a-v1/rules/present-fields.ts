@@ -16,10 +16,11 @@ import {
   wrapped,
 } from '../../kit/syntax.js';
 import { comparedWith, isKnownPresent, isTested } from '../model/conditions.js';
+import { mayBeUndefined, refusesUndefined } from '../model/narrowed.js';
 import { takenIn } from '../model/reads.js';
 import { at, OTHER, REQUIRED_OBJECTS } from '../model/schema.js';
 import { fieldRead, holds } from '../model/shapes.js';
-import { mayBeUndefined, refusesUndefined, typeAt } from '../model/types.js';
+import { typeAt } from '../model/types.js';
 import { replaceValue } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
 

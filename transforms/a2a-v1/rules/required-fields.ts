@@ -16,10 +16,11 @@ import {
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { EMPTY, emptyValueRead } from '../model/empty.js';
+import { mayBeUndefined } from '../model/narrowed.js';
 import { isOverrides } from '../model/overrides.js';
 import { ARTIFACT_UPDATE, at, type Shape, STATUS_UPDATE } from '../model/schema.js';
 import { claimOf, holds } from '../model/shapes.js';
-import { expectedAt, mayBeUndefined, typeAt } from '../model/types.js';
+import { expectedAt, typeAt } from '../model/types.js';
 import { replaceLiteral, replaceValue, reshape, styled, tight } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
 

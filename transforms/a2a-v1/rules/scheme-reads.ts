@@ -1,12 +1,14 @@
 import type { Code } from '../../kit/edits.js';
+import { loose } from '../../kit/expressions.js';
 import type { SourceFile } from '../../kit/source-file.js';
 import { is, isWritten, type Member, memberOn, type Node, stringOf, userOf, within } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { comparedWith } from '../model/conditions.js';
+import { isNever, mayBeUndefined } from '../model/narrowed.js';
 import { take, takeReads, usesOf } from '../model/reads.js';
 import { SCHEME_CASES, SCHEME_TYPES } from '../model/schema.js';
-import { declaredAt, isNever, mayBeUndefined, typeAt } from '../model/types.js';
-import { dotOf, loose, replaceLink } from '../rewrite.js';
+import { declaredAt, typeAt } from '../model/types.js';
+import { dotOf, replaceLink } from '../rewrite.js';
 import { checksUndefined } from '../settings.js';
 import { emptyAsAbsent } from './absent-values.js';
 import { keepExhaustive } from './switches.js';

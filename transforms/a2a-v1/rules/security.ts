@@ -1,4 +1,5 @@
 import type * as t from '@babel/types';
+import { loose } from '../../kit/expressions.js';
 import { defineRule } from '../../kit/rule.js';
 import { fileOf, type SourceFile } from '../../kit/source-file.js';
 import {
@@ -13,11 +14,12 @@ import {
   valueAt,
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
+import { mayBeUndefined } from '../model/narrowed.js';
 import { take, usesOf } from '../model/reads.js';
 import { at, SCHEME_CASES, type Shape } from '../model/schema.js';
 import { claimOf } from '../model/shapes.js';
-import { expectedAt, mayBeUndefined } from '../model/types.js';
-import { loose, replaceLink, replaceProperty, reshape, valueCode } from '../rewrite.js';
+import { expectedAt } from '../model/types.js';
+import { replaceLink, replaceProperty, reshape, valueCode } from '../rewrite.js';
 import { missingFields } from './required-fields.js';
 import { rewriteSchemeReads } from './scheme-reads.js';
 

@@ -2,9 +2,9 @@ import type { Code } from '../../kit/edits.js';
 import { renameMember } from '../../kit/lists.js';
 import { defineRule } from '../../kit/rule.js';
 import { is, isWritten, type Node, parentOf, propertyOf } from '../../kit/syntax.js';
+import { mayBeUndefined } from '../model/narrowed.js';
 import { take, takeReads, usesOf } from '../model/reads.js';
 import { claimOf } from '../model/shapes.js';
-import { mayBeUndefined } from '../model/types.js';
 import { dotOf, replaceLoosely, replaceProperty, tight } from '../rewrite.js';
 
 const CONFIGURATION = ['MessageSendConfiguration'];

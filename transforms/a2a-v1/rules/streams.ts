@@ -5,10 +5,10 @@ import { fileOf } from '../../kit/source-file.js';
 import { type Call, is, keyOf, memberOn, type Node, parentOf, stringOf, userOf } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { comparedWith } from '../model/conditions.js';
+import { isNever } from '../model/narrowed.js';
 import { take } from '../model/reads.js';
 import { at, CLIENTS, HANDLER } from '../model/schema.js';
 import { methodCalls } from '../model/shapes.js';
-import { isNever } from '../model/types.js';
 import { prependStatement, replaceValue } from '../rewrite.js';
 
 const CASES: Readonly<Record<string, string>> = {

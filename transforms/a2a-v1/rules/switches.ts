@@ -5,9 +5,9 @@ import { referencesTo } from '../../kit/scope.js';
 import type { SourceFile } from '../../kit/source-file.js';
 import { annotationOf, closest, is, isCall, type Node, parentOf, receiverOf, stringOf } from '../../kit/syntax.js';
 import { exits } from '../model/conditions.js';
+import { isNever } from '../model/narrowed.js';
 import { shapeOfKind } from '../model/schema.js';
 import { shapesOf } from '../model/shapes.js';
-import { isNever } from '../model/types.js';
 import { replaceValue } from '../rewrite.js';
 
 // The clauses that a switch needs to stay exhaustive.

@@ -16,9 +16,9 @@ import {
   valueAt,
 } from '../../kit/syntax.js';
 import { castOf } from '../model/casts.js';
-import { type Gap, gapsIn } from '../model/claims.js';
 import { comparedWith } from '../model/conditions.js';
 import { isWord } from '../model/enums.js';
+import { type Gap, gapsIn } from '../model/gaps.js';
 import { A2A } from '../model/library.js';
 import { takenIn } from '../model/reads.js';
 import { BUS, CLIENTS, HANDLER, shapeOfKind } from '../model/schema.js';

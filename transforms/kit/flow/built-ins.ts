@@ -42,7 +42,7 @@ export function builtInResult(flow: Flow, call: Call): readonly Value[] | undefi
     case 'vi.fn':
     case 'jest.fn':
     case 'mock.fn':
-      return [...first(), ...resultsOf(flow, flow.sources(call.callee), call)];
+      return flow.followsData ? [...first(), ...resultsOf(flow, flow.sources(call.callee), call)] : undefined;
     case 'vi.hoisted':
       return resultsOf(flow, first(), call);
     case 'sinon.createStubInstance':

@@ -84,7 +84,7 @@ export interface Library {
   /** Paths of plain data that the library passes on, which is the same under any version of it. */
   readonly isData?: RegExp;
   /**
-   * Its plain data is what changes, so data is followed closely: through emitters, and apart for each call of a helper
+   * Its plain data is what changes, so data is followed closely: through emitters and spies, and apart for each call of a helper
    * that wraps it. In return, a place that holds very many sorts of value is given up as a crowd.
    */
   readonly followsData?: boolean;
