@@ -16,7 +16,7 @@ import {
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
-import { isJsonRpcError } from '@a2a-js/sdk/errors';
+import { isJsonRpcError, toJsonRpcError } from '@a2a-js/sdk/errors';
 
 ${legacyCompat(compat, 'Lets clients call agents that still speak protocol 0.3.')}
 
@@ -93,11 +93,21 @@ export function toResult<Result>(result: Result): { result: Result; error?: unde
   return { result };
 }
 
+function toErrorBody(code: number, message: string, data: JSONRPCError['data'] | unknown[]): JSONRPCError {
+  if (data === undefined) return { code, message };
+  return { code, message, data: Array.isArray(data) ? { details: data } : data };
+}
+
 /** An agent's refusal, as a value. Any other failure, such as a network fault, still throws. */
 export function toRefusal(error: unknown): JSONRPCErrorResponse & { result?: undefined } {
   if (!isJsonRpcError(error)) throw error;
-  const { envelopeCode: code, message, data } = error;
-  return { error: data === undefined ? { code, message } : { code, message, data: Array.isArray(data) ? { details: data } : data } };
+  return { error: toErrorBody(error.envelopeCode, error.message, error.data) };
+}
+
+/** What a JSON-RPC response says of an error of our own. */
+export function errorBodyOf(error: unknown): JSONRPCError {
+  const { code, message, data } = toJsonRpcError(error);
+  return toErrorBody(code, message, data);
 }
 
 /** An agent's answer or its refusal. */

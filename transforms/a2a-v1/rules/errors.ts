@@ -25,6 +25,7 @@ import {
 } from '../../kit/syntax.js';
 import { helper } from '../helpers/helpers.js';
 import { comparedWith } from '../model/conditions.js';
+import { refusesUndefined } from '../model/narrowed.js';
 import { takeReads } from '../model/reads.js';
 import { at, HANDLER } from '../model/schema.js';
 import { callsOfExport, exportNameOf, holds, methodCalls } from '../model/shapes.js';
@@ -150,8 +151,12 @@ export const errors = defineRule({
     const caught = file.find(...MEMBERS).filter((member) => keyOf(member) === 'code' && isCaughtCode(member));
     for (const read of new Set([...takeReads(file, ['A2AError'], 'code'), ...caught]))
       file.replace(read, [converted(read.object), '.code']);
-    for (const call of methodCalls(file, ['A2AError'], 'toJSONRPCError'))
-      file.replace(call, converted(receiverOf(call) ?? call));
+    for (const call of methodCalls(file, ['A2AError'], 'toJSONRPCError')) {
+      const error = receiverOf(call) ?? call;
+      // 1.x may give `data` as a list, which a place that is typed for 0.3's errors does not take.
+      const isTyped = file.typed && refusesUndefined(call);
+      file.replace(call, isTyped ? [helper(file, 'errorBodyOf'), '(', loose(error), ')'] : converted(error));
+    }
     for (const { superClass } of file.find(...CLASSES))
       if (superClass && exportNameOf(superClass) === 'A2AError')
         file.followUp(
