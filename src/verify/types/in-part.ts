@@ -37,5 +37,9 @@ export async function compareInPart(
   const names = missing.slice(0, NAMED).map((name) => `\`${name.replaceAll('`', "'")}\``);
   const rest = missing.length > NAMED ? ` and ${missing.length - NAMED} more` : '';
   const without = missing.length > 0 ? `${names.join(', ')}${rest}` : "the project's lockfile and settings";
-  return { ...outcome, partial: true, detail: `${outcome.detail}, checked without ${without} because ${reason}` };
+  return {
+    ...outcome,
+    partial: true,
+    detail: `${outcome.detail}, checked without ${without} because the project does not install (${reason})`,
+  };
 }
