@@ -133,6 +133,11 @@ export class Project {
     return result instanceof SourceFile ? result : undefined;
   }
 
+  /** The `files` that are not held. */
+  get moving(): SourceFile[] {
+    return this.files.filter(({ path }) => !this.held.has(path));
+  }
+
   /** Every file parsed so far: `files`, and those that values were followed into. */
   get parsed(): SourceFile[] {
     return [...this.#parsed.values()].filter((result) => result instanceof SourceFile);

@@ -71,12 +71,12 @@ const onlyRelabels = ({ properties }: t.ObjectExpression): boolean =>
   properties.every((item) => is(item, 'SpreadElement') || /^(metadata|taskId|contextId)$/.test(keyOf(item) ?? ''));
 
 function claimLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], fragment: boolean): void {
+  const { project, typed } = fileOf(literal);
   // A value that is used whole is whole, even if it is also spread into another.
   const known = claimOf(literal);
-  if ((known && (fragment || !known.fragment)) || borrowedIn(fileOf(literal).project).has(literal)) return;
+  if ((known && (fragment || !known.fragment)) || borrowedIn(project).has(literal)) return;
   const shape = shapeOfLiteral(literal, wanted);
-  if (shape) claimsIn(fileOf(literal).project).set(literal, { shape, fragment });
-  const { project, typed } = fileOf(literal);
+  if (shape) claimsIn(project).set(literal, { shape, fragment });
   const isStray = !shape && !typed && !fragment && itemsOf(wanted).length === 0 && !wanted.includes(OTHER);
   if (isStray && !onlyRelabels(literal)) {
     const isPieced = valueAt(literal, 'kind') !== undefined && stringOf(valueAt(literal, 'kind')) === undefined;

@@ -1,5 +1,4 @@
 import { contains } from '../../kit/edits.js';
-import type { Project } from '../../kit/project.js';
 import { fileOf, perProject } from '../../kit/source-file.js';
 import {
   CALLS,
@@ -15,14 +14,14 @@ import {
   stringOf,
   within,
 } from '../../kit/syntax.js';
-import { implementersIn, methodOf } from './implementers.js';
+import { implementersOf, methodOf } from './implementers.js';
 import { executorMethodName } from './library.js';
 import { BUS, type Shape, unique } from './schema.js';
 import { holds, methodCalls, shapesOf } from './shapes.js';
 import { calleesOf } from './types.js';
 
 const publishCallsIn = perProject((project): Call[] =>
-  project.files.filter(({ path }) => !project.held.has(path)).flatMap((file) => methodCalls(file, [BUS], 'publish')),
+  project.moving.flatMap((file) => methodCalls(file, [BUS], 'publish')),
 );
 
 /** The object literals that are published to in place of a bus. */
@@ -35,30 +34,25 @@ export const busDoublesIn = perProject(
 
 /** The parameters at which the repository's code receives events from a bus, or stands in for one. */
 export const listenerParameters = perProject((project): Node[] => {
-  const listeners = project.files
-    .filter(({ path }) => !project.held.has(path))
+  const listeners = project.moving
     .flatMap((file) => methodCalls(file, [BUS], 'on', 'once'))
     .flatMap(({ arguments: [name, listener] }) =>
       stringOf(name) === 'event' && listener ? project.flow.functions(listener) : [],
     );
-  const publishers = implementersIn(project).flatMap(
-    ({ node, shape }) => (shape === BUS && methodOf(node, 'publish')) || [],
-  );
+  const publishers = implementersOf(project, BUS).flatMap(({ node }) => methodOf(node, 'publish') ?? []);
   const doubles = publishCallsIn(project).flatMap(({ callee }) => project.flow.functions(callee));
   return unique([...listeners, ...publishers, ...doubles])
     .flatMap((fn) => parametersOf(fn)[0] ?? [])
     .filter((node) => is(node, 'Identifier', 'ObjectPattern'));
 });
 
-/** A method of every executor in the repository. */
-export const executorMethods = (project: Project, name: string): FunctionNode[] =>
+/** The `execute` of every executor in the repository. */
+export const executeMethodsIn = perProject((project): FunctionNode[] =>
   unique([
-    ...implementersIn(project).flatMap(({ node, shape }) => (shape === 'AgentExecutor' && methodOf(node, name)) || []),
-    ...project.files
-      .filter(({ path }) => !project.held.has(path))
-      .flatMap((file) => file.find(...FUNCTIONS))
-      .filter((fn) => executorMethodName(fn) === name),
-  ]);
+    ...implementersOf(project, 'AgentExecutor').flatMap(({ node }) => methodOf(node, 'execute') ?? []),
+    ...project.moving.flatMap((file) => file.find(...FUNCTIONS)).filter((fn) => executorMethodName(fn) === 'execute'),
+  ]),
+);
 
 export interface Publication {
   /** The call that leads to it from the code that was asked about. */

@@ -31,7 +31,7 @@ const WHOLE_MATCH = /^(to(Strict)?Equal|deep(Strict)?Equal)$/;
 
 /** Finds every literal that is an SDK value, starting from the places that ask for one. */
 export function claimLiterals(project: Project): void {
-  const files = project.files.filter(({ path }) => !project.held.has(path));
+  const files = project.moving;
   // Where two places disagree the first wins, and an annotation binds more tightly than a later use.
   for (const file of files) for (const call of file.find(...CALLS)) claimArguments(call, true);
   for (const file of files) for (const node of typedPlaces(file)) claimExpected(node);
@@ -58,16 +58,16 @@ const mayBeJson = (node: Node): boolean =>
   /JSON\.parse|\.json\(\)|\.body\b/.test(fileOf(node).textOf(node)) && typeAt(node).loose && holdsJson(node);
 
 function claimExpected(node: Node): void {
-  const { shapes, own } = expectedAt(node);
+  const expected = expectedAt(node);
+  const { shapes, own } = expected;
   // Where a type of the repository's own would do as well, plain JavaScript has to show which it means.
   claim(node, own.length > 0 && !fileOf(node).typed ? [...shapes, OTHER] : shapes);
   const { project } = fileOf(node);
-  const [inside] =
-    shapes.length === 0 && own.length > 0 && mayBeJson(node) ? shapesInside(project, expectedAt(node)) : [];
+  const [inside] = shapes.length === 0 && own.length > 0 && mayBeJson(node) ? shapesInside(project, expected) : [];
   if (inside) gapsIn(project).set(node, { gap: 'parsed', shape: inside });
   const leaving =
     shapes.length === 0 && own.some((type) => type.getProperty('kind')) ? typeAt(node).shapes.find(isData) : undefined;
-  if (leaving) gapsIn(fileOf(node).project).set(node, { gap: 'into-own-type', shape: leaving });
+  if (leaving) gapsIn(project).set(node, { gap: 'into-own-type', shape: leaving });
 }
 
 function claimArguments(call: Call, onlyLiterals: boolean): void {

@@ -100,18 +100,21 @@ function emptyListAsAbsent(read: Node): void {
     return;
   }
   // `list && list.length` asks the right question already.
-  const operands = operandsAround(is(user, 'UnaryExpression') ? user : read);
-  const asksLength = operands.some(
-    (operand) =>
-      startOf(operand) > startOf(read) &&
-      file
-        .textOf(operand)
-        .replace(/[\s?!]/g, '')
-        .includes(`${referenceText(read)}.length`),
-  );
+  const asksLength = isReadLater(is(user, 'UnaryExpression') ? user : read, `${referenceText(read)}.length`);
   if (!isTested(read) || asksLength) return;
   // Where `list && view` is itself a value, a length of 0 would be shown.
   file.wrap(read, '', isOnlyTested(read) ? length : `${length} > 0`);
+}
+
+/** Whether a later operand in a test's chain of logical operators names a reference. */
+function isReadLater(test: Node, reference: string): boolean {
+  const textOf = (operand: Node): string =>
+    fileOf(test)
+      .textOf(operand)
+      .replace(/[\s?!]/g, '');
+  return operandsAround(test).some(
+    (operand) => startOf(operand) > startOf(test) && textOf(operand).includes(reference),
+  );
 }
 
 /** The operands of the chain of logical operators that a node is part of. */
@@ -133,16 +136,7 @@ function askForContent(test: NodeOf<'BinaryExpression'>): void {
   const [file, key = ''] = [fileOf(test), stringOf(test.left)];
   const empty = isRepeatable(test.right) ? emptyValueOf(test.right, key) : undefined;
   if (empty !== "''" && empty !== '[]') return;
-  const field = `${referenceText(test.right)}.${key}`;
-  const isAsked = operandsAround(test).some(
-    (operand) =>
-      startOf(operand) > startOf(test) &&
-      file
-        .textOf(operand)
-        .replace(/[\s?!]/g, '')
-        .includes(field),
-  );
-  if (isAsked) return;
+  if (isReadLater(test, `${referenceText(test.right)}.${key}`)) return;
   const both = [test, ' && ', tight(test.right), `.${key}${empty === '[]' ? '.length > 0' : styled(file, " !== ''")}`];
   const user = parentOf(test);
   if (is(user, 'LogicalExpression') && user.operator === '&&') file.replace(test, both);

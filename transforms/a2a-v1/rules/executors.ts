@@ -23,7 +23,7 @@ import {
 } from '../../kit/syntax.js';
 import { exits } from '../model/conditions.js';
 import { isNothing } from '../model/enums.js';
-import { executorMethods, type Publication, publicationsIn } from '../model/executors.js';
+import { executeMethodsIn, type Publication, publicationsIn } from '../model/executors.js';
 import { implementersOf, methodOf } from '../model/implementers.js';
 import { holds } from '../model/shapes.js';
 import { prependStatement, sdkName } from '../rewrite.js';
@@ -85,7 +85,7 @@ export const openingTask = defineRule({
   before: 'if (!context.task) bus.publish(newTask);',
   after: 'if (!context.task) bus.publish(AgentEvent.task(newTask));\nelse bus.publish(AgentEvent.task(context.task));',
   runOnProject(project) {
-    for (const execute of executorMethods(project, 'execute')) {
+    for (const execute of executeMethodsIn(project)) {
       const all = publicationsIn(execute.body);
       const opening = all.find(publishes('Task'));
       const update = all.find(({ shapes }) => shapes.length === 1 && shapes[0]?.endsWith('Event'));
@@ -124,7 +124,7 @@ export const eventOrder = defineRule({
   after:
     'bus.publish(AgentEvent.task(task));\nbus.publish(AgentEvent.statusUpdate(/* completed, with the reply as its message */));',
   runOnProject(project) {
-    for (const execute of executorMethods(project, 'execute')) {
+    for (const execute of executeMethodsIn(project)) {
       const all = publicationsIn(execute.body);
       for (const later of all.filter((found) => publishes('Task')(found) || publishes('Message')(found))) {
         if (all.some((task) => publishes('Task')(task) && canFollow(task.site, later.site)))
@@ -167,7 +167,7 @@ export const detachedExecutor = defineRule({
   before: 'async execute(context, bus) { work().then(() => bus.publish(done)); }',
   after: 'async execute(context, bus) { await work(); bus.publish(AgentEvent.statusUpdate(done)); }',
   runOnProject(project) {
-    for (const execute of executorMethods(project, 'execute')) {
+    for (const execute of executeMethodsIn(project)) {
       for (const start of new Set(publicationsIn(execute.body).flatMap((found) => detachedBy(execute, found) ?? [])))
         followUp(
           start,
@@ -216,7 +216,7 @@ export const executorError = defineRule({
   after: "async execute() { throw new Error('No model'); } // streams: task, status",
   once: true,
   runOnProject(project) {
-    for (const execute of executorMethods(project, 'execute')) {
+    for (const execute of executeMethodsIn(project)) {
       const opening = publicationsIn(execute.body).find(publishes('Task'));
       const early = within(execute.body, 'ThrowStatement').find(
         (statement) =>

@@ -16,13 +16,18 @@ import { replaceValue } from '../rewrite.js';
 export function closeSwitch(file: SourceFile, statement: t.SwitchStatement, subject: Node, noun: string): void {
   const last = statement.cases.at(-1);
   const covered = statement.cases.map(({ test }) => shapeOfKind(stringOf(test)));
-  const ending = last?.consequent.at(-1);
-  const final = is(ending, 'BlockStatement') ? ending.body.at(-1) : ending;
+  const final = last && endingOf(last);
   const isExhaustive = !covered.includes(undefined) && shapesOf(subject).every((shape) => covered.includes(shape));
   if (!file.typed || !last || !isExhaustive || !exits(final) || is(final, 'BreakStatement', 'ContinueStatement'))
     return;
   const tail = file.commentsIn({ start: last.end, end: statement.end }).at(-1) ?? last;
   file.insert(endOf(tail), lineBefore(file, last) + refusal(file, last, 'default', noun));
+}
+
+/** A clause's last statement, inside its braces if it has them. */
+function endingOf({ consequent }: t.SwitchCase): Node | undefined {
+  const last = consequent.at(-1);
+  return is(last, 'BlockStatement') ? last.body.at(-1) : last;
 }
 
 export const lineBefore = (file: SourceFile, clause: Node): string =>
@@ -59,9 +64,8 @@ export function keepExhaustive(
 }
 
 /** Whether a clause ends by throwing, or by handing on the value that cannot be, as `return assertNever(value)` does. */
-function givesUp({ consequent }: t.SwitchCase): boolean {
-  const ending = consequent.at(-1);
-  const last = is(ending, 'BlockStatement') ? ending.body.at(-1) : ending;
+function givesUp(clause: t.SwitchCase): boolean {
+  const last = endingOf(clause);
   const value = is(last, 'ReturnStatement')
     ? last.argument
     : is(last, 'ExpressionStatement')

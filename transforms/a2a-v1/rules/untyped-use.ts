@@ -1,7 +1,6 @@
 import { CROWD } from '../../kit/flow/values.js';
 import { isTestFile } from '../../kit/packages.js';
 import { defineRule } from '../../kit/rule.js';
-
 import { followUp, type SourceFile } from '../../kit/source-file.js';
 import {
   ancestorsOf,

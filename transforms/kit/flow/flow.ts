@@ -15,8 +15,8 @@ const MAX_NESTED_STEPS = 1_000_000;
 /**
  * Answers "what can this expression hold?" by walking back through variables, properties, calls, parameters,
  * annotations and imports. It needs no `node_modules` and no checker, so it works on plain JavaScript too.
- * A call's result comes from its own arguments. Inside a function all its calls are
- * mixed, so an answer may hold more than one run of the program would.
+ * A call's result comes from its own arguments. Inside a function all its calls are mixed, so an answer may hold more
+ * than one run of the program would.
  */
 export class Flow {
   readonly values: Values;

@@ -14,7 +14,7 @@ export const capabilities = defineRule({
   before: 'new Server(info, { capabilities: { prompts: {} } });',
   after: 'new Server(info, { capabilities: { prompts: {}, completions: {} } });',
   runOnProject(project) {
-    const files = project.files.filter(({ path }) => !project.held.has(path));
+    const files = project.moving;
     const declaredLater = files.flatMap((file) => callsTo(file, ['Server'], 'registerCapabilities')).flatMap(serversOf);
     const needs = new Map<Call, string[]>();
     for (const call of files.flatMap((file) => callsTo(file, ['Server'], 'setRequestHandler'))) {

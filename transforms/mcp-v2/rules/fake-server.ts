@@ -71,8 +71,7 @@ export const fakeServer = defineRule({
 });
 
 const registrations = perProject((project) =>
-  project.files
-    .filter(({ path }) => !project.held.has(path))
+  project.moving
     .flatMap((file) => callsTo(file, ['McpServer'], ...NEW_NAMES.keys()))
     .filter((call) => !isMixed(receiverOf(call) ?? call)),
 );

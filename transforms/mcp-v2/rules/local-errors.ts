@@ -72,9 +72,7 @@ function dropFrom(pattern: NodeOf<'ObjectPattern'>, replaced: readonly Node[]): 
   else removeItems(...doomed);
 }
 
-const usesIn = perProject((project) =>
-  project.files.filter(({ path }) => !project.held.has(path)).flatMap(localCodesIn),
-);
+const usesIn = perProject((project) => project.moving.flatMap(localCodesIn));
 
 /** The tests of `McpError` under which a timeout or a closed connection is looked for. */
 export function guardsOfLocalCodes(project: Project): Guard[] {

@@ -43,7 +43,7 @@ export const zodPlan = perProject((project): ZodPlan => {
 });
 
 function decide(project: Project): ZodPlan {
-  const files = project.files.filter(({ path }) => !project.held.has(path));
+  const files = project.moving;
   const sites = files.flatMap(sitesIn);
   const zodSites = sites.filter(({ kind }) => kind !== 'ready' && kind !== 'json');
   const oldSites = zodSites.filter(({ major }) => major === 3);
