@@ -4,16 +4,21 @@ description: Moves repositories off old MCP and A2A SDKs with verified pull requ
 public: false
 
 default_permissions:
-  checks: write # follow-ups as annotations
+  actions: read # which workflow a CI job belongs to, and whether it has finished
+  checks: write # follow-ups as annotations, and the results of CI jobs
   contents: write # clone, and push the sdkshift/* branches
   issues: write # commands, labels, the dashboard, and reports of what is blocked
   metadata: read
   pull_requests: write
+  statuses: read # the results of CI that reports commit statuses
 
 # installation and installation_repositories arrive without subscribing.
 default_events:
+  - check_run
+  - check_suite
   - issue_comment
   - issues
   - pull_request
   - push
   - repository
+  - status

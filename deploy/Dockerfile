@@ -9,7 +9,8 @@ COPY src src
 COPY transforms transforms
 RUN npm run -s build \
  && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
- && rm -r scripts src transforms tsconfig.json
+ && rm -r scripts src tsconfig.json \
+ && find transforms -type f ! -path '*/templates/*' -delete && find transforms -type d -empty -delete
 
 FROM node:24-trixie-slim
 # PHP and Composer refresh composer.lock. tini collects the children of stopped jobs.

@@ -11,6 +11,8 @@ permissions:
   pull-requests: write
   issues: write
   checks: write
+  actions: read
+  statuses: read
 
 # Two runs at once would race for the same branches.
 concurrency: sdkshift

@@ -1,8 +1,10 @@
 import { rm, writeFile } from 'node:fs/promises';
-import { relative, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import manifest from '#package.json' with { type: 'json' };
-import { configJsonSchema } from '../src/bot/config/schema.js';
+import { configJsonSchema } from '../src/config/schema.js';
+import { migrations } from '../transforms/index.js';
+import { ruleFilesIn } from '../transforms/kit/rule-folder.js';
 
 // Node takes longer to find many small files than `scan` takes to run. So `dist/cli.js` is one file that holds the
 // flags of every command and all of a folder's scan. Whatever it loads with `import()` is built apart, in chunks.
@@ -13,7 +15,21 @@ const IN_CLI = resolve('src/commands/scan/action.js');
 /** Both builds must mean the same classes by its errors. */
 const SHARED = resolve('src/user-error.js');
 
+/** From source a `rules/index.ts` lists its folder when it is loaded. A bundle has no folder to list. */
+const listRules: Plugin = {
+  name: 'list-rules',
+  setup({ onLoad }) {
+    onLoad({ filter: /transforms.[\w-]+.rules.index\.ts$/ }, ({ path }) => {
+      const files = ruleFilesIn(dirname(path));
+      const imports = files.map((file, index) => `import * as rule${index} from './${file}';`);
+      const modules = files.map((_, index) => `rule${index}`);
+      return { contents: `${imports.join('')} export const rules = [${modules}].flatMap(Object.values);` };
+    });
+  },
+};
+
 const options: BuildOptions = {
+  plugins: [listRules],
   outdir: 'dist',
   bundle: true,
   external: Object.keys(manifest.dependencies).filter((name) => !INLINED.includes(name)),
@@ -29,8 +45,10 @@ const options: BuildOptions = {
 
 const parts: Record<string, string> = {
   'github-action': 'src/commands/github-action/main.ts',
+  'jscodeshift-analysis': 'src/jscodeshift/analyse.ts',
   'migrate-worker': 'src/migrate/worker.ts',
-  'type-checker': 'src/verify/types/worker.ts',
+  sweeper: 'src/sandbox/sweeper.ts',
+  'type-checker': 'src/verify/checks/types/worker.ts',
 };
 
 const leaveOutParts: Plugin = {
@@ -49,15 +67,31 @@ const leaveOutParts: Plugin = {
 await rm('dist', { recursive: true, force: true });
 await build({ ...options, entryPoints: { cli: 'src/cli.ts' }, plugins: [leaveOutParts] });
 await build({ ...options, entryPoints: parts, splitting: true });
-await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(), null, 2)}\n`);
+await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(migrations), null, 2)}\n`);
 
-// The only file of ours in the sandbox, so it shares no chunk with the rest.
+// The only files of ours that run beside a repository's code, so they share no chunk with the rest.
 await build({
-  entryPoints: ['src/sandbox/program/supervisor.ts'],
-  outfile: 'dist/supervisor.mjs',
+  entryPoints: ['src/sandbox/program/supervisor.ts', 'src/sandbox/program/beacon.ts'],
+  outdir: 'dist',
+  outExtension: { '.js': '.mjs' },
   bundle: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
   logLevel: 'warning',
 });
+
+// jscodeshift loads a transform with `require`, through Babel, so each is one small CommonJS file.
+for (const { id } of migrations.filter(({ ecosystem }) => ecosystem === 'npm')) {
+  const contents = `import { transformFor } from './transform.js'; export default transformFor('${id}');`;
+  await build({
+    stdin: { contents, resolveDir: 'src/jscodeshift' },
+    outfile: `dist/jscodeshift/${id}.cjs`,
+    define: { 'import.meta.url': '__filename' },
+    bundle: true,
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    logLevel: 'warning',
+  });
+}

@@ -1,11 +1,10 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
 import manifest from '#package.json' with { type: 'json' };
 import { registerCheck } from './commands/check/command.js';
 import { registerDoctor } from './commands/doctor/command.js';
 import { registerExplain } from './commands/explain/command.js';
 import { reportFailure } from './commands/failure.js';
-import { examples } from './commands/help.js';
+import { CliCommand } from './commands/help.js';
 import { registerMigrate } from './commands/migrate/command.js';
 import { registerProbe } from './commands/probe/command.js';
 import { registerRegister } from './commands/register/command.js';
@@ -13,19 +12,16 @@ import { registerRun } from './commands/run/command.js';
 import { registerScan } from './commands/scan/command.js';
 import { registerServe } from './commands/serve/command.js';
 
-const program = new Command('sdkshift')
+const program = new CliCommand('sdkshift')
   .description(manifest.description)
   .version(manifest.version)
   .showHelpAfterError('(add --help for usage)')
   .exitOverride()
-  .addHelpText(
-    'after',
-    examples(
-      ['sdkshift scan', 'Say what is outdated in this folder'],
-      ['sdkshift migrate --dry-run', 'Show what a migration would change'],
-      ['sdkshift migrate', 'Migrate this folder in place'],
-      ['sdkshift run --repo acme/tools', 'Open a pull request on GitHub'],
-    ),
+  .examples(
+    ['sdkshift scan', 'Say what is outdated in this folder'],
+    ['sdkshift migrate --dry-run', 'Show what a migration would change'],
+    ['sdkshift migrate', 'Migrate this folder in place'],
+    ['sdkshift run --repo acme/tools', 'Open a pull request on GitHub'],
   );
 
 registerMigrate(program);

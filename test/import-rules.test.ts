@@ -9,21 +9,18 @@ import { folder } from './migrate/folders.js';
 
 const inside = (...dirs: string[]) => dirs.map((dir) => `${dir}/some.js`);
 const migrationDirs = migrations.map(({ id }) => `transforms/${id}`);
-const kitTypes = ['transforms/kit/migration.js', 'transforms/kit/wire.js'];
-const kit = [...kitTypes, ...inside('transforms/kit')];
+const contracts = ['transforms/kit/migration.js', 'transforms/kit/wire.js'];
+const kitRoot = [...contracts, ...inside('transforms/kit')];
+const kit = [...kitRoot, ...inside('transforms/kit/js', 'transforms/kit/php')];
+const transforms = [...kit, ...inside('transforms/mcp', ...migrationDirs)];
+const list = 'transforms/index.js';
 const report = ['src/report/report.js', 'src/report/plain-text.js'];
 const middle = [
-  ...kit,
+  ...transforms,
+  list,
   ...report,
-  ...inside(
-    'transforms/mcp',
-    ...migrationDirs,
-    'src/sandbox',
-    'src/packages',
-    'src/verify',
-    'src/migrate',
-    'src/report',
-  ),
+  ...inside('src/config', 'src/sandbox', 'src/packages'),
+  ...inside('src/verify', 'src/migrate', 'src/report'),
 ];
 const ours = [...middle, ...inside('src/github', 'src/bot', 'src/commands')];
 const processes = ['execa', 'node:child_process'];
@@ -31,13 +28,17 @@ const github = ['@octokit/rest', 'simple-git'];
 
 const mayImport: Record<string, string[]> = {
   'transforms/kit': [],
+  'transforms/kit/js': kitRoot,
+  'transforms/kit/php': kitRoot,
   'transforms/mcp': kit,
   ...Object.fromEntries(migrationDirs.map((dir) => [dir, [...kit, ...inside('transforms/mcp')]])),
+  'src/config': contracts,
   'src/sandbox': processes,
-  'src/packages': [...kitTypes, ...inside('src/sandbox')],
-  'src/verify': [...kitTypes, ...report, ...inside('src/packages', 'src/sandbox')],
+  'src/packages': [...contracts, ...inside('src/sandbox')],
+  'src/verify': [...contracts, ...report, ...inside('src/packages', 'src/sandbox')],
   'src/migrate': middle,
-  'src/report': kitTypes,
+  'src/jscodeshift': middle,
+  'src/report': contracts,
   'src/github': github,
   'src/bot': [...middle, ...inside('src/github')],
   'src/commands': ours,
@@ -48,6 +49,8 @@ test('the linter refuses each import that the architecture forbids, and no other
     [dir, `${dir}/deep`].flatMap((from) =>
       [...ours, ...processes, ...github]
         .filter((target) => !target.startsWith(`${dir}/`))
+        // From inside a migration, the list's path reads like that of the migration's own index.
+        .filter((target) => !(target === list && ['transforms/mcp', ...migrationDirs].includes(dir)))
         .map((target, index) => ({
           file: `${from}/case${index}.ts`,
           specifier: ours.includes(target) ? posix.relative(from, target) : target,

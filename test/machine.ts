@@ -1,5 +1,5 @@
 import { openSandbox } from '../src/sandbox/bubblewrap.js';
-import { findProgram } from '../src/sandbox/programs.js';
+import { findProgram } from '../src/sandbox/find-program.js';
 import { hasPostgres } from './bot/support/postgres.js';
 
 export const hasSandbox = typeof (await openSandbox()) !== 'string';

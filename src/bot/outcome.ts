@@ -24,8 +24,8 @@ export const hasOpenPull = ({ state }: MigrationOutcome): boolean => ['ready', '
 export interface MigrationOutcome {
   readonly id: string;
   readonly state: State;
-  /** What this run wrote, or in a dry run would write. */
-  readonly action?: 'open' | 'refresh' | 'freeze' | 'close' | 'blocked';
+  /** What this run wrote, or in a dry run would write. `update` is the description alone. */
+  readonly action?: 'open' | 'refresh' | 'update' | 'freeze' | 'close' | 'blocked';
   /** Plain text, in which backticks mark code. */
   readonly detail?: string;
   /** Of the pull request or issue. */
@@ -47,11 +47,11 @@ export interface Outcome {
   readonly detail?: string;
   readonly outdated: Detection['outdated'];
   readonly migrations: readonly MigrationOutcome[];
-  /** What its MCP servers speak, such as "2025 only". Only in an overview. */
+  /** The protocol revisions that its servers speak. Only in an overview. */
   readonly protocols?: readonly string[];
 }
 
-export function outcomeOf(
+export function repositoryOutcome(
   { fullName, url, visibility }: Repository,
   { state = 'current', detail, outdated = [], migrations = [], protocols }: Partial<Outcome>,
 ): Outcome {

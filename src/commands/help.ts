@@ -1,9 +1,22 @@
-import { InvalidArgumentError } from 'commander';
-import { columns } from '../report/plain-text.js';
+import { Command, InvalidArgumentError } from 'commander';
+import { columns, indented } from '../report/plain-text.js';
 
-/** The closing section of a command's help, from pairs of a command line and what it does. */
-export function examples(...pairs: readonly (readonly [string, string])[]): string {
-  return ['', 'Examples:', ...columns(pairs).map((line) => `  ${line}`)].join('\n');
+type Pair = readonly [string, string];
+
+/** A command whose help, like that of its subcommands, can end in sections of two columns. */
+export class CliCommand extends Command {
+  override createCommand(name?: string): CliCommand {
+    return new CliCommand(name);
+  }
+
+  helpSection(title: string, pairs: readonly Pair[]): this {
+    return this.addHelpText('after', ['', ...indented(`${title}:`, columns(pairs))].join('\n'));
+  }
+
+  /** From pairs of a command line and what it does. */
+  examples(...pairs: readonly Pair[]): this {
+    return this.helpSection('Examples', pairs);
+  }
 }
 
 /** Parses a flag that takes `a,b` and may be given more than once. */

@@ -1,11 +1,11 @@
 import type { Octokit } from '@octokit/rest';
 import { UserError } from '../user-error.js';
-import { createApp } from './app.js';
+import { createApp, type Permissions } from './app.js';
 import { type Connection, createOctokit } from './client.js';
 import { readApiUrl, readAppCredentials, readToken } from './credentials.js';
-import { unless } from './errors.js';
+import { ignoreStatus } from './errors.js';
+import { memoize } from './memoize.js';
 import { memoryPacer, type Pacer } from './pacer.js';
-import { remembered } from './remembered.js';
 import { createResponseCache } from './response-cache.js';
 
 /** A way in to some repositories: a token, or one installation of the app. */
@@ -14,6 +14,8 @@ export interface Access {
   readonly installation?: number;
   /** The name that our pull requests and issues appear under. Some tokens cannot learn theirs. */
   login(): Promise<string | undefined>;
+  /** What an installation has granted. A token does not tell. */
+  permissions?(): Promise<Permissions>;
   /** A token for git. The app's can only read that one repository. */
   gitToken(repositoryId: number): Promise<string>;
 }
@@ -41,8 +43,8 @@ export function tokenAccess(connection: Connection, token: string): Access {
     source: 'that GITHUB_TOKEN is whole and has not expired',
     authorization: async () => `token ${token}`,
   });
-  const login = remembered(async () => {
-    const user = await unless([403, 404], octokit.rest.users.getAuthenticated());
+  const login = memoize(async () => {
+    const user = await ignoreStatus([403, 404], octokit.rest.users.getAuthenticated());
     if (user) return user.data.login;
     // An installation's token, such as that of Actions, is no user to the REST API.
     const query = octokit.graphql<{ viewer: { login: string } }>('{ viewer { login } }');

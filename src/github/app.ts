@@ -4,18 +4,31 @@ import { UserError } from '../user-error.js';
 import type { Access } from './access.js';
 import { type Connection, createOctokit } from './client.js';
 import type { AppCredentials } from './credentials.js';
-import { AccessLost, unless } from './errors.js';
-import { remembered } from './remembered.js';
+import { AccessLost, ignoreStatus } from './errors.js';
+import { memoize } from './memoize.js';
 import { pageSize } from './response-cache.js';
+
+export type Permissions = Readonly<Record<string, string | undefined>>;
+
+export interface Installation {
+  readonly id: number;
+  readonly owner?: string;
+  readonly suspended: boolean;
+  readonly permissions: Permissions;
+}
 
 export interface App {
   /** Acts as the app itself, not as an installation. */
   readonly octokit: Octokit;
   login(): Promise<string>;
-  /** Those that are not suspended. */
-  installations(): Promise<{ readonly id: number; readonly owner: string }[]>;
+  installations(): Promise<Installation[]>;
   findInstallation(owner: string, name?: string): Promise<number>;
   access(installation: number): Access;
+}
+
+interface Token {
+  readonly token: string;
+  readonly permissions?: Permissions;
 }
 
 /** Tokens last an hour. */
@@ -31,30 +44,31 @@ export function createApp(connection: Connection, { appId, privateKey }: AppCred
     authorization: async () => `bearer ${(await sign({ type: 'app' })).token}`,
   });
   const { apps } = octokit.rest;
-  const login = remembered(async () => `${(await apps.getAuthenticated()).data?.slug}[bot]`);
+  const login = memoize(async () => `${(await apps.getAuthenticated()).data?.slug}[bot]`);
   const accesses = new Map<number, Access>();
 
-  async function mint(installation: number, repositoryId?: number): Promise<string> {
+  async function createToken(installation: number, repositoryId?: number): Promise<Token> {
     const scope = repositoryId ? { repository_ids: [repositoryId], permissions: { contents: 'read' as const } } : {};
     const request = apps.createInstallationAccessToken({ installation_id: installation, ...scope });
-    const response = await unless([403, 404, 422], request);
+    const response = await ignoreStatus([403, 404, 422], request);
     if (!response) throw new AccessLost('The app has been suspended or removed here.');
-    return response.data.token;
+    return response.data;
   }
 
   function installationAccess(installation: number): Access {
     // One token serves all jobs of an installation: they also read its `.github` repository.
-    const token = remembered(() => mint(installation), tokenMaxAgeMs);
+    const token = memoize(() => createToken(installation), tokenMaxAgeMs);
     return {
       octokit: createOctokit(connection, {
         account: `installation:${installation}`,
         source,
-        authorization: async () => `token ${await token()}`,
+        authorization: async () => `token ${(await token()).token}`,
         renew: token.forget,
       }),
       installation,
       login,
-      gitToken: (repositoryId) => mint(installation, repositoryId),
+      permissions: async () => (await token()).permissions ?? {},
+      gitToken: async (repositoryId) => (await createToken(installation, repositoryId)).token,
     };
   }
 
@@ -63,15 +77,15 @@ export function createApp(connection: Connection, { appId, privateKey }: AppCred
     login,
     async installations() {
       const all = await octokit.paginate(apps.listInstallations, { per_page: pageSize });
-      return all.flatMap(({ id, account, suspended_at }) =>
-        account?.login && !suspended_at ? [{ id, owner: account.login }] : [],
-      );
+      return all.map(({ id, account, suspended_at, permissions }) => {
+        return { id, owner: account?.login, suspended: Boolean(suspended_at), permissions };
+      });
     },
     async findInstallation(owner, name) {
       const found = name
-        ? await unless([404], apps.getRepoInstallation({ owner, repo: name }))
-        : ((await unless([404], apps.getOrgInstallation({ org: owner }))) ??
-          (await unless([404], apps.getUserInstallation({ username: owner }))));
+        ? await ignoreStatus([404], apps.getRepoInstallation({ owner, repo: name }))
+        : ((await ignoreStatus([404], apps.getOrgInstallation({ org: owner }))) ??
+          (await ignoreStatus([404], apps.getUserInstallation({ username: owner }))));
       if (found) return found.data.id;
       const where = name ? `${owner}/${name}` : owner;
       throw new UserError(`The app is not installed on ${where}. Check the name, or install it there.`);

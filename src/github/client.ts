@@ -1,7 +1,7 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Octokit } from '@octokit/rest';
 import manifest from '#package.json' with { type: 'json' };
-import { writeSignal } from './cancel.js';
 import { explainFailure, isRequestFailure, RateLimited, rateLimitWait } from './errors.js';
 import { type Pacer, waitToWrite } from './pacer.js';
 import { type ApiRequest, type ApiResponse, type ResponseCache, sendConditionally } from './response-cache.js';
@@ -34,6 +34,14 @@ const repeatablePosts = /\/(git\/(trees|commits)|access_tokens)$/;
 const appending = /\/check-runs\/[^/]+$/;
 const notifyingPosts = /\/(pulls|issues|comments|reviews|requested_reviewers)$/;
 
+// All jobs of an installation share one client, so a job's signal travels with its calls and not with the client.
+const writeSignals = new AsyncLocalStorage<AbortSignal>();
+
+/** Once `signal` is aborted, `work` sends no further write, not even one that is waiting for its turn. */
+export function withWritesUntil<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  return writeSignals.run(signal, work);
+}
+
 /**
  * The one request policy of the app and the CLI. A rate limit is thrown, not slept through, so that it holds up one
  * account and no worker. A request may bring `request.precondition`, which runs after any wait and just before it.
@@ -52,7 +60,7 @@ export function createOctokit(connection: Connection, identity: Identity): Octok
 
   async function attempt(options: ApiRequest, send: () => Promise<ApiResponse>): Promise<ApiResponse> {
     const writes = options.method !== 'GET' && !options.url.endsWith('/access_tokens');
-    const cancelled = writes ? writeSignal() : undefined;
+    const cancelled = writes ? writeSignals.getStore() : undefined;
     if (paced && writes) await waitToWrite(pacer, account, notifyingPosts.test(options.url), cancelled);
     const paused = await pacer.pausedFor(account);
     if (paused > 0) throw new RateLimited(paused);

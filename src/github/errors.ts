@@ -34,7 +34,7 @@ export function isTransient(error: unknown): boolean {
 }
 
 /** Resolves to undefined where GitHub answers with one of `statuses`. */
-export async function unless<T>(statuses: readonly number[], request: Promise<T>): Promise<T | undefined> {
+export async function ignoreStatus<T>(statuses: readonly number[], request: Promise<T>): Promise<T | undefined> {
   try {
     return await request;
   } catch (error) {
@@ -90,4 +90,14 @@ export function explainFailure(
   const cure = permission ? ` Grant the permission ${permission}.` : unwritable;
   const answer = `GitHub answered ${status} to ${request.method} ${pathname}: ${said.replace(/\.$/, '')}.`;
   return new GitHubError(answer + cure, status, writing);
+}
+
+export function isAccessLost(error: unknown): boolean {
+  const blocked = hasStatus(error, 403) && /suspended|access blocked|archived|been disabled/i.test(error.message);
+  return error instanceof AccessLost || (hasStatus(error, 404, 451) && !error.writing) || blocked;
+}
+
+/** Whether the fault lies beyond the migration at hand, so that going on to the next has no point. */
+export function affectsWholeRepository(error: unknown): boolean {
+  return isTransient(error) || error instanceof RateLimited || isAccessLost(error) || hasStatus(error, 401);
 }

@@ -1,7 +1,7 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import type { Access } from './access.js';
-import { unless } from './errors.js';
-import { at, type Repository } from './repositories.js';
+import { ignoreStatus } from './errors.js';
+import type { Repository } from './repositories.js';
 
 export interface Listing {
   /** Changes whenever any file does. */
@@ -22,7 +22,7 @@ const regularFileModes = ['100644', '100755'];
  * Only they are cached, so every call must pass the same `wanted`.
  */
 export async function listFiles(
-  repository: Repository,
+  { access, params, defaultBranch }: Repository,
   wanted: (path: string) => boolean,
 ): Promise<Listing | undefined> {
   const shrink = ({ sha, truncated, tree }: RawTree): Listing => ({
@@ -35,17 +35,17 @@ export async function listFiles(
   });
   // Typed as a plain string, since the answer no longer has the route's own shape.
   const route: string = 'GET /repos/{owner}/{repo}/git/trees/{tree_sha}';
-  const query = { ...at(repository), tree_sha: repository.defaultBranch, recursive: '1', request: { shrink } };
-  return (await unless([409], repository.access.octokit.request(route, query)))?.data;
+  const query = { ...params, tree_sha: defaultBranch, recursive: '1', request: { shrink } };
+  return (await ignoreStatus([409], access.octokit.request(route, query)))?.data;
 }
 
-export async function readBlob(repository: Repository, sha: string): Promise<string> {
-  const { data } = await repository.access.octokit.rest.git.getBlob({ ...at(repository), file_sha: sha });
+export async function readBlob({ rest, params }: Repository, sha: string): Promise<string> {
+  const { data } = await rest.git.getBlob({ ...params, file_sha: sha });
   return Buffer.from(data.content, 'base64').toString();
 }
 
 /** A small file on the default branch; undefined when it or its repository is not there. */
 export async function readFile(access: Access, owner: string, name: string, path: string): Promise<string | undefined> {
-  const data = (await unless([404], access.octokit.rest.repos.getContent({ owner, repo: name, path })))?.data;
+  const data = (await ignoreStatus([404], access.octokit.rest.repos.getContent({ owner, repo: name, path })))?.data;
   return data && 'content' in data ? Buffer.from(data.content, 'base64').toString() : undefined;
 }

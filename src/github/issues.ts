@@ -1,19 +1,19 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
-import { unless } from './errors.js';
-import { at, type Repository } from './repositories.js';
+import { ignoreStatus } from './errors.js';
+import type { Repository } from './repositories.js';
 import { pageSize } from './response-cache.js';
 
 /** An issue, or a pull request as the list of issues shows it. */
 export interface Issue {
   readonly number: number;
   readonly url: string;
-  readonly isPull: boolean;
   readonly state: 'open' | 'closed' | 'merged';
   readonly title: string;
   readonly body: string;
 }
 
-type Raw = RestEndpointMethodTypes['issues']['get']['response']['data'];
+type RawIssue = RestEndpointMethodTypes['issues']['get']['response']['data'];
+type Raw = Pick<RawIssue, 'number' | 'html_url' | 'state' | 'title' | 'body' | 'pull_request'>;
 
 /** Anyone can copy a marker into a body, so only the author tells what is ours. */
 export function isOwnAuthor(login: string | undefined, user: { login: string; type: string } | null): boolean {
@@ -21,44 +21,47 @@ export function isOwnAuthor(login: string | undefined, user: { login: string; ty
 }
 
 /** The issues and pull requests that we opened, newest first. */
-export async function listOwnIssues(repository: Repository): Promise<Issue[]> {
-  const { octokit } = repository.access;
-  const creator = await repository.access.login();
-  const query = { ...at(repository), creator, state: 'all' as const, per_page: pageSize };
-  const listing = octokit.paginate(octokit.rest.issues.listForRepo, query, ({ data }) =>
-    data.filter(({ user }) => isOwnAuthor(creator, user)).map(toIssue),
+export async function listOwnIssues({ access, rest, params }: Repository): Promise<Issue[]> {
+  const creator = await access.login();
+  const query = { ...params, creator, state: 'all' as const, per_page: pageSize };
+  const listing = access.octokit.paginate(rest.issues.listForRepo, query, ({ data }) =>
+    data.filter(({ user }) => isOwnAuthor(creator, user)).map((raw) => toIssue(raw)),
   );
-  return ((await unless([410], listing)) ?? []).sort((a, b) => b.number - a.number);
+  return ((await ignoreStatus([410], listing)) ?? []).sort((a, b) => b.number - a.number);
 }
 
-export async function createIssue(repository: Repository, title: string, body: string): Promise<Issue> {
-  return toIssue((await repository.access.octokit.rest.issues.create({ ...at(repository), title, body })).data);
+/** GitHub's editor saves a body with CRLF, even for a tick. */
+export function isSameBody(a: string, b: string): boolean {
+  const clean = (body: string): string => body.replaceAll('\r\n', '\n').trim();
+  return clean(a) === clean(b);
+}
+
+/** Opens the issue, or edits the `existing` one where it differs. Without a `state`, it stays open or closed. */
+export async function ensureIssue(
+  repository: Repository,
+  existing: Issue | undefined,
+  title: string,
+  { body, state }: { readonly body: string; readonly state?: 'open' },
+): Promise<Issue> {
+  if (!existing) return toIssue((await repository.rest.issues.create({ ...repository.params, title, body })).data);
+  const isCurrent = isSameBody(existing.body, body) && (!state || existing.state === state);
+  return isCurrent ? existing : updateIssue(repository, existing.number, { body, state });
 }
 
 export async function updateIssue(
-  repository: Repository,
+  { rest, params }: Repository,
   number: number,
-  change: { readonly title?: string; readonly body?: string; readonly state?: 'open' | 'closed' },
+  change: { readonly body: string; readonly state?: 'open' | 'closed' },
 ): Promise<Issue> {
-  const { issues } = repository.access.octokit.rest;
-  return toIssue((await issues.update({ ...at(repository), issue_number: number, ...change })).data);
+  return toIssue((await rest.issues.update({ ...params, issue_number: number, ...change })).data);
 }
 
-export async function addLabels(repository: Repository, number: number, labels: readonly string[]): Promise<void> {
-  await repository.access.octokit.rest.issues.addLabels({
-    ...at(repository),
-    issue_number: number,
-    labels: [...labels],
-  });
+export async function addLabels({ rest, params }: Repository, number: number, labels: string[]): Promise<void> {
+  await rest.issues.addLabels({ ...params, issue_number: number, labels });
 }
 
-function toIssue(raw: Raw): Issue {
-  return {
-    number: raw.number,
-    url: raw.html_url,
-    isPull: raw.pull_request !== undefined,
-    state: raw.pull_request?.merged_at ? 'merged' : raw.state === 'open' ? 'open' : 'closed',
-    title: raw.title,
-    body: raw.body ?? '',
-  };
+export function toIssue(raw: Raw, mergedAt = raw.pull_request?.merged_at): Issue {
+  const state = raw.state === 'open' ? 'open' : 'closed';
+  const { number, html_url: url, title } = raw;
+  return { number, url, title, state: mergedAt ? 'merged' : state, body: raw.body ?? '' };
 }

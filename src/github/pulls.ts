@@ -1,16 +1,12 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { hasStatus } from './errors.js';
-import { at, type Repository } from './repositories.js';
+import { type Issue, toIssue } from './issues.js';
+import type { Repository } from './repositories.js';
 import { pageSize } from './response-cache.js';
 
-export interface Pull {
-  readonly number: number;
+export interface Pull extends Issue {
   readonly nodeId: string;
-  readonly url: string;
-  readonly state: 'open' | 'closed' | 'merged';
   readonly draft: boolean;
-  readonly title: string;
-  readonly body: string;
   readonly author: string;
   readonly baseBranch: string;
   readonly baseSha: string;
@@ -22,34 +18,32 @@ export interface Pull {
 type Responses = RestEndpointMethodTypes['pulls'];
 type Raw = Responses['list']['response']['data'][number] | Responses['create']['response']['data'];
 
-export function listOpenPulls(repository: Repository): Promise<Pull[]> {
-  const { octokit } = repository.access;
-  const query = { ...at(repository), state: 'open' as const, per_page: pageSize };
-  return octokit.paginate(octokit.rest.pulls.list, query, ({ data }) => data.map(toPull));
+export function listPulls(
+  { access, rest, params }: Repository,
+  filter: { readonly state: 'open' | 'all'; readonly head?: string },
+): Promise<Pull[]> {
+  const query = { ...params, ...filter, per_page: pageSize };
+  return access.octokit.paginate(rest.pulls.list, query, ({ data }) => data.map(toPull));
 }
 
-export async function getPull(repository: Repository, number: number): Promise<Pull> {
-  return toPull((await repository.access.octokit.rest.pulls.get({ ...at(repository), pull_number: number })).data);
+export async function getPull({ rest, params }: Repository, number: number): Promise<Pull> {
+  return toPull((await rest.pulls.get({ ...params, pull_number: number })).data);
 }
 
 /** The open pull request from one of the repository's own branches, else the newest. */
 export async function findPull(repository: Repository, branch: string): Promise<Pull | undefined> {
-  const { octokit } = repository.access;
-  const query = { ...at(repository), head: `${repository.owner}:${branch}`, state: 'all' as const, per_page: pageSize };
-  const pulls = (await octokit.paginate(octokit.rest.pulls.list, query, ({ data }) => data.map(toPull)))
-    .filter(({ fromFork }) => !fromFork)
-    .sort((a, b) => b.number - a.number);
+  const listed = await listPulls(repository, { head: `${repository.owner}:${branch}`, state: 'all' });
+  const pulls = listed.filter(({ fromFork }) => !fromFork).sort((a, b) => b.number - a.number);
   return pulls.find(({ state }) => state === 'open') ?? pulls[0];
 }
 
 /** Undefined when a draft was asked for and the repository's plan has none. */
 export async function createPull(
-  repository: Repository,
+  { rest, params, defaultBranch }: Repository,
   pull: { readonly head: string; readonly title: string; readonly body: string; readonly draft: boolean },
 ): Promise<Pull | undefined> {
   try {
-    const { pulls } = repository.access.octokit.rest;
-    return toPull((await pulls.create({ ...at(repository), ...pull, base: repository.defaultBranch })).data);
+    return toPull((await rest.pulls.create({ ...params, ...pull, base: defaultBranch })).data);
   } catch (error) {
     if (pull.draft && hasStatus(error, 422) && /\bdraft/i.test(error.message.replace(/^.*?: /, ''))) return undefined;
     throw error;
@@ -57,12 +51,11 @@ export async function createPull(
 }
 
 export async function updatePull(
-  repository: Repository,
+  { rest, params }: Repository,
   number: number,
   change: { readonly title?: string; readonly body?: string; readonly base?: string; readonly state?: 'closed' },
 ): Promise<Pull> {
-  const { pulls } = repository.access.octokit.rest;
-  return toPull((await pulls.update({ ...at(repository), pull_number: number, ...change })).data);
+  return toPull((await rest.pulls.update({ ...params, pull_number: number, ...change })).data);
 }
 
 /** Only GraphQL can do this. */
@@ -76,13 +69,13 @@ export async function setDraft(repository: Repository, pull: Pull, draft: boolea
 
 /** Each name is a login or `org/team`, with or without its @. */
 export async function requestReviewers(
-  repository: Repository,
+  { rest, params }: Repository,
   number: number,
   names: readonly string[],
 ): Promise<void> {
   const bare = names.map((name) => name.replace(/^@/, ''));
-  await repository.access.octokit.rest.pulls.requestReviewers({
-    ...at(repository),
+  await rest.pulls.requestReviewers({
+    ...params,
     pull_number: number,
     reviewers: bare.filter((name) => !name.includes('/')),
     team_reviewers: bare.flatMap((name) => name.split('/').slice(1)),
@@ -91,13 +84,9 @@ export async function requestReviewers(
 
 function toPull(raw: Raw): Pull {
   return {
-    number: raw.number,
+    ...toIssue(raw, raw.merged_at),
     nodeId: raw.node_id,
-    url: raw.html_url,
-    state: raw.merged_at ? 'merged' : raw.state === 'open' ? 'open' : 'closed',
     draft: raw.draft ?? false,
-    title: raw.title,
-    body: raw.body ?? '',
     author: raw.user?.login ?? 'ghost',
     baseBranch: raw.base.ref,
     baseSha: raw.base.sha,

@@ -2,12 +2,9 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { parse } from 'yaml';
 import { UserError } from '../user-error.js';
-import type { App } from './app.js';
+import type { App, Installation, Permissions } from './app.js';
 import { type Connection, createOctokit } from './client.js';
-import { unless } from './errors.js';
-import { pageSize } from './response-cache.js';
-
-export type Permissions = Readonly<Record<string, string | undefined>>;
+import { ignoreStatus } from './errors.js';
 
 export interface AppManifest {
   readonly name: string;
@@ -28,11 +25,7 @@ export interface Registration {
   readonly url: string;
   readonly permissions: Permissions;
   readonly events: readonly string[];
-  readonly installations: readonly {
-    readonly owner: string;
-    readonly suspended: boolean;
-    readonly permissions: Permissions;
-  }[];
+  readonly installations: readonly Installation[];
 }
 
 export function readAppManifest(): AppManifest {
@@ -48,26 +41,18 @@ export function newAppUrl(apiUrl: string, org: string | undefined): string {
 /** Trades the code that GitHub's form sent back for the app's credentials. That works once, within an hour. */
 export async function fetchNewApp(connection: Connection, code: string): Promise<NewApp> {
   const { apps } = createOctokit(connection, { account: 'anonymous', source: 'GITHUB_API_URL' }).rest;
-  const response = await unless([404], apps.createFromManifest({ code }));
+  const response = await ignoreStatus([404], apps.createFromManifest({ code }));
   if (!response)
     throw new UserError('GitHub no longer knows this registration. Delete the app there, and run this again.');
   const { id, html_url: url, pem: privateKey, webhook_secret } = response.data;
   return { id, url, privateKey, webhookSecret: webhook_secret ?? '' };
 }
 
-export async function readRegistration({ octokit }: App): Promise<Registration> {
-  const app = (await unless([404], octokit.rest.apps.getAuthenticated()))?.data;
-  if (!app) throw new UserError('GitHub knows no such app. Check APP_ID and GITHUB_API_URL.');
-  const installations = await octokit.paginate(octokit.rest.apps.listInstallations, { per_page: pageSize });
-  return {
-    slug: app.slug ?? app.name,
-    url: app.html_url,
-    permissions: app.permissions,
-    events: app.events,
-    installations: installations.map(({ id, account, suspended_at, permissions }) => ({
-      owner: account?.login ?? `installation ${id}`,
-      suspended: Boolean(suspended_at),
-      permissions,
-    })),
-  };
+export const unknownAppMessage = 'GitHub knows no such app. Check APP_ID and GITHUB_API_URL.';
+
+export async function readRegistration({ octokit, installations }: App): Promise<Registration> {
+  const app = (await ignoreStatus([404], octokit.rest.apps.getAuthenticated()))?.data;
+  if (!app) throw new UserError(unknownAppMessage);
+  const { html_url: url, permissions, events } = app;
+  return { slug: app.slug ?? app.name, url, permissions, events, installations: await installations() };
 }

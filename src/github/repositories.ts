@@ -1,11 +1,14 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { UserError } from '../user-error.js';
 import type { Access } from './access.js';
-import { unless } from './errors.js';
+import { ignoreStatus } from './errors.js';
 import { pageSize } from './response-cache.js';
 
 export interface Repository {
   readonly access: Access;
+  readonly rest: Access['octokit']['rest'];
+  /** What names it in a REST call. */
+  readonly params: { readonly owner: string; readonly repo: string };
   /** Survives renames and transfers. */
   readonly id: number;
   readonly owner: string;
@@ -25,34 +28,13 @@ export interface Repository {
   readonly pushedAt?: string;
 }
 
-type Listed = RestEndpointMethodTypes['repos']['listForOrg']['response']['data'][number];
-type Raw = Pick<
-  Listed,
-  | 'id'
-  | 'name'
-  | 'full_name'
-  | 'html_url'
-  | 'clone_url'
-  | 'default_branch'
-  | 'private'
-  | 'visibility'
-  | 'fork'
-  | 'archived'
-  | 'disabled'
-  | 'has_issues'
-  | 'open_issues_count'
-  | 'topics'
-  | 'pushed_at'
-> & { readonly owner: { readonly login: string } };
-
-/** The parameters that name the repository in a REST call. */
-export function at({ owner, name }: Pick<Repository, 'owner' | 'name'>): { owner: string; repo: string } {
-  return { owner, repo: name };
-}
+type Repos = RestEndpointMethodTypes['repos'];
+type Raw =
+  Repos['get']['response']['data'] | Repos['listForOrg' | 'listForAuthenticatedUser']['response']['data'][number];
 
 /** Undefined when it does not exist or is out of our reach: GitHub does not say which. */
 export async function getRepository(access: Access, owner: string, name: string): Promise<Repository | undefined> {
-  const response = await unless([404, 451], access.octokit.rest.repos.get({ owner, repo: name }));
+  const response = await ignoreStatus([404, 451], access.octokit.rest.repos.get({ owner, repo: name }));
   return response && toRepository(access, response.data);
 }
 
@@ -67,27 +49,31 @@ export async function listRepositories(access: Access, owner: string): Promise<R
     // Only the caller's own listing has a user's private repositories.
     (await access.login())?.toLowerCase() === owner.toLowerCase()
       ? octokit.paginate(repos.listForAuthenticatedUser, { affiliation: 'owner', ...page }, convert)
-      : unless([404], octokit.paginate(repos.listForUser, { username: owner, ...page }, convert));
+      : ignoreStatus([404], octokit.paginate(repos.listForUser, { username: owner, ...page }, convert));
 
   const found = access.installation
     ? await octokit.paginate(apps.listReposAccessibleToInstallation, page, convert)
-    : ((await unless([404], octokit.paginate(repos.listForOrg, { org: owner, sort: 'full_name', ...page }, convert))) ??
-      (await listUsers()));
+    : ((await ignoreStatus(
+        [404],
+        octokit.paginate(repos.listForOrg, { org: owner, sort: 'full_name', ...page }, convert),
+      )) ?? (await listUsers()));
   if (!found) throw new UserError(`GitHub has no organisation or user named ${owner}. Check the spelling.`);
   // A repository that is created while we page makes another appear twice.
   const distinct = new Map(found.map((repository) => [repository.id, repository]));
   return [...distinct.values()].sort((a, b) => a.name.localeCompare(b.name, 'en'));
 }
 
-export async function canWrite(repository: Repository, username: string): Promise<boolean> {
-  const { repos } = repository.access.octokit.rest;
-  const response = await unless([404], repos.getCollaboratorPermissionLevel({ ...at(repository), username }));
+export async function canWrite({ rest, params }: Repository, username: string): Promise<boolean> {
+  const response = await ignoreStatus([404], rest.repos.getCollaboratorPermissionLevel({ ...params, username }));
   return response?.data.permission === 'admin' || response?.data.permission === 'write';
 }
 
 function toRepository(access: Access, raw: Raw): Repository {
+  const visibility = raw.private ? 'private' : 'public';
   return {
     access,
+    rest: access.octokit.rest,
+    params: { owner: raw.owner.login, repo: raw.name },
     id: Number(raw.id),
     owner: raw.owner.login,
     name: raw.name,
@@ -95,7 +81,7 @@ function toRepository(access: Access, raw: Raw): Repository {
     url: raw.html_url,
     cloneUrl: raw.clone_url ?? `${raw.html_url}.git`,
     defaultBranch: raw.default_branch ?? 'main',
-    visibility: raw.visibility === 'internal' ? 'internal' : raw.private ? 'private' : 'public',
+    visibility: raw.visibility === 'internal' ? 'internal' : visibility,
     fork: raw.fork,
     archived: raw.archived ?? false,
     disabled: raw.disabled ?? false,

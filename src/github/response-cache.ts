@@ -2,10 +2,8 @@ import type { Octokit } from '@octokit/rest';
 import { LRUCache } from 'lru-cache';
 import { isRequestFailure } from './errors.js';
 
-export type ApiRequest = Parameters<Octokit['request']['endpoint']['parse']>[0] & {
-  url: string;
-  request: NonNullable<Parameters<Octokit['request']['endpoint']['parse']>[0]['request']>;
-};
+type Endpoint = Parameters<Octokit['request']['endpoint']['parse']>[0];
+export type ApiRequest = Endpoint & { url: string; request: NonNullable<Endpoint['request']> };
 export type ApiResponse = Awaited<ReturnType<Octokit['request']>>;
 
 /** Answers are kept as text: its size is known, and no caller can change it. */

@@ -1,7 +1,7 @@
 import { BranchMoved } from './errors.js';
 import { isOwnAuthor } from './issues.js';
 import { getPull, type Pull } from './pulls.js';
-import { at, type Repository } from './repositories.js';
+import type { Repository } from './repositories.js';
 import { pageSize } from './response-cache.js';
 
 export interface PullFile {
@@ -9,7 +9,8 @@ export interface PullFile {
   /** The blob at the head. */
   readonly sha: string | null;
   readonly status: string;
-  readonly changedLines: number;
+  /** How many lines changed. */
+  readonly changes: number;
   /** GitHub gives none for a binary file, a very large change or a bare rename. */
   readonly patch?: string;
 }
@@ -35,25 +36,17 @@ export interface PostedReview {
 /** GitHub lists no more files of a pull request than this. */
 export const maxPullFiles = 3000;
 
-export function listPullFiles(repository: Repository, { number }: Pull): Promise<PullFile[]> {
-  const { octokit } = repository.access;
-  const query = { ...at(repository), pull_number: number, per_page: pageSize };
-  return octokit.paginate(octokit.rest.pulls.listFiles, query, ({ data }) =>
-    data.map(({ filename, sha, status, changes, patch }) => ({
-      path: filename,
-      sha,
-      status,
-      changedLines: changes,
-      patch,
-    })),
+export function listPullFiles({ access, rest, params }: Repository, { number }: Pull): Promise<PullFile[]> {
+  const query = { ...params, pull_number: number, per_page: pageSize };
+  return access.octokit.paginate(rest.pulls.listFiles, query, ({ data }) =>
+    data.map(({ filename: path, sha, status, changes, patch }) => ({ path, sha, status, changes, patch })),
   );
 }
 
-export async function listOwnReviews(repository: Repository, { number }: Pull): Promise<PostedReview[]> {
-  const { octokit } = repository.access;
-  const login = await repository.access.login();
-  const query = { ...at(repository), pull_number: number, per_page: pageSize };
-  return octokit.paginate(octokit.rest.pulls.listReviews, query, ({ data }) =>
+export async function listOwnReviews({ access, rest, params }: Repository, { number }: Pull): Promise<PostedReview[]> {
+  const login = await access.login();
+  const query = { ...params, pull_number: number, per_page: pageSize };
+  return access.octokit.paginate(rest.pulls.listReviews, query, ({ data }) =>
     data.filter(({ user }) => isOwnAuthor(login, user)).map(({ commit_id, body }) => ({ sha: commit_id, body })),
   );
 }
@@ -67,8 +60,8 @@ export async function confirmHead(repository: Repository, pull: Pull): Promise<P
 
 /** A review that neither approves nor blocks. */
 export async function createReview(repository: Repository, pull: Pull, { body, comments }: NewReview): Promise<void> {
-  await repository.access.octokit.rest.pulls.createReview({
-    ...at(repository),
+  await repository.rest.pulls.createReview({
+    ...repository.params,
     pull_number: pull.number,
     commit_id: pull.headSha,
     event: 'COMMENT',

@@ -1,9 +1,9 @@
 import { migrations } from '../../transforms/index.js';
 import type { Ecosystem, Migration, Package, ServerProtocols, Tree } from '../../transforms/kit/migration.js';
-import { isDetected, isManifest as isManifestOf, readPackages } from '../packages/manifests.js';
+import { pythonSdks } from '../../transforms/python-sdks.js';
+import { isManifestOf, isOldSdk, readPackages } from '../packages/manifests.js';
 import { messageOf, UserError } from '../user-error.js';
 import { isInstalled, isVendored } from './tree/vendored.js';
-import { treeOf } from './tree.js';
 
 export interface Detection {
   readonly outdated: readonly Outdated[];
@@ -37,7 +37,7 @@ export interface DetectOptions {
 const ECOSYSTEMS: readonly Ecosystem[] = ['npm', 'composer'];
 const PYTHON_MANIFEST =
   /(?:^|\/)(?:pyproject\.toml|Pipfile|setup\.(?:py|cfg)|[\w.-]*requirements[\w.-]*\.(?:txt|in)|requirements\/[\w.-]+\.txt)$/;
-const PYTHON_SDK = /\b(?:mcp|a2a[-_.]sdk)\b/i;
+const PYTHON_SDK = new RegExp(`\\b(?:${[...pythonSdks.keys()].join('|').replaceAll('-', '[-_.]')})\\b`, 'i');
 
 /** Whether detection wants the text of this file. Lockfiles are not among them. */
 export function isManifest(path: string): boolean {
@@ -49,12 +49,7 @@ export function isManifest(path: string): boolean {
   );
 }
 
-/** What is outdated, given only the texts of the files for which `isManifest` holds. */
-export function detectInManifests(texts: ReadonlyMap<string, string>, options?: DetectOptions): Promise<Detection> {
-  return detect(treeOf(texts), options);
-}
-
-/** What is outdated, for opt-in migrations and Python too. */
+/** What is outdated, for opt-in migrations and Python too. It needs only the files for which `isManifest` holds. */
 export async function detect(tree: Tree, options: DetectOptions = {}): Promise<Detection> {
   const { ignored = () => false, migrations: known = migrations } = options;
   const outdated: Outdated[] = [];
@@ -73,20 +68,18 @@ export async function detect(tree: Tree, options: DetectOptions = {}): Promise<D
       unreadable.push({ manifest, reason: messageOf(error).split('\n')[0] ?? '' });
     }
   }
-  const heeded = ({ manifest }: { manifest: string }): boolean => !ignored(manifest);
-  return { outdated: outdated.filter(heeded), unreadable: unreadable.filter(heeded) };
+  return withoutIgnored({ outdated, unreadable }, ignored);
+}
+
+export function withoutIgnored({ outdated, unreadable }: Detection, ignored: (path: string) => boolean): Detection {
+  const isWanted = ({ manifest }: { manifest: string }): boolean => !ignored(manifest);
+  return { outdated: outdated.filter(isWanted), unreadable: unreadable.filter(isWanted) };
 }
 
 /** Which protocol revisions each server speaks, as far as the migrations can tell. It may read any source file. */
 export async function detectProtocols(tree: Tree, options: DetectOptions = {}): Promise<ServerProtocols[]> {
   const { ignored = () => false, migrations: known = migrations } = options;
-  const answers = known.map(
-    (migration) =>
-      migration.protocols?.(
-        tree,
-        readPackages(tree, migration.ecosystem, () => {}),
-      ) ?? [],
-  );
+  const answers = known.map((migration) => migration.protocols?.(tree, readPackages(tree, migration.ecosystem)) ?? []);
   return (await Promise.all(answers)).flat().filter(({ manifest }) => !ignored(manifest));
 }
 
@@ -108,21 +101,11 @@ export function outdatedIn(packages: readonly Package[], migration: Migration): 
   const { id, optIn = false, target } = migration;
   return packages.flatMap(({ manifest, dependencies }) => {
     // A library lists the SDK twice, as a peer and for development.
-    const dependency = dependencies.find((candidate) => isDetected(candidate, migration) !== false);
+    const dependency = dependencies.find((candidate) => isOldSdk(candidate, migration) !== false);
     if (!dependency) return [];
     const { name, range, version } = dependency;
-    return [
-      {
-        migration: id,
-        optIn,
-        manifest,
-        name,
-        range,
-        version,
-        target,
-        certain: isDetected(dependency, migration) === true,
-      },
-    ];
+    const certain = isOldSdk(dependency, migration) === true;
+    return [{ migration: id, optIn, manifest, name, range, version, target, certain }];
   });
 }
 

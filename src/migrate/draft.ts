@@ -1,7 +1,7 @@
 import type { Finding, Tree } from '../../transforms/kit/migration.js';
+import type { FileChange } from '../report/report.js';
 import { UserError } from '../user-error.js';
 import { lineMap } from './line-map.js';
-import type { FileChange } from './options.js';
 import { type FolderTree, overlay } from './tree.js';
 
 /** A folder with the changes made so far, held in memory, and the findings on its lines as they now stand. */
@@ -21,8 +21,15 @@ export function withFindings(draft: Draft, findings: readonly Finding[]): Draft 
   return { ...draft, findings: [...draft.findings, ...findings] };
 }
 
+interface Origin {
+  /** For texts whose lines a plain diff cannot follow. */
+  readonly lineMap?: typeof lineMap;
+  /** Whether the repository's own build wrote them, so that they may replace generated files. */
+  readonly built?: boolean;
+}
+
 /** Lays new texts over the draft, and moves its findings along with their lines. */
-export function withFiles(draft: Draft, files: ReadonlyMap<string, string>): Draft {
+export function withFiles(draft: Draft, files: ReadonlyMap<string, string>, origin: Origin = {}): Draft {
   const { original } = draft;
   const changes = new Map(draft.changes);
   let { findings } = draft;
@@ -30,11 +37,11 @@ export function withFiles(draft: Draft, files: ReadonlyMap<string, string>): Dra
     const current = draft.tree.read(path);
     if (after === current || original.ignored(path)) continue;
     const locked = original.locked(path);
-    if (locked) throw new UserError(`${path} has to change, but it is ${locked}. ${cureFor(locked)}`);
+    if (locked && !origin.built) throw new UserError(`${path} has to change, but it is ${locked}. ${cureFor(locked)}`);
 
     changes.set(path, { path, before: changes.has(path) ? changes.get(path)?.before : current, after });
     if (findings.some(({ file }) => file === path)) {
-      const moved = lineMap(current ?? '', after);
+      const moved = (origin.lineMap ?? lineMap)(current ?? '', after);
       findings = findings.map((finding) =>
         finding.file === path ? { ...finding, line: moved(finding.line) } : finding,
       );

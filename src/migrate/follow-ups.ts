@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Finding, RuleInfo, Tree } from '../../transforms/kit/migration.js';
-import { byUrgency, groupBy } from '../report/follow-ups.js';
+import { groupBy } from '../group-by.js';
+import { byUrgency } from '../report/follow-ups.js';
 import type { FollowUp } from '../report/report.js';
 
 export interface FollowUpContext {
@@ -37,7 +38,7 @@ export function toFollowUps(findings: readonly Finding[], context: FollowUpConte
 }
 
 /** A line without what a formatter may change. */
-export const wordsOf = (line = ''): string => line.replace(/[\s'";,]/g, '');
+export const withoutFormatting = (line = ''): string => line.replace(/[\s'";,]/g, '');
 
 /**
  * A fingerprint rests on the rule, the file and the words of the line, so moving or indenting the line keeps it.
@@ -46,7 +47,7 @@ export const wordsOf = (line = ''): string => line.replace(/[\s'";,]/g, '');
 function fingerprinter(lines: readonly string[]): (finding: Finding) => string {
   const seen = new Map<string, number>();
   return ({ rule, file, line }) => {
-    const key = JSON.stringify([rule, file, wordsOf(lines[line - 1])]);
+    const key = JSON.stringify([rule, file, withoutFormatting(lines[line - 1])]);
     const earlier = seen.get(key) ?? 0;
     seen.set(key, earlier + 1);
     return createHash('sha256').update(`${key}${earlier}`).digest('hex').slice(0, 16);

@@ -5,7 +5,7 @@ import { readTree } from './tree.js';
 /** What a whole folder shows without running a migration. Plain data, so that a worker can send it. */
 export interface Inspection {
   readonly detection: Detection;
-  readonly manifests: readonly (readonly [path: string, text: string])[];
+  readonly manifests: ReadonlyMap<string, string>;
   readonly protocols: readonly ServerProtocols[];
 }
 
@@ -13,7 +13,7 @@ export async function inspectFolder(dir: string): Promise<Inspection> {
   const tree = readTree(dir);
   return {
     detection: await detect(tree),
-    manifests: tree.paths.filter(isManifest).map((path) => [path, tree.read(path) ?? '']),
+    manifests: new Map(tree.paths.filter(isManifest).map((path) => [path, tree.read(path) ?? ''])),
     protocols: await detectProtocols(tree),
   };
 }

@@ -4,7 +4,7 @@ import { runWorker } from '../sandbox/worker.js';
 import { UserError } from '../user-error.js';
 import type { Inspection } from './inspect.js';
 import { LIMITS } from './limits.js';
-import type { MigrateOptions, OnProgress, Plan } from './options.js';
+import type { MigrateOptions, OnProgress, PreparedMigration } from './options.js';
 import type { Checkouts, Recheck } from './review/recheck.js';
 
 export interface Isolation {
@@ -19,13 +19,17 @@ export type Job =
   | { readonly kind: 'plan' | 'review'; readonly dir: string; readonly options: MigrateOptions }
   | { readonly kind: 'recheck'; readonly checkouts: Checkouts; readonly options: MigrateOptions };
 
-export type JobMessage<Result = unknown> =
-  | { readonly progress: string }
-  | { readonly result: Result }
-  | { readonly failure: string; readonly stack?: string; readonly forUser: boolean };
+type JobEnd<Result> =
+  { readonly result: Result } | { readonly failure: string; readonly stack?: string; readonly forUser: boolean };
 
-/** `planMigration` in a child process, so that no repository can stall a server or use up its memory. */
-export function planIsolated(dir: string, options: MigrateOptions, isolation?: Isolation): Promise<Plan> {
+export type JobMessage<Result = unknown> = { readonly progress: string } | JobEnd<Result>;
+
+/** `prepareMigration` in a child process, so that no repository can stall a server or use up its memory. */
+export function prepareIsolated(
+  dir: string,
+  options: MigrateOptions,
+  isolation?: Isolation,
+): Promise<PreparedMigration> {
   return runIsolated({ kind: 'plan', dir, options }, isolation);
 }
 
@@ -47,17 +51,13 @@ export function recheckIsolated(
 
 async function runIsolated<Result>(job: Job, isolation: Isolation = {}): Promise<Result> {
   const { signal, onProgress, timeoutMs = LIMITS.jobMinutes * 60_000, memoryMb = LIMITS.jobMemoryMb } = isolation;
-  const outcomes: JobMessage<Result>[] = [];
+  const outcomes: JobEnd<Result>[] = [];
   const script = createRequire(import.meta.url).resolve('#migrate-worker');
-  const { end, stderr } = await runWorker(
-    script,
-    job,
-    { signal, timeoutMs, memoryMb },
-    (message: JobMessage<Result>) => {
-      if ('progress' in message) onProgress?.(message.progress);
-      else outcomes.push(message);
-    },
-  );
+  const onMessage = (message: JobMessage<Result>): void => {
+    if ('progress' in message) onProgress?.(message.progress);
+    else outcomes.push(message);
+  };
+  const { end, stderr } = await runWorker(script, job, { signal, timeoutMs, memoryMb }, onMessage);
 
   const cure =
     'List what need not be migrated under ignorePaths in .github/sdkshift.yml, or run `sdkshift migrate` on a clone.';
@@ -66,10 +66,8 @@ async function runIsolated<Result>(job: Job, isolation: Isolation = {}): Promise
   if (end === 'out-of-memory')
     throw new UserError(`The migration needed more than ${memoryMb} MB of memory, the limit. ${cure}`);
   const [outcome] = outcomes;
-  if (outcome && 'result' in outcome) return outcome.result;
-  if (!outcome || !('failure' in outcome))
-    throw new Error(`The migration's process ended without a result. ${stderr}`.trim());
-  throw Object.assign(outcome.forUser ? new UserError(outcome.failure) : new Error(outcome.failure), {
-    stack: outcome.stack,
-  });
+  if (!outcome) throw new Error(`The migration's process ended without a result. ${stderr}`.trim());
+  if ('result' in outcome) return outcome.result;
+  const { failure, stack, forUser } = outcome;
+  throw Object.assign(forUser ? new UserError(failure) : new Error(failure), { stack });
 }

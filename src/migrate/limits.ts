@@ -14,7 +14,7 @@ export const LIMITS = {
   readableBytes: 100 * MB,
   /** For one job in a child process. */
   jobMinutes: 20,
-  jobMemoryMb: 2048,
+  jobMemoryMb: 3072,
 } as const;
 
 export function megabytes(bytes: number): string {

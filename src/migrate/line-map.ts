@@ -7,7 +7,8 @@ export function lineMap(before: string, after: string): (line: number) => number
   const parts = diffLines(before, after);
   for (const [index, { added, removed, count }] of parts.entries()) {
     const following = parts[index + 1];
-    const span = removed ? (following?.added ? following.count : 1) : count;
+    const replacement = following?.added ? following.count : 1;
+    const span = removed ? replacement : count;
     if (!added) for (let offset = 0; offset < count; offset++) mapped.push(next + Math.min(offset, span - 1));
     if (!removed) next += count;
   }

@@ -1,14 +1,10 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import type { Tree } from '../../transforms/kit/migration.js';
-import { withoutBom } from '../packages/json.js';
+import { pythonSdks } from '../../transforms/python-sdks.js';
+import { objectAt, valueAt, withoutBom } from '../packages/json.js';
 import type { Outdated } from './detect.js';
 
-/** Python SDKs that we can name as outdated, each with its first current major. No migration covers them. */
-const CURRENT_MAJOR = new Map([
-  ['mcp', 2],
-  ['a2a-sdk', 1],
-]);
 const LOCKFILES = ['uv.lock', 'poetry.lock', 'pdm.lock'];
 const REQUIREMENT = /^\s*([\w.-]+)\s*(?:\[[^\]]*\])?\s*(\(?\s*[<>=!~@][^;#\\]*)?(?:[;#\\].*)?$/;
 
@@ -20,7 +16,7 @@ interface Requirement {
 /** Throws when the manifest does not parse. */
 export function outdatedPython(tree: Tree, manifest: string): Outdated[] {
   const found = requirements(manifest, withoutBom(tree.read(manifest) ?? '')).flatMap(({ name, range }) => {
-    const current = CURRENT_MAJOR.get(name);
+    const current = pythonSdks.get(name);
     if (current === undefined) return [];
     const locked = lockedVersion(tree, posix.dirname(manifest), name);
     const version = locked ?? /(?:^|,)\s*(?:>=?|===?|~=?|\^)?\s*(\d+(?:\.\d+)*)/.exec(range)?.[1];
@@ -41,19 +37,19 @@ function requirements(manifest: string, text: string): Requirement[] {
   if (!/(?:\.toml|Pipfile)$/.test(manifest)) return text.split(/\r?\n/).flatMap(fromString);
 
   const toml = parseToml(text);
-  const poetry = at(toml, 'tool', 'poetry');
+  const poetry = valueAt(toml, 'tool', 'poetry');
   const lists = [
-    at(toml, 'project', 'dependencies'),
-    at(toml, 'tool', 'uv', 'dev-dependencies'),
-    ...valuesOf(at(toml, 'project', 'optional-dependencies')),
-    ...valuesOf(at(toml, 'dependency-groups')),
+    valueAt(toml, 'project', 'dependencies'),
+    valueAt(toml, 'tool', 'uv', 'dev-dependencies'),
+    ...valuesOf(valueAt(toml, 'project', 'optional-dependencies')),
+    ...valuesOf(valueAt(toml, 'dependency-groups')),
   ];
   const tables = [
-    at(toml, 'packages'),
-    at(toml, 'dev-packages'),
-    at(poetry, 'dependencies'),
-    at(poetry, 'dev-dependencies'),
-    ...valuesOf(at(poetry, 'group')).map((group) => at(group, 'dependencies')),
+    valueAt(toml, 'packages'),
+    valueAt(toml, 'dev-packages'),
+    valueAt(poetry, 'dependencies'),
+    valueAt(poetry, 'dev-dependencies'),
+    ...valuesOf(valueAt(poetry, 'group')).map((group) => valueAt(group, 'dependencies')),
   ];
   return [...lists.flatMap(valuesOf).flatMap(fromString), ...tables.flatMap(fromTable)];
 }
@@ -66,7 +62,7 @@ function fromString(value: unknown): Requirement[] {
 function fromTable(table: unknown): Requirement[] {
   return Object.entries(table ?? {}).map(([name, value]) => ({
     name: normalised(name),
-    range: String(typeof value === 'string' ? value : (at(value, 'version') ?? '')),
+    range: String(typeof value === 'string' ? value : (valueAt(value, 'version') ?? '')),
   }));
 }
 
@@ -81,13 +77,7 @@ function normalised(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, '-');
 }
 
-function at(value: unknown, ...keys: readonly string[]): unknown {
-  return keys.reduce(
-    (inner, key) => (typeof inner === 'object' && inner !== null ? Reflect.get(inner, key) : undefined),
-    value,
-  );
-}
-
+/** The items of a list, or the values of a table. */
 function valuesOf(value: unknown): unknown[] {
-  return typeof value === 'object' && value !== null ? Object.values(value) : [];
+  return Array.isArray(value) ? value : Object.values(objectAt(value));
 }

@@ -1,5 +1,14 @@
 import type { Migration, RuleInfo, Transform } from '../../transforms/kit/migration.js';
-import { checkRules, ruleId } from '../verify/rules.js';
+import type { Check } from '../verify/check.js';
+import { checks } from '../verify/checks/index.js';
+
+export const STALE_BUILD_RULE = {
+  id: 'stale-build',
+  title: 'Committed build output was behind its sources',
+  why: 'Output that held the old SDK was built again. A build of the code as it was does not give what was committed, so the new output also holds changes that are not part of the migration.',
+  before: '',
+  after: '',
+};
 
 /** Every rule that can appear in a migration's report: its own, then those that all migrations share. */
 export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] {
@@ -7,7 +16,7 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
   return [
     ...transform.rules,
     ...(replacedBy ? [oldCodeRule(migration)] : []),
-    ...checkRules(id).filter((rule) => transform.wire || rule.id !== ruleId(id, 'wire')),
+    ...checks.flatMap((check) => rulesOfCheck(check, migration, transform)),
     {
       id: `${id}/constraint`,
       title: 'The version of the SDK cannot be told',
@@ -15,7 +24,9 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
       before: `"${detects.name}": "<a tag, a branch or a URL>"`,
       after: `"${detects.name}": "<a range of versions>"`,
     },
-    ...(migration.ecosystem === 'npm' ? sourceRules(migration) : []),
+    ...(migration.ecosystem === 'npm'
+      ? [...aliasAndForkRules(migration), { ...STALE_BUILD_RULE, id: `${id}/${STALE_BUILD_RULE.id}` }]
+      : []),
     {
       id: `${id}/vendored-copy`,
       title: 'Vendored code uses the SDK',
@@ -26,7 +37,15 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
   ];
 }
 
-function sourceRules({ id, detects }: Migration): RuleInfo[] {
+export async function loadRules(migrations: readonly Migration[]): Promise<RuleInfo[]> {
+  return (await Promise.all(migrations.map(async (migration) => rulesOf(migration, await migration.load())))).flat();
+}
+
+export function rulesOfCheck(check: Check, { id }: Migration, transform: Transform): RuleInfo[] {
+  return check.rules(transform).map((rule) => ({ ...rule, id: `${id}/${rule.id}`, before: '', after: '' }));
+}
+
+function aliasAndForkRules({ id, detects }: Migration): RuleInfo[] {
   return [
     {
       id: `${id}/alias`,

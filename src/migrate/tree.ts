@@ -23,7 +23,7 @@ export const isSource = (path: string): boolean => SOURCE.test(path);
 /** The files of a folder. Texts are read on demand and not kept, so a large repository costs little memory. */
 export function readTree(dir: string, ignorePaths: readonly string[] = []): FolderTree {
   const ignored = pathMatcher(ignorePaths);
-  const { own, vendored } = splitVendoredPackages(listFiles(dir));
+  const { own, manifests } = splitVendoredPackages(listFiles(dir));
   const paths = own.filter((path) => !ignored(path) || statSync(join(dir, path)).size <= LIMITS.readableBytes);
   const known = new Set(paths);
   const read = (path: string): string | undefined => (known.has(path) ? searchable(readBytes(dir, path)) : undefined);
@@ -44,7 +44,6 @@ export function readTree(dir: string, ignorePaths: readonly string[] = []): Fold
     return built || markedGenerated(path) || hasGeneratedNotice(text) ? 'generated' : undefined;
   };
   const reasons = new Map<string, string | undefined>();
-  const manifests = vendored.filter((path) => /\/(?:package|composer)\.json$/.test(path) && !ignored(path));
 
   return {
     paths,
@@ -55,7 +54,7 @@ export function readTree(dir: string, ignorePaths: readonly string[] = []): Fold
       return reasons.get(path);
     },
     vendoredManifests: {
-      paths: manifests,
+      paths: manifests.filter((path) => !ignored(path)),
       read: (path) => (manifests.includes(path) ? searchable(readBytes(dir, path)) : undefined),
       locked: () => 'vendored',
     },

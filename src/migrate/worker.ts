@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../user-error.js';
 import type { Job, JobMessage } from './isolated.js';
 import type { OnProgress } from './options.js';
-import { planMigration } from './plan.js';
+import { prepareMigration } from './prepare.js';
 
 // The entry point of the process that `isolated.ts` starts.
 
@@ -14,7 +14,7 @@ async function perform(job: Job, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'recheck')
     return (await import('./review/recheck.js')).recheckFollowUps(job.checkouts, job.options, onProgress);
   if (job.kind === 'review') return (await import('./review/review.js')).reviewFolder(job.dir, job.options, onProgress);
-  return planMigration(job.dir, job.options, onProgress);
+  return prepareMigration(job.dir, job.options, onProgress);
 }
 
 // Without its parent, the job has nobody to report to. The signal makes it clean up as an abort would.

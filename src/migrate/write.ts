@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, chownSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { messageOf, UserError } from '../user-error.js';
-import type { FileChange } from './options.js';
+import type { FileChange } from '../report/report.js';
+import { codeOf, messageOf, UserError } from '../user-error.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -85,7 +85,7 @@ function refuseSymlinkedFolders(dir: string, path: string): void {
 }
 
 function causeOf(error: unknown): string {
-  const code = error instanceof Error && 'code' in error ? error.code : undefined;
+  const code = codeOf(error);
   if (code === 'ENOSPC' || code === 'EDQUOT') return 'the disk is full';
   if (code === 'EACCES' || code === 'EPERM' || code === 'EROFS') return 'its folder is not writable';
   return messageOf(error);

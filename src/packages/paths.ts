@@ -1,4 +1,6 @@
-import { posix } from 'node:path';
+import { posix, relative, sep } from 'node:path';
+
+export const SCRIPT = /\.[cm]?[jt]sx?$/;
 
 /** The folder of a tree path; '' at the root. */
 export function dirOf(path: string): string {
@@ -21,4 +23,9 @@ export function isInside(path: string, dir: string): boolean {
 /** `path` as seen from `dir`, which contains it; '' for the folder itself. */
 export function relativeTo(dir: string, path: string): string {
   return dir === '' ? path : path.slice(dir.length + 1);
+}
+
+/** A path on disk as a tree of the folder `root` would have it. */
+export function treePath(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/');
 }

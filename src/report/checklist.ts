@@ -1,4 +1,5 @@
-import { type FollowUpGroup, groupBy, groupFollowUps, type Urgency } from './follow-ups.js';
+import { groupBy } from '../group-by.js';
+import { type FollowUpGroup, groupFollowUps, type Urgency } from './follow-ups.js';
 import { code, link, message } from './markdown.js';
 import { shortened } from './plain-text.js';
 import type { FollowUp } from './report.js';
@@ -29,6 +30,16 @@ const ITEM_PARTS = /^( *[-*] )\[.\] (.*?`\]\(\S+#L\d+\))( \(fixed\))?(.*)/;
 /** The fingerprints of the follow-ups that are ticked in a body that we wrote. */
 export function tickedFingerprints(body: string): Set<string> {
   return new Set(Array.from(body.matchAll(TICKED_ITEM), (match) => match[1] ?? ''));
+}
+
+/** How many follow-ups of one urgency a person has ticked in a body that we wrote. Those that are fixed do not count. */
+export function countTicked(body: string, urgency: Urgency): number {
+  const lines = body
+    .split(/^### /m)
+    .filter((section) => section.startsWith(HEADINGS[urgency]))
+    .flatMap((section) => section.split(/\r?\n/))
+    .filter((line) => !ITEM_PARTS.exec(line)?.[3]);
+  return tickedFingerprints(lines.join('\n')).size;
 }
 
 /** The fingerprints that a body lists, and those of them that are more than good to know. */

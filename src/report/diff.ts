@@ -1,14 +1,9 @@
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff';
-import { type Colors, printable } from './plain-text.js';
-
-interface ChangedFile {
-  readonly path: string;
-  readonly before?: string;
-  readonly after: string;
-}
+import { type Colors, colouredChange, printable } from './plain-text.js';
+import type { FileChange } from './report.js';
 
 /** A patch that `git apply` takes. */
-export function unifiedDiff(changes: readonly ChangedFile[]): string {
+export function unifiedDiff(changes: readonly FileChange[]): string {
   return changes
     .map(({ path, before, after }) => {
       const hunks = createTwoFilesPatch('', '', before ?? '', after, '', '', {
@@ -21,21 +16,13 @@ export function unifiedDiff(changes: readonly ChangedFile[]): string {
 }
 
 /** The same for the eye: coloured, and with nothing in it that could drive the terminal. */
-export function colouredDiff(changes: readonly ChangedFile[], colors: Colors): string {
+export function colouredDiff(changes: readonly FileChange[], colors: Colors): string {
   const paint = (line: string, index: number): string => {
     if (index < 2) return colors.bold(line);
-    if (line.startsWith('@@')) return colors.cyan(line);
-    if (line.startsWith('+')) return colors.green(line);
-    return line.startsWith('-') ? colors.red(line) : line;
+    return line.startsWith('@@') ? colors.cyan(line) : (colouredChange(line, colors) ?? line);
   };
-  return changes
-    .map((change) =>
-      printable(unifiedDiff([change]).replaceAll('\r\n', '\n'))
-        .split('\n')
-        .map(paint)
-        .join('\n'),
-    )
-    .join('');
+  const patches = changes.map((change) => printable(unifiedDiff([change]).replaceAll('\r\n', '\n')));
+  return patches.map((patch) => patch.split('\n').map(paint).join('\n')).join('');
 }
 
 function quoted(name: string): string {

@@ -1,7 +1,8 @@
+import { groupBy } from '../group-by.js';
 import type { FollowUp } from './report.js';
 
 /** How pressing a follow-up is, most pressing first. */
-export const URGENCIES = ['blocker', 'security', 'check', 'info'] as const;
+const URGENCIES = ['blocker', 'security', 'check', 'info'] as const;
 export type Urgency = (typeof URGENCIES)[number];
 
 /** Follow-ups of one rule that say the same thing in different places. */
@@ -29,16 +30,4 @@ export function groupFollowUps(followUps: readonly FollowUp[]): FollowUpGroup[] 
   return byRule
     .flatMap((ofRule) => groupBy(ofRule, ({ message }) => message))
     .map((places) => ({ urgency: urgencyOf(places[0]), rule: places[0].rule, message: places[0].message, places }));
-}
-
-/** Groups in the order of their first members. */
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }

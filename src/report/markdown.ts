@@ -40,6 +40,11 @@ export function cell(markdown: string): string {
   return markdown.replaceAll('|', '\\|');
 }
 
+/** A table of cells that are already Markdown. */
+export function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
+  return [headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
+}
+
 /** A link around a label that is already Markdown. */
 export function link(label: string, url: string): string {
   const target = url.replace(/[\s()<>\\`|]/g, (character) =>

@@ -30,3 +30,37 @@ export function columns(rows: readonly (readonly string[])[]): string[] {
       .trimEnd(),
   );
 }
+
+/** Lines under their heading; nothing when there are none. */
+export function indented(heading: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [heading, ...lines.map((line) => `  ${line}`)] : [];
+}
+
+/** The text of blocks of lines, with a blank line between those that are not empty. */
+export function paragraphs(blocks: readonly (readonly string[])[]): string {
+  return blocks.flatMap((lines) => (lines.length > 0 ? `${lines.join('\n')}\n` : [])).join('\n');
+}
+
+/** Marks text as code in a message. A backtick in it would end the code early, and nothing in a message can escape one. */
+export function asCode(value: string): string {
+  return `\`${value.replaceAll('`', "'")}\``;
+}
+
+/** The first few items, and how many are left out: "a, b and 3 more". */
+export function firstFew(items: readonly string[], count: number, separator: string, beforeRest: string): string {
+  return (
+    items.slice(0, count).join(separator) + (items.length > count ? `${beforeRest}${items.length - count} more` : '')
+  );
+}
+
+/** The line of the first of `needles` that the text holds; 1 when it holds none. */
+export function lineOf(text: string | undefined, ...needles: readonly string[]): number {
+  const offset = needles.map((needle) => text?.indexOf(needle) ?? -1).find((index) => index !== -1);
+  return text?.slice(0, offset ?? 0).split('\n').length ?? 1;
+}
+
+/** A line of a diff in its colour; undefined for one that is neither added nor removed. */
+export function colouredChange(line: string, colors: Colors): string | undefined {
+  if (line.startsWith('+')) return colors.green(line);
+  return line.startsWith('-') ? colors.red(line) : undefined;
+}

@@ -1,9 +1,9 @@
 import { type ChecklistOptions, checklist, withFixedItems } from './checklist.js';
 import { byUrgency } from './follow-ups.js';
-import { cell, code, message } from './markdown.js';
+import { code, message, table } from './markdown.js';
 import { counted, shortened } from './plain-text.js';
-import type { MigrationReport, Report, Verification } from './report.js';
-import { type Verdict, verdictOf } from './verdict.js';
+import type { CheckWording, MigrationReport, Report, Verification } from './report.js';
+import { type Verdict, verdictOf, wordingOf } from './verdict.js';
 import { mergeVersionChanges } from './versions.js';
 
 export interface BodyOptions extends ChecklistOptions {
@@ -17,6 +17,8 @@ export interface BodyOptions extends ChecklistOptions {
 export const BODY_LIMIT = 65_536;
 const TABLE_ROWS = 30;
 const CELL_LENGTH = 500;
+/** Open pull requests hold this table, so every later release must find it. */
+const CHECKS_TABLE = /^\| Check \| Result \| Detail \|(?:\r?\n\|.*)+/m;
 
 const VERDICT_ICONS: Record<Verdict['state'], string> = {
   ready: '✅',
@@ -25,21 +27,19 @@ const VERDICT_ICONS: Record<Verdict['state'], string> = {
   blocked: '⛔',
 };
 const STATUS_ICONS: Record<Verification['status'], string> = { passed: '✅', failed: '❌', skipped: '➖' };
-const CHECK_NAMES: Record<Verification['check'], string> = { lockfile: 'Lockfile', types: 'Types', wire: 'Wire' };
 
 /**
  * The body of a pull request, or of the issue for a migration that could change nothing.
  * When it would be too long, the least pressing follow-ups are left out and counted.
  */
-export function pullRequestBody(report: Report, options: BodyOptions): string {
+export function pullRequestBody(report: Report, checks: readonly CheckWording[], options: BodyOptions): string {
   const followUps = byUrgency(report.followUps);
-  // A tick is a person's word and not the code's, so only what is fixed changes the verdict.
-  const verdict = verdictOf(report, options.fixed);
+  const verdict = verdictOf(report, checks, options);
   const opening = [
-    `${VERDICT_ICONS[verdict.state]} **${verdict.headline}.** ${verdict.summary}`,
+    verdictLine(verdict),
     ...(options.notices ?? []),
     ...report.migrations.flatMap(changeSections),
-    ...(verdict.state === 'blocked' ? [] : verificationSection(report.verification)),
+    verdict.state === 'blocked' ? '' : verificationTable(report.verification, checks),
   ];
   const closing = [...report.migrations.flatMap(({ notes }) => notes), ...explainHint(report), options.footer ?? ''];
   const bodyWith = (shown: number): string =>
@@ -55,15 +55,27 @@ export function pullRequestBody(report: Report, options: BodyOptions): string {
   return bodyWith(fits);
 }
 
+function verdictLine({ state, headline, summary }: Verdict): string {
+  return `${VERDICT_ICONS[state]} **${headline}.** ${summary}`;
+}
+
+/** A body that we wrote, with another verdict. */
+export function withVerdict(body: string, verdict: Verdict): string {
+  return body.replace(/^(?:✅|🟡|⛔) \*\*.*/mu, () => verdictLine(verdict));
+}
+
 /** A body that we wrote, with its verdict, checks and fixed items brought up to date. People's edits stay. */
-export function withProgress(body: string, report: Report, fixed: ReadonlySet<string>): string {
-  const [verdict = '', ...rest] = pullRequestBody(report, { fixed, link: () => '' }).split('\n');
-  return withFixedItems(body, fixed)
-    .replace(/^(?:✅|🟡|⛔) \*\*.*/mu, () => verdict)
-    .replace(
-      /^(\| (?:Lockfile|Types|Wire) \|).*/gm,
-      (row, start) => rest.find((line) => line.startsWith(start)) ?? row,
-    );
+export function withProgress(
+  body: string,
+  report: Report,
+  checks: readonly CheckWording[],
+  fixed: ReadonlySet<string>,
+): string {
+  // The whole table, as an earlier release may have had fewer checks.
+  const updated = withFixedItems(body, fixed).replace(CHECKS_TABLE, () =>
+    verificationTable(report.verification, checks),
+  );
+  return withVerdict(updated, verdictOf(report, checks, { fixed }));
 }
 
 function changeSections({ title, changedFiles, dependencies, rewrites }: MigrationReport): string[] {
@@ -83,29 +95,26 @@ function changeSections({ title, changedFiles, dependencies, rewrites }: Migrati
   ]);
   return [
     `Migrates ${title}, in ${counted(changedFiles.length, 'file')}.`,
-    table(['Package', 'From', 'To', ...(manyManifests ? ['In'] : [])], rows),
-    table(
+    shortTable(['Package', 'From', 'To', ...(manyManifests ? ['In'] : [])], rows),
+    shortTable(
       ['What changed', 'Places'],
       rewrites.map((rewrite) => [`${rewrite.title} <sub>${code(rewrite.rule)}</sub>`, String(rewrite.count)]),
     ),
   ];
 }
 
-function verificationSection(verification: readonly Verification[]): string[] {
+function verificationTable(verification: readonly Verification[], checks: readonly CheckWording[]): string {
   const rows = verification.map(({ check, status, detail, partial }) => [
-    CHECK_NAMES[check],
+    wordingOf(check, checks).heading,
     partial && status === 'passed' ? '🟡 passed in part' : `${STATUS_ICONS[status]} ${status}`,
     message(shortened(detail, CELL_LENGTH)),
   ]);
-  return [table(['Check', 'Result', 'Detail'], rows)];
+  return shortTable(['Check', 'Result', 'Detail'], rows);
 }
 
-function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
-  if (rows.length === 0) return '';
+function shortTable(headings: readonly string[], rows: readonly (readonly string[])[]): string {
   const more = rows.length > TABLE_ROWS ? [[`and ${rows.length - TABLE_ROWS} more`]] : [];
-  return [headings, headings.map(() => '---'), ...rows.slice(0, TABLE_ROWS), ...more]
-    .map((row) => `| ${row.map(cell).join(' | ')} |`)
-    .join('\n');
+  return rows.length > 0 ? table(headings, [...rows.slice(0, TABLE_ROWS), ...more]) : '';
 }
 
 function leftOut(count: number): string {

@@ -31,9 +31,36 @@ export interface FollowUp extends Finding {
 }
 
 export interface Verification {
-  readonly check: 'lockfile' | 'types' | 'wire';
+  /** The check's `name`. */
+  readonly check: string;
   readonly status: 'passed' | 'failed' | 'skipped';
   readonly detail: string;
   /** Set on a pass that proves too little for "Ready to merge", such as resolving imports alone. */
   readonly partial?: boolean;
+  /**
+   * Set on a skip or a partial pass where there was nothing more to prove: no server, no scripts, no types. Without it,
+   * either means that the check could have proved more, which keeps the verdict from "Ready to merge".
+   */
+  readonly notApplicable?: boolean;
+}
+
+/** What the views call a check. They are given the list of checks, and know none themselves. */
+export interface CheckWording {
+  /** In the JSON report and the terminal. */
+  readonly name: string;
+  /** In a pull request's table. */
+  readonly heading: string;
+  /** Completes "the … check passed". */
+  readonly noun: string;
+  /** For a check whose full pass is enough for "Ready to merge". Completes "neither … nor … ran". */
+  readonly asProof?: string;
+  /** Whether the repository's own CI, when its tests are green, proves what this check would have. */
+  readonly ciStandsIn?: boolean;
+}
+
+export interface FileChange {
+  readonly path: string;
+  /** Absent for a new file. */
+  readonly before?: string;
+  readonly after: string;
 }

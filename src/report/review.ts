@@ -1,4 +1,4 @@
-import { type Colors, counted, printable } from './plain-text.js';
+import { type Colors, colouredChange, counted, paragraphs, printable } from './plain-text.js';
 import type { FollowUp } from './report.js';
 import { followUpLines } from './terminal.js';
 
@@ -33,22 +33,11 @@ export function terminalReview({ reviewed, findings }: Review, colors: Colors): 
   }
   if (findings.length === 0) return `${colors.green('No findings.')} Checked against ${reviewed.join(', ')}.\n`;
 
-  const paint = (line: string): string =>
-    line.startsWith('+') ? colors.green(line) : line.startsWith('-') ? colors.red(line) : colors.dim(line);
-  const changes = findings.flatMap(({ file, diff }) =>
-    diff
-      ? [
-          [
-            colors.bold(`Change ${printable(file)}`),
-            ...printable(diff)
-              .split('\n')
-              .map((line) => `  ${paint(line)}`),
-          ].join('\n'),
-        ]
-      : [],
+  const paint = (line: string): string => `  ${colouredChange(line, colors) ?? colors.dim(line)}`;
+  const changes = findings.map(({ file, diff }) =>
+    diff ? [colors.bold(`Change ${printable(file)}`), ...printable(diff).split('\n').map(paint)] : [],
   );
   const blockers = findings.filter(({ severity }) => severity === 'blocker').length;
   const total = `${counted(findings.length, 'finding')}, ${blockers > 0 ? counted(blockers, 'blocker') : 'no blocker'}.`;
-  const sections = [followUpLines({ followUps: findings }, colors).join('\n'), ...changes, colors.bold(total)];
-  return `${sections.join('\n\n')}\n`;
+  return paragraphs([followUpLines(findings, colors), ...changes, [colors.bold(total)]]);
 }

@@ -1,5 +1,5 @@
 import type { Migration, RuleInfo } from '../../transforms/kit/migration.js';
-import { cell, code, fence } from './markdown.js';
+import { code, fence, table } from './markdown.js';
 import type { Colors } from './plain-text.js';
 
 /** What `sdkshift explain` prints for one rule. */
@@ -20,11 +20,10 @@ export function rulePage(migration: Migration, rules: readonly RuleInfo[]): stri
   const sections = [
     `<!-- Generated from the rules by \`npm run docs\`. -->\n# ${migration.id}`,
     `Migrates ${migration.title}, in packages that depend on ${code(migration.detects.name)} ${code(migration.detects.versions)}. ${runs}`,
-    [
-      '| Rule | Subject |',
-      '| --- | --- |',
-      ...rules.map(({ id, title }) => `| [${code(id)}](#${id.replace(/[^\w-]/g, '')}) | ${cell(title)} |`),
-    ].join('\n'),
+    table(
+      ['Rule', 'Subject'],
+      rules.map(({ id, title }) => [`[${code(id)}](#${id.replace(/[^\w-]/g, '')})`, title]),
+    ),
     ...rules.flatMap((rule) => [
       `## ${rule.id}`,
       `${rule.title}${rule.security ? ' (security)' : ''}`,

@@ -6,11 +6,11 @@ const LEVELS: Record<Severity, string> = { blocker: 'error', check: 'warning', i
 
 /** SARIF 2.1.0. Code scanning wants paths from the repository's root: `prefix` leads from there to the folder. */
 export function sarif(findings: readonly ReviewFinding[], rules: readonly RuleInfo[], prefix: string): object {
-  const used = rules.filter(({ id }) => findings.some(({ rule }) => rule === id));
+  const named = rules.filter(({ id }) => findings.some(({ rule }) => rule === id));
   const driver = {
     name: 'sdkshift',
     semanticVersion: manifest.version,
-    rules: used.map(({ id, title, why, security }) => ({
+    rules: named.map(({ id, title, why, security }) => ({
       id,
       shortDescription: { text: title },
       fullDescription: { text: why },

@@ -1,6 +1,7 @@
-import { type FollowUpGroup, groupBy, groupFollowUps, type Urgency } from './follow-ups.js';
-import { type Colors, columns, counted, printable } from './plain-text.js';
-import type { MigrationReport, Report, Verification } from './report.js';
+import { groupBy } from '../group-by.js';
+import { type FollowUpGroup, groupFollowUps, type Urgency } from './follow-ups.js';
+import { type Colors, columns, counted, indented, paragraphs, printable } from './plain-text.js';
+import type { CheckWording, MigrationReport, Report, Verification } from './report.js';
 import { type Verdict, verdictOf } from './verdict.js';
 import { mergeVersionChanges } from './versions.js';
 
@@ -16,23 +17,25 @@ const VERDICT_COLOURS: Record<Verdict['state'], Colour> = {
 };
 
 /** The report for a terminal. The verdict comes last, where the eye rests. */
-export function terminalReport(report: Report, colors: Colors, { written }: { readonly written: boolean }): string {
-  const verdict = verdictOf(report);
+export function terminalReport(
+  report: Report,
+  checks: readonly CheckWording[],
+  colors: Colors,
+  { written }: { readonly written: boolean },
+): string {
+  const verdict = verdictOf(report, checks);
   const sections = [
     ...report.migrations.map((migration) => migrationLines(migration, colors, written)),
-    followUpLines(report, colors),
+    followUpLines(report.followUps, colors),
     verdict.state === 'blocked' ? [] : verificationLines(report.verification, colors),
     report.migrations.flatMap(({ notes }) => notes),
     [`${colors.bold(colors[VERDICT_COLOURS[verdict.state]](`${verdict.headline}.`))} ${verdict.summary}`],
   ];
-  return `${sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')}\n`;
+  return paragraphs(sections);
 }
 
 /** The follow-ups under their rules, each message once with its places. */
-export function followUpLines({ followUps }: Pick<Report, 'followUps'>, colors: Colors): string[] {
+export function followUpLines(followUps: Report['followUps'], colors: Colors): string[] {
   const byRule = groupBy(groupFollowUps(followUps), ({ urgency, rule }) => `${urgency} ${rule}`);
   const first = byRule[0]?.[0];
   if (!first) return [];
@@ -67,10 +70,10 @@ function migrationLines(migration: MigrationReport, colors: Colors, written: boo
 }
 
 function verificationLines(verification: readonly Verification[], colors: Colors): string[] {
-  if (verification.length === 0) return [];
+  const width = Math.max(...verification.map(({ check }) => check.length));
   const line = ({ check, status, detail, partial }: Verification): string =>
-    `  ${check.padEnd('lockfile'.length)}  ${colors[STATUS_COLOURS[status]](status.padEnd('skipped'.length))}  ${partial ? 'in part: ' : ''}${oneLine(detail)}`;
-  return [colors.bold('Checks'), ...verification.map(line)];
+    `${check.padEnd(width)}  ${colors[STATUS_COLOURS[status]](status.padEnd('skipped'.length))}  ${partial ? 'in part: ' : ''}${oneLine(detail)}`;
+  return indented(colors.bold('Checks'), verification.map(line));
 }
 
 function oneLine(value: string): string {

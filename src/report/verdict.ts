@@ -1,64 +1,120 @@
-import { counted } from './plain-text.js';
-import type { FollowUp, Report, Verification } from './report.js';
+import {
+  type CiEvidence,
+  type CiJob,
+  type Evidence,
+  evidenceOf,
+  NO_CI,
+  openFollowUps,
+  type Progress,
+  type RowResult,
+} from './evidence.js';
+import { code, link } from './markdown.js';
+import { counted, firstFew, shortened } from './plain-text.js';
+import type { CheckWording, Report } from './report.js';
 
 export interface Verdict {
   /**
    * `ready`: proven, with nothing open that matters. `review`: nothing is known to be wrong, but something is unproven
-   * or bears on security. `needs-work`: must not be merged yet. `blocked`: no file could be changed.
+   * or waits for a person's word. `needs-work`: must not be merged yet. `blocked`: no file could be changed.
    */
   readonly state: 'ready' | 'review' | 'needs-work' | 'blocked';
   /** Two or three words: "Ready to merge". */
   readonly headline: string;
-  /** The reason, as one plain sentence. */
+  /** The reason, as one sentence. It is plain text but for CI jobs, which only GitHub shows and are Markdown links. */
   readonly summary: string;
 }
 
-/** `done` holds the fingerprints of follow-ups that are no longer open. */
-export function verdictOf(report: Report, done: ReadonlySet<string> = new Set()): Verdict {
-  const open = report.followUps.filter(({ fingerprint }) => !done.has(fingerprint));
-  const blockers = open.filter(({ severity }) => severity === 'blocker').length;
-  const failed = report.verification.filter(({ status }) => status === 'failed').map(({ check }) => check);
+const JOBS_NAMED = 3;
+const JOB_NAME_LENGTH = 80;
+const JOB_URL_LENGTH = 400;
 
-  if (report.migrations.every(({ changedFiles }) => changedFiles.length === 0)) {
-    const summary = open.length > 0 ? `${counted(open.length, 'follow-up')} to do by hand.` : 'There is nothing to do.';
-    return { state: 'blocked', headline: 'Nothing was changed', summary };
+export function verdictOf(report: Report, checks: readonly CheckWording[], progress: Progress = {}): Verdict {
+  if (report.migrations.some(({ changedFiles }) => changedFiles.length > 0)) {
+    return verdictFrom(evidenceOf(report, progress), checks);
   }
-  if (blockers > 0 || failed.length > 0) {
-    const reasons = [
-      ...(blockers > 0 ? [`${counted(blockers, 'blocker')} to resolve first`] : []),
-      ...(failed.length > 0 ? [`the ${checkNames(failed)} failed`] : []),
-    ];
-    return { state: 'needs-work', headline: 'Do not merge yet', summary: sentence(reasons) };
-  }
-
-  const security = open.filter((followUp) => followUp.security).length;
-  const proofs = report.verification.filter(isProof).map(({ check }) => check);
-  if (security > 0 || proofs.length === 0) {
-    const reasons = [
-      ...(security > 0 ? [`${counted(security, 'security follow-up')} to look at`] : ['no blocker was found']),
-      ...(proofs.length === 0 ? ['neither a full type check nor the wire check ran, so run your tests'] : []),
-    ];
-    return { state: 'review', headline: 'Review before merging', summary: sentence(reasons) };
-  }
-  return {
-    state: 'ready',
-    headline: 'Ready to merge',
-    summary: sentence([`the ${checkNames(proofs)} passed`, ...worthALook(open)]),
-  };
+  const open = openFollowUps(report, progress).length;
+  const summary = open > 0 ? `${counted(open, 'follow-up')} to do by hand.` : 'There is nothing to do.';
+  return { state: 'blocked', headline: 'Nothing was changed', summary };
 }
 
-function isProof({ check, status, partial }: Verification): boolean {
-  return check !== 'lockfile' && status === 'passed' && !partial;
+/** The verdict on a migration that changed something. Every view of it comes from here. */
+export function verdictFrom(evidence: Evidence, checks: readonly CheckWording[], ci: CiEvidence = NO_CI): Verdict {
+  const { open } = evidence;
+  const checksThat = (...results: RowResult[]): CheckWording[] =>
+    Object.entries(evidence.checks).flatMap(([name, result]) =>
+      results.includes(result) ? wordingOf(name, checks) : [],
+    );
+
+  const faults = [
+    ...clause(open.blocker, `${counted(open.blocker, 'blocker')} to resolve first`),
+    ...aboutChecks(checksThat('failed'), 'failed'),
+    ...clause(ci.broken.length, `CI passes on the base and fails here, in ${jobNames(ci.broken)}`),
+  ];
+  if (faults.length > 0) return { state: 'needs-work', headline: 'Do not merge yet', summary: sentence(faults) };
+
+  const leftToCi = checksThat('not-run', 'partial', 'not-applicable').filter(
+    ({ ciStandsIn }) => ciStandsIn && ci.proofs.length > 0,
+  );
+  const unproven = (result: RowResult): CheckWording[] =>
+    checksThat(result).filter((check) => !leftToCi.includes(check));
+  const gaps = [
+    ...aboutChecks(unproven('not-run'), 'did not run'),
+    ...aboutChecks(unproven('partial'), 'passed only in part'),
+  ];
+  const proofs = [
+    ...aboutChecks(
+      checksThat('passed').filter(({ asProof }) => asProof),
+      'passed',
+    ),
+    ...clause(
+      leftToCi.length,
+      `CI is green in ${jobNames(ci.proofs)}, which stands in for the ${checkNames(leftToCi)}`,
+    ),
+  ];
+  const wanted = checks.flatMap(({ asProof }) => asProof ?? []).join(' nor ');
+  const doubts = [
+    ...clause(open.security, `${counted(open.security, 'security follow-up')} to look at`),
+    ...clause(open.check, `${counted(open.check, 'follow-up')} to check, where behaviour may differ`),
+    ...clause(
+      ci.uncompared.length,
+      `CI fails in ${jobNames(ci.uncompared)}, with no clear result on the base to compare`,
+    ),
+    ...gaps,
+    ...(proofs.length + gaps.length === 0
+      ? [`no blocker was found, but neither ${wanted} ran, so run your tests`]
+      : []),
+  ];
+  if (doubts.length > 0) return { state: 'review', headline: 'Review before merging', summary: sentence(doubts) };
+  return { state: 'ready', headline: 'Ready to merge', summary: sentence(proofs) };
 }
 
-function worthALook(open: readonly FollowUp[]): string[] {
-  const checks = open.filter(({ severity }) => severity === 'check').length;
-  return checks > 0 ? [`${counted(checks, 'follow-up is', 'follow-ups are')} worth a look`] : [];
+/** A row whose check is not in the list goes by its name. */
+export function wordingOf(name: string, checks: readonly CheckWording[]): CheckWording {
+  return checks.find((check) => check.name === name) ?? { name, heading: name, noun: name };
 }
 
-function checkNames(checks: readonly Verification['check'][]): string {
-  const names = [...new Set(checks)].map((check) => (check === 'types' ? 'type' : check));
+function clause(count: number, text: string): string[] {
+  return count > 0 ? [text] : [];
+}
+
+function aboutChecks(checks: readonly CheckWording[], predicate: string): string[] {
+  return clause(checks.length, `the ${checkNames(checks)} ${predicate}`);
+}
+
+function checkNames(checks: readonly CheckWording[]): string {
+  const names = checks.map(({ noun }) => noun);
   return `${new Intl.ListFormat('en-GB').format(names)} ${names.length === 1 ? 'check' : 'checks'}`;
+}
+
+function jobNames(jobs: readonly CiJob[]): string {
+  return firstFew(jobs.map(jobLink), JOBS_NAMED, ', ', ' and ');
+}
+
+function jobLink({ name, url = '' }: CiJob): string {
+  const label = code(shortened(name.trim(), JOB_NAME_LENGTH) || 'a job without a name');
+  // Printable ASCII alone, so that the address is what it seems.
+  const isWebAddress = /^https?:\/\/[!-~]+$/i.test(url) && link('', url).length <= JOB_URL_LENGTH;
+  return isWebAddress ? link(label, url) : label;
 }
 
 function sentence(clauses: readonly string[]): string {

@@ -1,4 +1,4 @@
-import { groupBy } from './follow-ups.js';
+import { groupBy } from '../group-by.js';
 import type { VersionChange } from './report.js';
 
 export interface MergedVersionChange extends Omit<VersionChange, 'manifest'> {

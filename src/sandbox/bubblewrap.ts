@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, normalize } from 'node:path';
-import { findProgram } from './programs.js';
+import { findProgram } from './find-program.js';
 import { type Command, run } from './run.js';
 
 /** Applied in order. `from` is the path on the host, when it is not `path`. */
@@ -17,8 +17,13 @@ export interface Confinement {
 }
 
 export interface Sandbox {
+  /** False for `noSandbox`, which makes no mount: a program sees the host's paths. */
+  readonly isolates: boolean;
   confine(command: Command, confinement: Confinement): Command;
 }
+
+/** What `--no-sandbox` puts in its place. */
+export const noSandbox: Sandbox = { isolates: false, confine: (command) => command };
 
 /** Not all of /usr: /usr/etc, /usr/local/etc and /usr/src are where npm settings and deployed apps live. */
 const SYSTEM = ['/usr/bin', '/usr/lib', '/usr/lib64', '/usr/share', '/usr/local/lib', '/bin', '/lib', '/lib64'];
@@ -38,8 +43,9 @@ export async function openSandbox(): Promise<Sandbox | string> {
 }
 
 async function tryOut(bwrap: string): Promise<Sandbox | string> {
-  const node = readable([process.execPath, ...librariesOfNode()]);
+  const node = readMounts([process.execPath, ...librariesOfNode()]);
   const sandbox: Sandbox = {
+    isolates: true,
     confine: (command, confinement) => [bwrap, ...flags(node, confinement), '--', ...command],
   };
   const command = sandbox.confine([process.execPath, '--version'], { mounts: [], cwd: '/' });
@@ -52,7 +58,7 @@ async function tryOut(bwrap: string): Promise<Sandbox | string> {
 }
 
 /** Mounts for those of the host's paths that the sandbox does not have anyway. */
-export function readable(paths: readonly string[]): Mount[] {
+export function readMounts(paths: readonly string[]): Mount[] {
   return paths
     .filter((path) => !SYSTEM.some((dir) => path.startsWith(`${dir}/`)))
     .map((path) => ({ kind: 'read', path }));

@@ -1,10 +1,19 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { codeOf } from '../user-error.js';
 
 /** What git printed, split at NUL. `failure` is absent when the folder is simply not under git, or git is missing. */
 export type GitAnswer =
   { readonly ok: true; readonly records: readonly string[] } | { readonly ok: false; readonly failure?: string };
 
 const INHERITED = ['PATH', 'HOME', 'XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL', 'USERPROFILE', 'SystemRoot'];
+
+/** The nearest folder, from `dir` upwards, that is the root of a git work tree. */
+export function workTreeRoot(dir: string): string | undefined {
+  if (existsSync(join(dir, '.git'))) return dir;
+  return dirname(dir) === dir ? undefined : workTreeRoot(dirname(dir));
+}
 
 /** Tracked files under `dir`, and untracked ones that are not ignored. */
 export function gitFiles(dir: string): GitAnswer {
@@ -52,11 +61,6 @@ function git(dir: string, args: readonly string[], overrides: readonly [string, 
     timeout: 60_000,
   });
   if (done.status === 0) return { ok: true, records: done.stdout.split('\0').slice(0, -1) };
-  if (done.error)
-    return 'code' in done.error && done.error.code === 'ENOENT'
-      ? { ok: false }
-      : { ok: false, failure: done.error.message };
-  return done.stderr.includes('not a git repository')
-    ? { ok: false }
-    : { ok: false, failure: done.stderr.trim().split('\n')[0] };
+  if (codeOf(done.error) === 'ENOENT' || done.stderr?.includes('not a git repository')) return { ok: false };
+  return { ok: false, failure: done.error?.message ?? done.stderr.trim().split('\n')[0] };
 }

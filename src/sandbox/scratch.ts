@@ -1,9 +1,12 @@
+import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { rmSync } from 'node:fs';
-import { lstat, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
+import { lstatSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { lstat, readdir, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
+import { codeOf } from '../user-error.js';
 
 const HOST = createHash('sha256').update(hostname()).digest('hex').slice(0, 6);
 // A restarted container gives us the process id that we had before, so the name also holds the start time.
@@ -15,14 +18,53 @@ const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
 /** Lends `use` an empty private folder. It is removed when `use` ends or the process does. */
 export async function withScratch<T>(label: string, use: (dir: string) => Promise<T>): Promise<T> {
   await sweepScratch();
-  const dir = await mkdtemp(join(await realpath(tmpdir()), `sdkshift-${HOST}-${process.pid}-${STARTED}-${label}-`));
-  const forget = onExit(() => rmSync(dir, REMOVAL));
+  const { dir, forget } = newScratch(label);
   try {
     return await use(dir);
   } finally {
-    await rm(dir, REMOVAL);
+    await rm(dir, REMOVAL).catch(() => removeByForce(dir));
     forget();
   }
+}
+
+/** An empty private folder that is removed when the process ends, unless `forget` is called. */
+export function newScratch(label: string): { dir: string; forget(): void } {
+  const dir = mkdtempSync(join(realpathSync(tmpdir()), `sdkshift-${HOST}-${process.pid}-${STARTED}-${label}-`));
+  return { dir, forget: onExit(() => removeScratch(dir)) };
+}
+
+export function removeScratch(dir: string): void {
+  try {
+    rmSync(dir, REMOVAL);
+  } catch {
+    removeByForce(dir);
+  }
+}
+
+/** A script can leave folders that are closed to us, or too deep for Node to name. Neither program follows a link. */
+function removeByForce(dir: string): void {
+  spawnSync('/bin/chmod', ['-R', 'u+rwx', dir], { stdio: 'ignore' });
+  spawnSync('/bin/rm', ['-rf', dir], { stdio: 'ignore' });
+}
+
+/** A path that all who know the process and the label agree on. A sweep removes it once that process is gone. */
+export function scratchPathFor(pid: number, label: string): string {
+  return join(tmpdir(), `sdkshift-${HOST}-${pid}-${pid === process.pid ? STARTED : 0}-${label}`);
+}
+
+/** For a name that can be guessed, so that another user could have made the folder first. */
+export function ensurePrivateFolder(dir: string): string {
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  const stats = lstatSync(dir);
+  const isPrivate = !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o077) === 0);
+  if (stats.isDirectory() && isPrivate) return dir;
+  throw new Error(`${dir} is not a folder of yours alone. Remove it, or set TMPDIR to another place.`);
+}
+
+/** Leaves a process behind that sweeps once `pid` has ended, however it ends. */
+export function sweepAfter(pid: number): void {
+  const script = createRequire(import.meta.url).resolve('#sweeper');
+  spawn(process.execPath, [script, String(pid)], { detached: true, stdio: 'ignore' }).unref();
 }
 
 /** Removes the folders of processes that were killed before they could. */
@@ -36,15 +78,15 @@ export async function sweepScratch(): Promise<void> {
     const ownerIsGone = Number(pid) === process.pid ? started !== STARTED : !isRunning(Number(pid));
     if ((host === HOST && ownerIsGone) || Date.now() - stats.mtimeMs > DAY_MS) {
       // Another process may be sweeping the same folder; what is left waits for the next sweep.
-      await rm(path, REMOVAL).catch(() => undefined);
+      await rm(path, REMOVAL).catch(() => stats.isDirectory() && removeByForce(path));
     }
   }
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return error instanceof Error && 'code' in error && error.code === 'EPERM';
+    return codeOf(error) === 'EPERM';
   }
 }

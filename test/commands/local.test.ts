@@ -28,6 +28,11 @@ describe('migrate', () => {
     expect(JSON.parse(first.stdout).migrations).toMatchObject([
       { id: 'mcp-v2', changedFiles: ['my bin/sérver.js', 'package.json'] },
     ]);
+    expect(JSON.parse(first.stdout).verdict).toEqual({
+      state: 'review',
+      headline: 'Review before merging',
+      summary: expect.stringMatching(/^The type.* and wire checks did not run\.$/),
+    });
     expect(readFileSync(file, 'utf8')).toBe(source.replace('sdk/server/mcp.js', 'server'));
     expect(statSync(file).mode & 0o777).toBe(0o755);
 

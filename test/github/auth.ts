@@ -84,7 +84,8 @@ export function authorize(caller: Caller, repo: Repo, needs: string): void {
     });
   }
   if (needs === 'checks:write') throw new HttpError(403, 'You must authenticate via a GitHub App.');
-  if (needs === 'contents:write' && !canPush(roleOf(repo, caller.account))) throw new HttpError(404, 'Not Found');
+  if (['contents:write', 'statuses:write'].includes(needs) && !canPush(roleOf(repo, caller.account)))
+    throw new HttpError(404, 'Not Found');
 }
 
 /** People edit what they wrote. Anything else takes write access. */

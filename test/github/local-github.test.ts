@@ -24,6 +24,18 @@ async function start(settings = {}, others = {}) {
   return { github, client, repo: github.repo('acme/app'), bot: client(github.botToken('acme/app')) };
 }
 
+test('takes a commit status only from who may write one, and lists the newest first', async () => {
+  const { github, client, repo, bot } = await start();
+  const person = client(github.env.USER_TOKEN);
+  const post = (as, fields) => statusOf(as.repos.createCommitStatus({ ...at, sha: repo.head(), ...fields }));
+  expect(await post(bot, { state: 'success' })).toBe(403);
+  expect(await post(person, { state: 'green' })).toBe(422);
+  expect(await post(person, { state: 'success', sha: '0'.repeat(40) })).toBe(422);
+  for (const state of ['pending', 'failure']) expect(await post(person, { state })).toBe(201);
+  const { data } = await bot.repos.listCommitStatusesForRef({ ...at, ref: repo.head() });
+  expect(data.map(({ state, context }) => `${context} ${state}`)).toEqual(['default failure', 'default pending']);
+});
+
 test('gives the app scoped tokens that expire', async () => {
   const { github, client } = await start({ private: true }, { 'acme/other': { private: true } });
   const app = client({ appId: github.env.APP_ID, privateKey: github.env.PRIVATE_KEY }, { authStrategy: createAppAuth });

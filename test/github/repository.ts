@@ -3,6 +3,8 @@ import { readCommit, readLeaves, readObject } from './git/objects.js';
 import { deleteRef, git, listRefs, readRef, resolveCommit, writeRef } from './git/store.js';
 import { found } from './http.js';
 import { followBranches, mergePull, type NewPull, openPull, setState } from './pull-life.js';
+import { addCheckRun } from './routes/checks.js';
+import { addStatus } from './routes/ci.js';
 import { addComment } from './routes/comments.js';
 import { addRepo, commitFiles, type Files, PERSON } from './seed.js';
 import { accountOf, fullName, isPull, now, type Repo, type State } from './state.js';
@@ -68,6 +70,21 @@ export function localRepository(state: State, repo: Repo) {
     },
     openPull: ({ by, ...input }: Partial<NewPull> & { head: string; by?: string }) =>
       openPull(state, repo, person(by), { title: 'Change files', base: repo.defaultBranch, ...input }),
+    /** A new run of a workflow on a commit. `job` reports one of its jobs, as still running if it has no conclusion. */
+    workflow(ref: string, { path = 'ci.yml', event = 'push', status = 'completed' } = {}) {
+      const workflow_id = repo.workflowRuns.find((run) => run.path === path)?.workflow_id ?? ++state.lastId;
+      const ids = { id: ++state.lastId, check_suite_id: ++state.lastId, workflow_id };
+      const run = { ...ids, path, event, status, head_sha: tip(ref), run_attempt: 1 };
+      repo.workflowRuns.push(run);
+      const app = { id: person('github-actions[bot]').id, slug: 'github-actions' };
+      const common = { app, head_sha: run.head_sha, check_suite: { id: run.check_suite_id } };
+      return {
+        run,
+        job: (name: string, conclusion?: string) => addCheckRun(state, repo, { ...common, name }, { conclusion }),
+      };
+    },
+    status: (ref: string, context: string, result: string, target_url: string | null = null) =>
+      addStatus(state, repo, person(), tip(ref), { context, state: result, target_url }),
     comment: (number: number, body: string, by?: string) => addComment(state, issue(number), person(by), body),
     editBody(number: number, change: (body: string) => string): void {
       Object.assign(issue(number), { body: change(issue(number).body ?? ''), updated_at: now() });

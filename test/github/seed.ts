@@ -49,7 +49,7 @@ export function addRepo(
     ...settings,
     collaborators: { [OPERATOR]: 'write', [PERSON]: 'write', ...settings.collaborators },
     ...{ id, owner, name: shortName, dir: join(state.root, `${id}.git`), pushedAt: now() },
-    ...{ issues: [], labels: new Set(), checkRuns: [], verified: new Set() },
+    ...{ issues: [], labels: new Set(), checkRuns: [], statuses: [], workflowRuns: [], verified: new Set() },
   };
   state.repos.push(repo);
   for (const login of Object.keys(repo.collaborators)) accountOf(state, login);

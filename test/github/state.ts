@@ -59,6 +59,8 @@ export interface Repo extends RepoSettings {
   issues: Issue[];
   labels: Set<string>;
   checkRuns: CheckRun[];
+  statuses: Status[];
+  workflowRuns: WorkflowRun[];
   verified: Set<string>;
 }
 
@@ -140,6 +142,28 @@ export interface CheckRun {
   output: { title?: string; summary?: string; text?: string };
   annotations: Annotation[];
   app: { id: number; slug: string };
+  /** One for each app and commit, but for Actions, which has one for each run of a workflow. */
+  check_suite: { id: number };
+  html_url: string;
+}
+
+export interface Status extends Authored {
+  sha: string;
+  context: string;
+  state: string;
+  target_url: string | null;
+  description: string | null;
+}
+
+export interface WorkflowRun {
+  id: number;
+  workflow_id: number;
+  path: string;
+  event: string;
+  head_sha: string;
+  status: string;
+  run_attempt: number;
+  check_suite_id: number;
 }
 
 export interface AppManifest {

@@ -94,6 +94,23 @@ export function webhooks(state: State) {
       const { data, issue } = local(name);
       return inRepo('issues', name, { action, issue: issueView(state, data, issue(number)), ...extra });
     },
+    /** For the latest check run on a branch, or with `check_suite` for its suite. */
+    checkCompleted(name: string, branch: string, event: 'check_run' | 'check_suite', extra?: object): Webhook {
+      const { data, head } = local(name);
+      const run = found(data.checkRuns.findLast(({ head_sha }) => head_sha === head(branch)));
+      const check_suite = { ...run.check_suite, app: run.app, head_sha: run.head_sha, head_branch: branch };
+      const subject = event === 'check_run' ? { ...run, check_suite } : check_suite;
+      return inRepo(event, name, { action: 'completed', [event]: subject, ...extra });
+    },
+    /** For the latest status. */
+    status(name: string): Webhook {
+      const { data, git } = local(name);
+      const { user, ...status } = found(data.statuses.at(-1));
+      const holding = found(git('branch', '--format=%(refname:short)', '--contains', status.sha))
+        .trim()
+        .split('\n');
+      return inRepo('status', name, { ...status, branches: holding.map((name) => ({ name })), sender: user });
+    },
     /** For the latest comment. */
     issueComment(name: string, number: number): Webhook {
       const { data } = local(name);

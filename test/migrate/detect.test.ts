@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { detectInManifests, detectProtocols, isManifest } from '../../src/migrate/detect.js';
+import { detect as detectIn, detectProtocols, isManifest } from '../../src/migrate/detect.js';
 import { treeOf } from '../../src/migrate/tree.js';
 import { demoMigration, packageJson } from './demo-migration.js';
 
 const migrations = [demoMigration('a', 'b')];
-const detect = (files: Record<string, string>) => detectInManifests(new Map(Object.entries(files)), { migrations });
+const detect = (files: Record<string, string>) => detectIn(treeOf(new Map(Object.entries(files))), { migrations });
 
 test('manifests are told by their path', () => {
   const wanted = [

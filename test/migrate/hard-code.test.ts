@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planMigration } from '../../src/migrate/plan.js';
+import { prepareMigration } from '../../src/migrate/prepare.js';
 import { UserError } from '../../src/user-error.js';
 import { options, packageJson } from './demo-migration.js';
 import { folder } from './folders.js';
@@ -7,7 +7,7 @@ import { folder } from './folders.js';
 // Sources that are sound but odd, through the real migrations.
 
 const manifest = { 'package.json': packageJson({ '@modelcontextprotocol/sdk': '^1.20.0' }) };
-const plan = (files) => planMigration(folder({ ...manifest, ...files }), options);
+const plan = (files) => prepareMigration(folder({ ...manifest, ...files }), options);
 const client = `import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 export const client = new Client({ name: 'a', version: '1' });
 `;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { planMigration } from '../../src/migrate/plan.js';
+import { prepareMigration } from '../../src/migrate/prepare.js';
 import { options, packageJson } from './demo-migration.js';
 import { folder } from './folders.js';
 
@@ -17,7 +17,7 @@ const locked = (name, version) => ({
 });
 
 async function outcome(dependencies, files) {
-  const { report, changes } = await planMigration(
+  const { report, changes } = await prepareMigration(
     folder({ 'package.json': packageJson(dependencies), ...files }),
     options,
   );

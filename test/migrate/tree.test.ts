@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { refuseUncommittedChanges } from '../../src/migrate/dirty.js';
 import { LIMITS } from '../../src/migrate/limits.js';
 import { overlay, readTree } from '../../src/migrate/tree.js';
+import { refuseUncommittedChanges } from '../../src/migrate/uncommitted-changes.js';
 import { commit, folder, git, repository, write } from './folders.js';
 
 describe.each([

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { treeOf } from '../../src/migrate/tree.js';
-import { applyDependencyChanges, isDetected, readPackages } from '../../src/packages/manifests.js';
+import { isOldSdk, packageSystems, readPackages } from '../../src/packages/manifests.js';
 import { mcpPhpV2 } from '../../transforms/mcp-php-v2/index.js';
 
 const name = 'logiscape/mcp-sdk-php';
@@ -9,7 +9,7 @@ function detected(range: string, locked?: object) {
   const files = new Map([['composer.json', JSON.stringify({ 'require-dev': { [name]: range } })]]);
   if (locked) files.set('composer.lock', JSON.stringify({ packages: [], 'packages-dev': [{ name, ...locked }] }));
   const [dependency] = readPackages(treeOf(files), 'composer').flatMap(({ dependencies }) => dependencies);
-  return dependency && [dependency.version, isDetected(dependency, mcpPhpV2)];
+  return dependency && [dependency.version, isOldSdk(dependency, mcpPhpV2)];
 }
 
 test.each([
@@ -53,6 +53,6 @@ test('a bump changes the constraint and no other byte', async () => {
   const text =
     '\uFEFF{\r\n\t"homepage": "https://a.example/é",\r\n\t"require": {"Logiscape\\/MCP-sdk-php" : "~1.2", "php": ">=8.1"}\r\n}';
   const change = { manifest: 'composer.json', section: 'require', name, range: '^2.0' };
-  const changed = await applyDependencyChanges(treeOf(new Map([['composer.json', text]])), 'composer', [change]);
+  const changed = await packageSystems.composer.apply(treeOf(new Map([['composer.json', text]])), [change]);
   expect(changed.get('composer.json')).toBe(text.replace('~1.2', '^2.0'));
 });

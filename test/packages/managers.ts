@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { managerOfProject } from '../../src/packages/npm/install/managers.js';
-import { lay, runManager, withWorkbench } from '../../src/packages/npm/install/workbench.js';
+import { runManager, writeManagerInput } from '../../src/packages/npm/install/run-manager.js';
+import { withScratchCopy } from '../../src/packages/npm/install/scratch-copy.js';
 import { projectsOf } from '../../src/packages/npm/projects.js';
 import { treeOf } from './tree.js';
 
@@ -20,8 +21,8 @@ export function manage(files, args?: string[]) {
   const tree = treeOf(files);
   const [project] = projectsOf(tree);
   const manager = managerOfProject(tree, project);
-  return withWorkbench('test', async (bench) =>
-    runManager(bench, await lay(bench, tree, project, manager), args ?? manager.lock),
+  return withScratchCopy('test', async (copy) =>
+    runManager(copy, await writeManagerInput(copy, tree, project, manager), args ?? manager.lock),
   );
 }
 

@@ -1,5 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { applyDependencyChanges, isDetected, readPackages } from '../../src/packages/manifests.js';
+import { describe, expect, it, vi } from 'vitest';
+import { isOldSdk, packageSystems, readPackages } from '../../src/packages/manifests.js';
 import { textOf, treeOf } from './tree.js';
 
 const first = (files) => readPackages(treeOf(files), 'npm').at(-1).dependencies[0];
@@ -34,18 +34,18 @@ describe('readPackages', () => {
   ])('resolves `latest` through %s', (name, lock) => {
     const dependency = first({ 'package.json': { dependencies: { '@x/sdk': 'latest' } }, [name]: lock });
     expect(dependency).toMatchObject({ version: '1.4.0', peers: { zod: '^3' } });
-    expect(isDetected(dependency, old)).toBe(true);
+    expect(isOldSdk(dependency, old)).toBe(true);
   });
 
   it('does not guess a version, or trust a lockfile that the manifest has moved past', () => {
-    expect(isDetected(first({ 'package.json': { dependencies: { '@x/sdk': '*' } } }), old)).toBeUndefined();
+    expect(isOldSdk(first({ 'package.json': { dependencies: { '@x/sdk': '*' } } }), old)).toBeUndefined();
     const lock = { packages: { '': {}, 'node_modules/@x/sdk': { version: '1.4.0' } } };
     const moved = first({ 'package.json': { dependencies: { '@x/sdk': '^2.1.0' } }, 'package-lock.json': lock });
-    expect([moved.version, isDetected(moved, old)]).toEqual(['2.1.0', false]);
+    expect([moved.version, isOldSdk(moved, old)]).toEqual(['2.1.0', false]);
   });
 
   it('looks through aliases, catalogs and a BOM', () => {
-    expect(isDetected(first({ 'package.json': '\uFEFF{"dependencies":{"s":"npm:@x/sdk@^1.2"}}' }), old)).toBe(true);
+    expect(isOldSdk(first({ 'package.json': '\uFEFF{"dependencies":{"s":"npm:@x/sdk@^1.2"}}' }), old)).toBe(true);
     const member = { dependencies: { '@x/sdk': 'catalog:' } };
     const dependency = first({ 'pnpm-workspace.yaml': "catalog:\n  '@x/sdk': ^1.3.0\n", 'a/package.json': member });
     expect(dependency).toMatchObject({ range: '^1.3.0', version: '1.3.0' });
@@ -53,18 +53,18 @@ describe('readPackages', () => {
 
   it('names a broken manifest and its line, and can go on with the others', () => {
     const tree = treeOf({ 'package.json': {}, 'template/package.json': '{\n  "a": 1,\n}' });
-    expect(() => readPackages(tree, 'npm')).toThrow(/template\/package.json is not valid JSON \(line 3/);
-    expect(readPackages(tree, 'npm', () => {})).toHaveLength(1);
+    const onUnreadable = vi.fn();
+    expect(readPackages(tree, 'npm', onUnreadable)).toHaveLength(1);
+    expect(onUnreadable.mock.calls).toEqual([['template/package.json', expect.stringMatching(/^line 3: /)]]);
   });
 });
 
-describe('applyDependencyChanges', () => {
+describe('applying dependency changes', () => {
   const swap = (manifest = 'package.json') => [
     { manifest, section: 'dependencies', name: '@x/sdk' },
     { manifest, section: 'dependencies', name: '@x/server', range: '^2.0.0' },
   ];
-  const apply = async (files, changes) =>
-    Object.fromEntries(await applyDependencyChanges(treeOf(files), 'npm', changes));
+  const apply = async (files, changes) => Object.fromEntries(await packageSystems.npm.apply(treeOf(files), changes));
 
   it('keeps BOM, tabs, line ends and order, and creates a section', async () => {
     const before =

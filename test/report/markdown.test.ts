@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { tickedFingerprints } from '../../src/report/checklist.js';
 import { cell, code, fence, link, message, text } from '../../src/report/markdown.js';
 import { pullRequestBody } from '../../src/report/pull-request.js';
+import { checks } from '../../src/verify/checks/index.js';
 import { followUp, migration, report } from './reports.js';
 
 const markdown = new MarkdownIt({ html: true });
@@ -95,6 +96,7 @@ test("a repository's text changes neither the structure of a pull request nor it
         followUps: [followUp({ file: value, message: value })],
         verification: [{ check: 'types', status: 'failed', detail: value }],
       }),
+      checks,
       { link: (file, line) => `https://example.com/blob/${file}#L${line}` },
     );
   fc.assert(

@@ -3,6 +3,7 @@ import { tickedFingerprints } from '../../src/report/checklist.js';
 import { BODY_LIMIT, pullRequestBody } from '../../src/report/pull-request.js';
 import type { Report, Verification } from '../../src/report/report.js';
 import { verdictOf } from '../../src/report/verdict.js';
+import { checks } from '../../src/verify/checks/index.js';
 import { followUp, migration, report } from './reports.js';
 
 const link = (file: string, line: number) => `https://example.com/${file}#L${line}`;
@@ -24,7 +25,9 @@ const mixed = report({
 });
 
 test('the body gives the verdict, the changes, the proof and then the follow-ups by urgency', () => {
-  expect(pullRequestBody(mixed, { link, notices: ['A notice.'], footer: '<!-- state -->' })).toMatchInlineSnapshot(`
+  expect(
+    pullRequestBody(mixed, checks, { link, notices: ['A notice.'], footer: '<!-- state -->' }),
+  ).toMatchInlineSnapshot(`
     "⛔ **Do not merge yet.** 1 blocker to resolve first.
 
     A notice.
@@ -77,7 +80,8 @@ describe('the verdict', () => {
   test.each<[string, Partial<Report>, string]>([
     ['a full type check', {}, 'ready'],
     ['the wire check alone', only({ check: 'wire', status: 'passed' }), 'ready'],
-    ['a check to look at', { followUps: [followUp()] }, 'ready'],
+    ['a check to look at', { followUps: [followUp()] }, 'review'],
+    ['something good to know', { followUps: [followUp({ severity: 'info' })] }, 'ready'],
     ['resolved imports alone', only({ check: 'types', status: 'passed', partial: true }), 'review'],
     [
       'a lockfile alone',
@@ -89,25 +93,25 @@ describe('the verdict', () => {
     ['one failed check', only({ check: 'types', status: 'passed' }, { check: 'wire', status: 'failed' }), 'needs-work'],
     ['no changed file', { migrations: [{ ...migration, changedFiles: [] }] }, 'blocked'],
   ])('with %s', (_, fields, state) => {
-    expect(verdictOf(report(fields)).state).toBe(state);
-    expect(pullRequestBody(report(fields), { link }).includes('Ready to merge')).toBe(state === 'ready');
+    expect(verdictOf(report(fields), checks).state).toBe(state);
+    expect(pullRequestBody(report(fields), checks, { link }).includes('Ready to merge')).toBe(state === 'ready');
   });
 });
 
 describe('ticks', () => {
   test('are read back from a body that GitHub saved, and kept in the next', () => {
-    const edited = pullRequestBody(mixed, { link })
+    const edited = pullRequestBody(mixed, checks, { link })
       .replace(/\[ \](?=.*(f2|f4) -->)/g, '[x]')
       .replaceAll('\n', '\r\n');
     const ticked = tickedFingerprints(edited);
     expect([...ticked].sort()).toEqual(['f2', 'f4']);
-    const next = pullRequestBody(mixed, { link, ticked });
+    const next = pullRequestBody(mixed, checks, { link, ticked });
     expect(tickedFingerprints(next)).toEqual(ticked);
     expect(next).toContain('Do not merge yet');
   });
 
   test('are set on what is fixed, which no longer holds the pull request back', () => {
-    const body = pullRequestBody(mixed, { link, fixed: new Set(['f4']) });
+    const body = pullRequestBody(mixed, checks, { link, fixed: new Set(['f4']) });
     expect(body).toMatch(/- \[x\] .*src\/z\.ts.* \(fixed\)/);
     expect(body).not.toContain('Do not merge yet');
   });
@@ -122,7 +126,7 @@ test('a body that is too long loses its least pressing follow-ups, whole, and sa
       fingerprint: `f${index}`,
     }),
   );
-  const body = pullRequestBody(report({ followUps: many }), { link, footer: '<!-- state -->' });
+  const body = pullRequestBody(report({ followUps: many }), checks, { link, footer: '<!-- state -->' });
   const shown = body.match(/^- \[ \] .* -->$/gm)?.length ?? 0;
   expect(body.length).toBeLessThanOrEqual(BODY_LIMIT);
   expect(body.length).toBeGreaterThan(BODY_LIMIT - 500);
@@ -138,7 +142,7 @@ test('hundreds of manifests and one huge message still fit', () => {
     from: `1.${index}.0`,
   }));
   const followUps = [followUp({ message: 'long '.repeat(50_000) })];
-  const body = pullRequestBody(report({ migrations: [{ ...migration, dependencies }], followUps }), { link });
+  const body = pullRequestBody(report({ migrations: [{ ...migration, dependencies }], followUps }), checks, { link });
   expect(body.length).toBeLessThan(10_000);
   expect(body).toContain('and 870 more');
   expect(body).toContain('long long');

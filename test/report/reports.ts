@@ -24,7 +24,7 @@ export function report(fields: Partial<Report> = {}): Report {
     verification: [
       { check: 'lockfile', status: 'passed', detail: 'package-lock.json was refreshed' },
       { check: 'types', status: 'passed', detail: 'No new error' },
-      { check: 'wire', status: 'skipped', detail: 'No server entry was found' },
+      { check: 'wire', status: 'skipped', detail: 'No server entry was found', notApplicable: true },
     ],
     ...fields,
   };

@@ -3,6 +3,7 @@ import picocolors from 'picocolors';
 import { expect, test } from 'vitest';
 import { colouredDiff, unifiedDiff } from '../../src/report/diff.js';
 import { terminalReport } from '../../src/report/terminal.js';
+import { checks } from '../../src/verify/checks/index.js';
 import { folder, snapshot } from '../migrate/folders.js';
 import { followUp, report } from './reports.js';
 
@@ -14,7 +15,7 @@ test('the terminal view groups repeats and ends with the verdict', () => {
     followUp({ line: 9 }),
     followUp({ rule: 'demo/socket', severity: 'blocker', message: 'Sockets are gone.' }),
   ];
-  expect(terminalReport(report({ followUps }), plain, { written: true })).toMatchInlineSnapshot(`
+  expect(terminalReport(report({ followUps }), checks, plain, { written: true })).toMatchInlineSnapshot(`
     "Migrated the demo SDK to v2 (demo), in 2 files
       @demo/sdk     ^1.0.0 || ^0.9.0 → removed  package.json
       @demo/server  added at ^2.0.0             package.json
@@ -43,8 +44,9 @@ test('the terminal view groups repeats and ends with the verdict', () => {
 test("a repository's text cannot drive the terminal", () => {
   const hostile = 'a\u001B[2J\u202Eb';
   const output =
-    terminalReport(report({ followUps: [followUp({ file: hostile, message: hostile })] }), plain, { written: false }) +
-    colouredDiff([{ path: hostile, before: '', after: hostile }], plain);
+    terminalReport(report({ followUps: [followUp({ file: hostile, message: hostile })] }), checks, plain, {
+      written: false,
+    }) + colouredDiff([{ path: hostile, before: '', after: hostile }], plain);
   expect(output).not.toContain('\u001B');
   expect(output).not.toContain('\u202E');
 });

@@ -6,6 +6,13 @@ export const a2aV1: Migration = {
   title: 'the A2A SDK to 1.x',
   ecosystem: 'npm',
   detects: { name: SDK, versions: '<1' },
+  releases: { uuid: '11.1.1' },
   target: '1.x',
+  settings: {
+    a2aLegacyCompat: {
+      description: 'Whether a migrated A2A agent keeps serving and calling 0.3 peers.',
+      default: true,
+    },
+  },
   load: async () => (await import('./transform.js')).transform,
 };

@@ -9,4 +9,3 @@ export const COMPAT = `${SDK}/compat/v0_3`;
 export const TARGET_RANGE = '^1.3.0';
 /** The range with which 0.3 brought `uuid` along. */
 export const UUID_RANGE = '^11.1.0';
-export const LOWEST_NODE = 20;

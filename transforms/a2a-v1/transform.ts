@@ -1,26 +1,16 @@
-import { componentsAtRisk, isComponent } from '../kit/components.js';
-import type { Finding, MigrationInput, Transform } from '../kit/migration.js';
-import { isScript } from '../kit/parse.js';
-import { Project } from '../kit/project.js';
-import { applyEdits, reviewWith, runRules, tidyFindings } from '../kit/rule.js';
-import { dependencyChanges, isOutdated, outdatedIn } from './dependencies.js';
-import { helperFiles } from './helpers/helpers.js';
+import { Project } from '../kit/js/project/project.js';
+import { isScript } from '../kit/js/syntax/parse.js';
+import type { Dependency, MigrationInput } from '../kit/migration.js';
+import { defineTransform, OTHER_RULES, type Purpose } from '../kit/runner.js';
+import { dependencyChanges, isOutdated } from './dependencies.js';
+import { markStoredTasks } from './finders/stored-tasks.js';
+import { helperFiles } from './helpers/modules.js';
 import { a2aLibrary } from './model/library.js';
 import { REACT_TYPES } from './model/react.js';
-import { claimLiterals } from './model/sinks.js';
-import { oldShape } from './review.js';
-import { rules, unreadable } from './rules/index.js';
-import { adoptStoredTasks } from './rules/persisted-tasks.js';
+import { findSdkLiterals } from './model/sdk-inputs.js';
+import { rules } from './rules/index.js';
 import { SDK } from './targets.js';
 import { a2aWire } from './wire.js';
-
-/** A file that is linked to the SDK's users can hold one of its values only if it has one of these words. */
-const WORDS =
-  /\b(kind|parts?|role|state|artifacts?|messageId|taskId|contextId|userMessage|skills|tags|capabilities|blocking|final|publish|sendMessage\w*|(get|cancel)Task|\w*PushNotificationConfig\w*|security\w*|\w*[cC]ard|TaskState|A2A[A-Z]\w*|\w*(Request|Rpc|rest|Transport)Handler|(Client|\w+Transport)Factory\w*|(ServerCall|Request)Context|resubscribe\w*|\w*[sS]tore)\b|\.(text|data|file)\b/;
-
-/** Words that hardly any code but A2A's has. */
-const MARKS =
-  /\bkind\s*(:|[=!]==?)\s*['"](text|file|data|message|task|status-update|artifact-update)['"]|\b(artifactId|defaultInputModes|securitySchemes|\w*PushNotificationConfig\w*)\b|\.status\??\.state\b|\.artifacts?\??\.|[cC]ard\??\.(url|skills|capabilities)\b|\bstate\W+input-required/;
 
 /** The SDK's name, or the marks of an executor, which in plain JavaScript needs no import. */
 const MENTIONS = /@a2a-js\/sdk\b|^(?=[\s\S]*\bcancelTask\b)(?=[\s\S]*\.publish\()/;
@@ -33,78 +23,57 @@ const NO_COMPAT_NOTES = [
 ];
 
 /** Opens the files that are on one side of the migration. The others are done, or not yet begun. */
-function open(input: MigrationInput, side: 'outdated' | 'moved'): Project {
-  const project = new Project(input, {
+function open(input: MigrationInput, purpose: Purpose): Project | undefined {
+  const side = purpose === 'migrate' ? 'outdated' : 'moved';
+  const sideOfSdk = (sdk: Dependency): typeof side => (isOutdated(sdk) ? 'outdated' : 'moved');
+  const sdks = input.packages.flatMap(({ dependencies }) => dependencies).filter(({ name }) => name === SDK);
+  if (!sdks.map(sideOfSdk).includes(side)) return undefined;
+
+  const project = new Project(input, purpose, {
     mentions: MENTIONS,
-    words: WORDS,
-    marks: MARKS,
-    libraries: [a2aLibrary],
+    library: a2aLibrary,
     declarations: { [SDK]: 'a2a-sdk-v0' },
     ambient: REACT_TYPES,
   });
   const sideOf = (path: string): typeof side | undefined => {
     const dependency = project.dependencyOf(path, SDK);
-    return dependency && (isOutdated(dependency) ? 'outdated' : 'moved');
+    return dependency && sideOfSdk(dependency);
   };
   // A file with no declaration above it is on the side of the SDK users that it is linked to.
-  const linked = project.graph.withImports(
-    project.graph.withImporters([...project.mentioning].filter((path) => sideOf(path) === side)),
-  );
+  const linked = project.graph.linkedTo([...project.mentioning].filter((path) => sideOf(path) === side));
   for (const path of project.tree.paths) {
     const own = sideOf(path) ?? (linked.has(path) || !isScript(path) ? side : undefined);
     if (own !== side) project.held.add(path);
   }
-  claimLiterals(project);
+  findSdkLiterals(project);
+  if (purpose === 'migrate') markStoredTasks(project);
   return project;
 }
 
-/** Files that import the SDK and that no rule could edit. */
-function lockedFiles({ mentioning, held, tree }: Project): Finding[] {
-  const components = tree.paths.filter((path) => isComponent(path) && tree.read(path)?.includes(SDK));
-  return [...mentioning, ...components].flatMap((file) => {
-    const reason = held.has(file) ? undefined : (tree.locked(file) ?? (isScript(file) ? undefined : 'a component'));
-    const built = reason === 'generated' || reason === 'minified';
-    const message = built
-      ? `This ${reason} file holds SDK 0.3 and was not edited. Build it again after the migration.`
-      : `This file uses the SDK and was not edited (${reason}). Migrate it by hand.`;
-    return reason
-      ? [{ rule: unreadable.id, severity: built ? 'check' : 'blocker', file, line: 1, message } as const]
-      : [];
-  });
-}
-
-export const transform: Transform = {
-  rules: [...rules, oldShape],
+export const transform = defineTransform({
+  rules,
+  // `imports` settles local names. Of two wraps of one expression the earlier goes outside, and names are imported in
+  // the order in which they are asked for. A use of a field goes to the first rule that handles it.
+  order: [
+    ...['imports', 'jsonrpc-types', 'types', 'client', 'sync-client', 'streams', 'enums', 'enum-as-text', 'parts'],
+    ...['kinds', 'part-reads', 'destructuring', 'required-fields', 'final-flag', 'absent-values', 'present-fields'],
+    ...['send-configuration', 'agent-card', 'security-schemes', 'push-config', 'publish', 'opening-task'],
+    ...['express-app', 'legacy-compat', 'errors', 'error-data', 'call-context', 'task-store-list', 'persisted-tasks'],
+    OTHER_RULES,
+    // These report what no rule has handled, or ask whether a file was edited.
+    ...['untyped-use', 'changed-field', 'jest-config'],
+  ],
   wire: a2aWire,
-
-  async migrate(input) {
-    if (outdatedIn(input).length === 0)
-      return { files: new Map(), dependencies: [], rewrites: new Map(), findings: [] };
-    const project = open(input, 'outdated');
-    adoptStoredTasks(project);
-    runRules(project, rules);
-    const { files: edited, rewrites, findings } = applyEdits(project, unreadable);
-    const files = new Map([...edited, ...helperFiles(project, edited)]);
-    const found = [
-      ...findings,
-      ...project.findings,
-      ...lockedFiles(project),
-      ...componentsAtRisk(project, SDK, MARKS, unreadable.id),
-    ].filter(({ file }) => !project.held.has(file));
+  open,
+  conclude(project, result) {
+    const files = new Map([...result.files, ...helperFiles(project, result.files)]);
     const usesCompat = [...files.values()].some((text) => /legacyCompat|ForLegacy|LegacyAware/.test(text));
+    const compatNotes = usesCompat ? COMPAT_NOTES : [];
     return {
       files,
-      rewrites,
       dependencies: dependencyChanges(project, files),
-      findings: tidyFindings(found, rules),
-      notes: input.settings.a2aLegacyCompat ? (usesCompat ? COMPAT_NOTES : []) : NO_COMPAT_NOTES,
+      findings: result.findings.filter(({ file }) => !project.held.has(file)),
+      notes: project.settings.a2aLegacyCompat ? compatNotes : NO_COMPAT_NOTES,
     };
   },
-
-  async review(input) {
-    const hasMoved = input.packages.some((member) =>
-      member.dependencies.some((dependency) => dependency.name === SDK && !isOutdated(dependency)),
-    );
-    return hasMoved ? reviewWith(open(input, 'moved'), [oldShape]) : [];
-  },
-};
+});

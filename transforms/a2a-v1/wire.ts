@@ -72,6 +72,8 @@ function faultsOf(old: Json | undefined, current: Json | undefined): string[] {
 /** Fetches an agent's card as a 0.3 client does, and after the migration as a 1.x client too. */
 export const a2aWire: WireProbe = {
   startsServer: /\bA2AExpressApp\b|\bagentCardHandler\b|\bDefaultRequestHandler\b/,
+  // One script may serve an agent and its MCP tools together.
+  scriptNames: ['mcp'],
 
   async observe(program, side): Promise<Observation | undefined> {
     for (const path of CARD_PATHS) {

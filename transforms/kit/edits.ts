@@ -56,6 +56,12 @@ function flatten(value: Code): (string | Span)[] {
   return typeof value !== 'string' && Symbol.iterator in value ? value.flatMap(flatten) : [value];
 }
 
+/** Whether an edit changes white space alone. */
+export const isLayout = (text: string, span: Span, replacement: Code): boolean =>
+  [text.slice(startOf(span), endOf(span)), ...flatten(replacement)].every(
+    (part) => typeof part === 'string' && !part.trim(),
+  );
+
 /** Range edits over one text. They nest, so their order does not matter, and every other byte stays. */
 export class Edits {
   readonly #edits: Edit[] = [];

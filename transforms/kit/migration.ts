@@ -10,17 +10,34 @@ export interface Migration {
   readonly detects: { readonly name: string; readonly versions: string };
   /** The packages that take its place, when the new SDK has other names. A package that has one of them has moved. */
   readonly replacedBy?: readonly string[];
+  /**
+   * By package, the published version for an owner who pins. For any other it is the lowest that the new range
+   * allows, so each range must start at a published version.
+   */
+  readonly releases?: Readonly<Record<string, string>>;
   /** Packages that cannot leave these versions without this migration. */
   readonly companions?: readonly Migration['detects'][];
   /** Where it leads, in a few words: "v2". */
   readonly target: string;
   /** Runs only when asked for. */
   readonly optIn?: boolean;
+  /** The `/sdkshift WORD` comment that asks for an opt-in migration, and the reply where it does not apply. */
+  readonly command?: { readonly word: string; readonly refusal: string };
+  /** Its own keys in the config file, by name. Rules read them from `settings`. */
+  readonly settings?: Readonly<Record<string, Setting>>;
+  /** The protocol revisions of a server that needs this migration, where its manifest is enough to tell. */
+  readonly speaks?: string;
   /** For `scan`: which protocol revisions each server speaks. It runs on every scan, so it loads rules only when needed. */
   protocols?(tree: Tree, packages: readonly Package[]): Promise<ServerProtocols[]>;
   /** Rules and parsers load here, so that detection stays quick. */
   load(): Promise<Transform>;
 }
+
+/** A switch, or one of a few words. */
+export type Setting = { readonly description: string } & (
+  | { readonly default: boolean }
+  | { readonly default: string; readonly choices: readonly string[] }
+);
 
 export interface ServerProtocols {
   readonly manifest: string;
@@ -95,10 +112,8 @@ export interface MigrationInput {
   readonly settings: Settings;
 }
 
-export interface Settings {
-  /** Whether `a2a-v1` keeps serving and calling 0.3 peers. */
-  readonly a2aLegacyCompat: boolean;
-}
+/** The value of each setting that a migration declares, by name. */
+export type Settings = Readonly<Record<string, boolean | string>>;
 
 export interface MigrationOutput {
   /** The new text of each changed or added file. Manifests change through `dependencies`. */

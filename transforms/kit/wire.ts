@@ -2,6 +2,8 @@
 export interface WireProbe {
   /** Matches the text of a file that starts such a server. A package with no such file is not run. */
   readonly startsServer: RegExp;
+  /** The first words of package scripts that may start such a server, besides `start`, `serve`, `server` and `dev`. */
+  readonly scriptNames?: readonly string[];
   /** What the program told the probe, or undefined when it does not speak the protocol. */
   observe(program: RunningProgram, side: 'before' | 'after'): Promise<Observation | undefined>;
 }
@@ -37,4 +39,26 @@ export interface RunningProgram {
 export interface JsonRpcReply {
   readonly result?: unknown;
   readonly error?: { readonly code: number; readonly message: string };
+}
+
+/** What `sdkshift probe` asks of a server that a person names, and the words for its answers. */
+export interface ProbeSuite {
+  /** `url` is absent on stdio. A string says what a program that does not speak the protocol at all answered. */
+  run(program: RunningProgram, url: string | undefined): Promise<ProbeRow[] | string>;
+  /** The HTTP header that names a session. Each session is ended afterwards. */
+  readonly sessionHeader: string;
+  /** Completes "the command that starts …". */
+  readonly server: string;
+  /** Completes "URL …", given the string from `run`. */
+  notAnEndpoint(answer: string): string;
+  readonly allPassed: string;
+  /** `skipped` is a count with its noun: "14 probes". */
+  someSkipped(skipped: string): string;
+}
+
+export interface ProbeRow {
+  readonly id: string;
+  readonly title: string;
+  readonly status: 'passed' | 'failed' | 'skipped';
+  readonly detail?: string;
 }

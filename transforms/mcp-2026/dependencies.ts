@@ -1,7 +1,7 @@
 import { prerelease } from 'semver';
+import { ownerOf } from '../kit/js/project/packages.js';
+import type { Project } from '../kit/js/project/project.js';
 import type { DependencyChange } from '../kit/migration.js';
-import { ownerOf } from '../kit/packages.js';
-import type { Project } from '../kit/project.js';
 import { TARGETS } from '../mcp/targets.js';
 import { SERVER } from './sdk.js';
 

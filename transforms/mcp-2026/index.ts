@@ -1,6 +1,6 @@
 import type { Migration } from '../kit/migration.js';
 import { SCOPE } from '../mcp/targets.js';
-import { protocolsOf } from './protocols.js';
+import { protocolsOf } from './scan/protocols.js';
 
 export const mcp2026: Migration = {
   id: 'mcp-2026',
@@ -9,6 +9,10 @@ export const mcp2026: Migration = {
   detects: { name: `${SCOPE}server`, versions: '>=2.0.0-0' },
   target: 'protocol 2026-07-28',
   optIn: true,
+  command: {
+    word: 'adopt-2026',
+    refusal: 'This needs an MCP server that is on the v2 packages. Merge that migration first, then ask again.',
+  },
   protocols: async (tree, packages) => protocolsOf(tree, packages),
   load: async () => (await import('./transform.js')).transform,
 };

@@ -1,8 +1,16 @@
-import { basesOf } from '../kit/flow/members.js';
-import { isTestFile } from '../kit/packages.js';
-import type { Project } from '../kit/project.js';
-import { fileOf, type SourceFile } from '../kit/source-file.js';
-import { type Call, is, keyOf, MEMBERS, type Node, parentOf } from '../kit/syntax.js';
+import { basesOf } from '../kit/js/analysis/flow/members.js';
+import {
+  type Call,
+  CLASSES,
+  callOf,
+  is,
+  keyOf,
+  MEMBERS,
+  type Node,
+  parentOf,
+  stringOf,
+} from '../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../kit/js/syntax/source-file.js';
 import { MCP } from '../mcp/library.js';
 import { SCOPE, V1 } from '../mcp/targets.js';
 
@@ -24,7 +32,7 @@ export const isServer = (node: Node): boolean => isSdk(node, /^(Mcp)?Server#$/);
 /** Whether `new` makes an instance of an SDK class, or of a class that extends it. */
 export function constructs(call: Call, path: RegExp): boolean {
   const { flow } = fileOf(call).project;
-  const bases = flow.written(call.callee, 'ClassDeclaration', 'ClassExpression').flatMap((node) => basesOf(flow, node));
+  const bases = flow.written(call.callee, ...CLASSES).flatMap((node) => basesOf(flow, node));
   return (
     isSdk(call.callee, path) ||
     bases.some((base) => base.kind === 'external' && base.library === MCP && path.test(base.path.slice(0, -1)))
@@ -39,5 +47,8 @@ export function readsOf(file: SourceFile, owner: RegExp, key: RegExp): Node[] {
   });
 }
 
-/** The files that ship. A server that a test starts is no entry. */
-export const shippedFiles = (project: Project): SourceFile[] => project.files.filter(({ path }) => !isTestFile(path));
+/** The uses of `setRequestHandler` for these methods. */
+export const requestHandlersIn = (file: SourceFile, method: RegExp): Node[] =>
+  readsOf(file, /^Server#$/, /^setRequestHandler$/).filter((use) =>
+    method.test(stringOf(callOf(use)?.arguments[0]) ?? ''),
+  );

@@ -1,43 +1,33 @@
-import type { Finding, Transform } from '../kit/migration.js';
-import { isTestFile } from '../kit/packages.js';
-import { Project } from '../kit/project.js';
-import { applyEdits, runRules, tidyFindings } from '../kit/rule.js';
+import { isTestFile } from '../kit/js/project/packages.js';
+import { Project } from '../kit/js/project/project.js';
+import type { Finding } from '../kit/migration.js';
+import { defineTransform, OTHER_RULES } from '../kit/runner.js';
 import { mcpLibrary } from '../mcp/library.js';
-import { isPending } from './adoption.js';
-import { tidyBlankLines } from './code/blank-lines.js';
 import { dependencyChanges } from './dependencies.js';
-import { modernCalls } from './entries.js';
-import { rules, unreadable } from './rules/index.js';
+import { callsToSdk } from './entries/find.js';
+import { hasEntriesToMove } from './entries/plans.js';
+import { tidyBlankLines } from './rewrite/blank-lines.js';
+import { rules } from './rules/index.js';
 import { removedApi } from './rules/removed-api.js';
 import { wire } from './wire/probe.js';
 
-/** A file that does not name the SDK is given to the rules only if it holds one of these. */
-const WORDS =
-  /connect\(|handleRequest|Transport|register[A-Z]|Handler\(|sessionId|mcpReq|mcp-|allow(ed)?-?Headers|elicitInput|createMessage|listRoots|\bping\b|\.request\(|notification|send[A-Z]|getClient|oninitialized|resultType|serverInfo/i;
-
-export const transform: Transform = {
+export const transform = defineTransform({
   rules,
+  // They compete for the names of new variables and functions.
+  order: ['stdio', 'stateless-route', 'legacy-route', OTHER_RULES],
   wire,
-
-  async migrate(input) {
-    const project = new Project(input, {
+  open: (input, purpose) =>
+    new Project(input, purpose, {
       mentions: /@modelcontextprotocol\/(client|server|server-legacy|node|express|hono|fastify)(?![\w-])/,
-      words: WORDS,
-      libraries: [mcpLibrary],
+      library: mcpLibrary,
       declarations: {},
-    });
-    runRules(project, rules);
-    for (const file of project.parsed) tidyBlankLines(file);
-    const { files, rewrites, findings } = applyEdits(project, unreadable);
+    }),
+  finishEdits: (project) => project.parsed.forEach(tidyBlankLines),
+  conclude(project, { files, findings }) {
     // Advice belongs to the move itself. Once that is made, only what still fails is worth a report.
-    const moved = !isPending(project) && modernCalls(project, /^(serveStdio|createMcpHandler)$/).length > 0;
+    const moved = !hasEntriesToMove(project) && callsToSdk(project, /^(serveStdio|createMcpHandler)$/).length > 0;
     const isNews = ({ file, severity, rule }: Finding): boolean =>
       !isTestFile(file) && (!moved || severity === 'blocker' || rule === removedApi.id);
-    return {
-      files,
-      rewrites,
-      dependencies: dependencyChanges(project, files),
-      findings: tidyFindings([...findings, ...project.findings].filter(isNews), rules),
-    };
+    return { dependencies: dependencyChanges(project, files), findings: findings.filter(isNews) };
   },
-};
+});

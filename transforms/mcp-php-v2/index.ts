@@ -5,6 +5,7 @@ export const mcpPhpV2: Migration = {
   title: 'the PHP MCP SDK to v2',
   ecosystem: 'composer',
   detects: { name: 'logiscape/mcp-sdk-php', versions: '<2' },
+  releases: { 'logiscape/mcp-sdk-php': '2.0.1' },
   target: 'v2',
   load: async () => (await import('./transform.js')).transform,
 };

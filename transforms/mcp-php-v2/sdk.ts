@@ -1,4 +1,4 @@
-import type { Library } from '../kit/php/flow.js';
+import type { Library } from '../kit/php/analysis/flow.js';
 
 export const PACKAGE = 'logiscape/mcp-sdk-php';
 export const TARGET_RANGE = '^2.0';

@@ -1,5 +1,5 @@
 import type { Migration } from '../kit/migration.js';
-import { EXT_APPS, TARGETS, V1 } from '../mcp/targets.js';
+import { EXT_APPS, RELEASES, TARGETS, V1 } from '../mcp/targets.js';
 
 export const mcpV2: Migration = {
   id: 'mcp-v2',
@@ -7,7 +7,9 @@ export const mcpV2: Migration = {
   ecosystem: 'npm',
   detects: { name: V1, versions: '<2' },
   replacedBy: Object.keys(TARGETS),
+  releases: RELEASES,
   companions: [{ name: EXT_APPS, versions: '<2' }],
   target: 'v2',
+  speaks: '2025 only',
   load: async () => (await import('./transform.js')).transform,
 };

@@ -1,54 +1,43 @@
-import type { MigrationInput, Transform } from '../kit/migration.js';
-import { isTestFile } from '../kit/packages.js';
-import { Project } from '../kit/project.js';
-import { applyEdits, reviewWith, runRules, tidyFindings } from '../kit/rule.js';
+import { isTestFile } from '../kit/js/project/packages.js';
+import { Project } from '../kit/js/project/project.js';
+import { defineTransform, OTHER_RULES } from '../kit/runner.js';
 import { mcpLibrary } from '../mcp/library.js';
 import { SCOPE, V1 } from '../mcp/targets.js';
 import { dependencyChanges } from './dependencies.js';
-import { leftovers, staleReference, unmigrated } from './leftovers.js';
-import { lastingRules, rules, unreadable } from './rules/index.js';
+import { stillOnV1 } from './imports/leftovers.js';
+import { rules } from './rules/index.js';
 import { mcpWire } from './wire.js';
-import { WORDS } from './words.js';
-
-function open(input: MigrationInput): Project {
-  return new Project(input, {
-    mentions: /@modelcontextprotocol\W+(sdk|client|server|node|express|ext-apps)(?![\w-])/,
-    words: WORDS,
-    libraries: [mcpLibrary],
-    declarations: {
-      [V1]: 'mcp-sdk-v1',
-      [`${SCOPE}server`]: `${SCOPE}server`,
-      zod: 'zod',
-      'zod-to-json-schema': 'zod-to-json-schema',
-    },
-  });
-}
 
 const NEXT_STEP =
   'The v2 packages alone leave a server on the 2025 protocol. To add 2026-07-28 afterwards, comment `/sdkshift adopt-2026` or run `sdkshift migrate --only mcp-2026`.';
 
-const everyRule = [...new Set([...rules, ...lastingRules, unmigrated, staleReference])];
-
-export const transform: Transform = {
-  rules: everyRule,
+export const transform = defineTransform({
+  rules,
+  order: [
+    // These keep files on v1, which the others then pass over.
+    ...['tasks-removed', 'websocket-removed', 'v1-boundary', 'ext-apps'],
+    // These settle the local names that the others write.
+    ...['imports', 'zod-version'],
+    OTHER_RULES,
+    // These ask which imports the others have left in use.
+    ...['module-mock', 'removed-export', 'unmigrated'],
+  ],
   wire: mcpWire,
-
-  async migrate(input) {
-    const project = open(input);
-    runRules(project, rules);
-    const { files, rewrites, findings } = applyEdits(project, unreadable);
-    const found = [...findings, ...project.findings];
-    const left = leftovers(project, files, found);
-    return {
-      files,
-      rewrites,
-      notes: [...files].some(([path, text]) => !isTestFile(path) && mcpWire.startsServer.test(text)) ? [NEXT_STEP] : [],
-      dependencies: dependencyChanges(project, files, left.stillOnV1),
-      findings: tidyFindings([...found, ...left.findings], everyRule),
-    };
-  },
-
-  async review(input) {
-    return reviewWith(open(input), lastingRules);
-  },
-};
+  open: (input, purpose) =>
+    new Project(input, purpose, {
+      mentions: /@modelcontextprotocol\W+(sdk|client|server|node|express|ext-apps)(?![\w-])/,
+      library: mcpLibrary,
+      declarations: {
+        [V1]: 'mcp-sdk-v1',
+        [`${SCOPE}server`]: `${SCOPE}server`,
+        zod: 'zod',
+        'zod-to-json-schema': 'zod-to-json-schema',
+      },
+    }),
+  conclude: (project, result) => ({
+    dependencies: dependencyChanges(project, result.files, stillOnV1(project, result)),
+    notes: [...result.files].some(([path, text]) => !isTestFile(path) && mcpWire.startsServer.test(text))
+      ? [NEXT_STEP]
+      : [],
+  }),
+});

@@ -5,6 +5,7 @@ import { openSession } from '../mcp/wire/session.js';
 /** Lists a server's tools, prompts and resources as a client of the 2025 protocol. It calls none of them. */
 export const mcpWire: WireProbe = {
   startsServer: /\b(?:\w*(?:Stdio|StreamableHTTP|SSE)ServerTransport|StreamableHTTPTransport)\b/,
+  scriptNames: ['mcp'],
   async observe(program) {
     const session = await openSession(program);
     return session && listEverything(session.request, session.greeting);

@@ -1,6 +1,6 @@
-import type { Flow } from '../kit/flow/flow.js';
-import type { Handoff, Library } from '../kit/flow/values.js';
-import { is, type Node, unwrap } from '../kit/syntax.js';
+import type { Flow } from '../kit/js/analysis/flow/flow.js';
+import type { Handoff, Library } from '../kit/js/analysis/flow/values.js';
+import { is, type Node, unwrap } from '../kit/js/syntax/nodes.js';
 import { argumentRoles } from './registration.js';
 
 export const MCP = 'mcp';
@@ -25,6 +25,7 @@ export const mcpLibrary: Library = {
   specifiers: /^@modelcontextprotocol\/(sdk|client|server|server-legacy|core|node|express|hono|fastify|ext-apps)(\/|$)/,
   canonical: (path) => SAME_AS.reduce((current, [pattern, name]) => current.replace(pattern, name), path),
   isData: /^Arguments/,
+  isObject: (path) => /^((Mcp)?Server|Client|App|RequestHandlerExtra|Registered\w+|\w+Transport)#$/.test(path),
   takesCallbacks:
     /^(tool|prompt|resource|register(Tool|Prompt|Resource)|update|set(Request|Notification)Handler|fallbackRequestHandler|on[a-z]+)$/,
   parameter,
@@ -44,7 +45,7 @@ function parameter(handoff: Handoff, index: number, flow: Flow): string | undefi
   if (method === 'resource' || method === 'registerResource') {
     const uri = call.arguments[1];
     const templated = uri && flow.externals(uri, MCP).some(({ path }) => path === 'ResourceTemplate#');
-    return index === 2 ? CONTEXT : templated ? 'Arguments#' : contextAt(1);
+    return contextAt(index === 2 || templated ? 2 : 1);
   }
   if (!/^(tool|prompt|register(App)?Tool|registerPrompt)$/.test(method)) return undefined;
   if (index > 0) return contextAt(1);
@@ -52,7 +53,8 @@ function parameter(handoff: Handoff, index: number, flow: Flow): string | undefi
   const hasSchema = method.startsWith('register')
     ? config && configHasSchema(flow, config)
     : argumentRoles(call)?.includes('shape');
-  return hasSchema === undefined ? ARGUMENTS_OR_CONTEXT : hasSchema ? 'Arguments#' : CONTEXT;
+  if (hasSchema === undefined) return ARGUMENTS_OR_CONTEXT;
+  return hasSchema ? 'Arguments#' : CONTEXT;
 }
 
 /** Undefined where some of the configs that reach the call may lack a schema. */

@@ -1,18 +1,32 @@
-import type { Value } from '../kit/flow/values.js';
-import { fileOf } from '../kit/source-file.js';
-import { type Call, calleeName, is, keyOf, type Node, parametersOf, unwrap } from '../kit/syntax.js';
+import type { External, Value } from '../kit/js/analysis/flow/values.js';
+import { functionsOf, sourcesOf } from '../kit/js/analysis/origins.js';
+import {
+  type Call,
+  calleeName,
+  hasSpread,
+  is,
+  keyOf,
+  type Node,
+  parametersOf,
+  unwrap,
+} from '../kit/js/syntax/nodes.js';
+import { fileOf } from '../kit/js/syntax/source-file.js';
 
 /** What an argument between the name and the callback of `tool()` or `prompt()` is. */
 export type Role = 'description' | 'shape' | 'annotations';
 
 const ANNOTATIONS = /^(title|\w+Hint)$/;
 
-export const isZod = (value: Value): boolean => value.kind === 'external' && /^zod(\/|$)/.test(value.specifier);
+export const isZodSpecifier = (specifier: string): boolean => /^zod(\/|$)/.test(specifier);
+
+type ZodValue = External & { readonly specifier: `zod${string}` };
+
+export const isZod = (value: Value): value is ZodValue => value.kind === 'external' && isZodSpecifier(value.specifier);
 
 /** v1 picks the overload from the values at run time. Undefined where that cannot be foretold. */
 export function argumentRoles(call: Call): Role[] | undefined {
   const middle = call.arguments.slice(1, -1);
-  if (call.arguments.length < 2 || call.arguments.some((node) => is(node, 'SpreadElement'))) return undefined;
+  if (call.arguments.length < 2 || hasSpread(call)) return undefined;
   const [first, second] = middle;
   if (!first) return [];
   if (middle.length > 2) return middle.length === 3 ? ['description', 'shape', 'annotations'] : undefined;
@@ -46,23 +60,21 @@ function roleByValue(node: Node): Role | undefined {
     if (flow.elements([value]).some(isZod)) return 'shape';
     if (value.kind !== 'written' || !is(value.node, 'ObjectExpression')) return undefined;
     if (value.node.properties.some(isField)) return 'shape';
-    const keys = value.node.properties.map((property) =>
-      is(property, 'SpreadElement')
-        ? roleByValue(property.argument)
-        : ANNOTATIONS.test(keyOf(property) ?? '')
-          ? 'annotations'
-          : undefined,
-    );
-    return keys.length === 0 ? 'shape' : keys.every((role) => role === keys[0]) ? keys[0] : undefined;
+    const keys = value.node.properties.map((property) => {
+      if (is(property, 'SpreadElement')) return roleByValue(property.argument);
+      return ANNOTATIONS.test(keyOf(property) ?? '') ? 'annotations' : undefined;
+    });
+    if (keys.length === 0) return 'shape';
+    return keys.every((role) => role === keys[0]) ? keys[0] : undefined;
   };
-  const roles = new Set(flow.sources(node).flatMap((value) => roleOf(value) ?? []));
+  const roles = new Set(sourcesOf(node).flatMap((value) => roleOf(value) ?? []));
   return roles.size === 1 ? [...roles][0] : undefined;
 }
 
 /** A key that no annotation has, holding what a call or another package made, as `completable()` does. */
 function isField(property: Node): boolean {
   if (!is(property, 'ObjectProperty') || ANNOTATIONS.test(keyOf(property) ?? 'title')) return false;
-  const values = fileOf(property).project.flow.sources(property.value);
+  const values = sourcesOf(property.value);
   return values.length > 0 && values.every((value) => value.kind === 'external' && value.library !== 'global');
 }
 
@@ -78,14 +90,14 @@ function roleByName(node: Node): Role | undefined {
 /** Only a tool with a shape gets two parameters. */
 function takesArguments(call: Call): boolean {
   const callback = call.arguments.at(-1);
-  const functions = callback ? fileOf(call).project.flow.functions(callback) : [];
+  const functions = callback ? functionsOf(callback) : [];
   return functions.length > 0 && functions.every((fn) => parametersOf(fn).length === 2);
 }
 
 function roleByType(node: Node): Role | undefined {
-  const { oracle } = fileOf(node).project;
-  const { ts, checker } = oracle.load();
-  const found = oracle.typeOf(node);
+  const { typeChecker } = fileOf(node).project;
+  const { ts, checker } = typeChecker.load();
+  const found = typeChecker.typeOf(node);
   if (!found || found.flags & ts.TypeFlags.Any) return undefined;
   const type = checker.getNonNullableType(checker.getBaseConstraintOfType(found) ?? found);
   if (checker.isTypeAssignableTo(type, checker.getStringType())) return 'description';

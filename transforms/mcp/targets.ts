@@ -1,6 +1,8 @@
 export const SCOPE = '@modelcontextprotocol/';
 export const V1 = `${SCOPE}sdk`;
+export const V1_SPECIFIER = /^@modelcontextprotocol\/sdk(\/|$)/;
 export const EXT_APPS = `${SCOPE}ext-apps`;
+export const EXT_APPS_SPECIFIER = /^@modelcontextprotocol\/ext-apps(\/|$)/;
 
 /** The range that a migration declares for each v2 package. They do not share one version. */
 export const TARGETS: Readonly<Record<string, string>> = {
@@ -10,6 +12,23 @@ export const TARGETS: Readonly<Record<string, string>> = {
   [`${SCOPE}node`]: '^2.1.2',
   [`${SCOPE}server`]: '^2.6.0',
   [`${SCOPE}server-legacy`]: '^2.5.0',
+};
+
+/** What a pin gets where a range starts far behind: the versions that the migration is tested with. */
+export const RELEASES: Readonly<Record<string, string>> = {
+  ajv: '8.21.0',
+  cors: '2.8.6',
+  'cross-spawn': '7.1.2',
+  eventsource: '3.0.7',
+  'eventsource-parser': '3.1.2',
+  express: '5.3.0',
+  'express-rate-limit': '8.7.6',
+  hono: '4.13.28',
+  jose: '6.3.1',
+  'pkce-challenge': '5.0.2',
+  'raw-body': '3.0.2',
+  zod: '4.6.7',
+  'zod-to-json-schema': '3.25.2',
 };
 
 /** What v2 packages expect the project to install. */

@@ -1,15 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Cron } from 'croner';
 import PQueue from 'p-queue';
-import {
-  type AddOptions,
-  type Handler,
-  type Job,
-  jobKey,
-  type Queue,
-  type QueueOptions,
-  queueDefaults,
-} from './queue.js';
+import type { AddOptions, Handler, Job, Queue, QueueOptions } from './queue.js';
+import { jobKey, queueDefaults } from './queue.js';
 
 interface Waiting {
   readonly job: Job;

@@ -1,19 +1,25 @@
+import { z } from 'zod';
+
+const account = { installation: z.number(), owner: z.string() };
+
+export const jobSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('repository'),
+    ...account,
+    id: z.number(),
+    name: z.string(),
+    /** The look back after a job that wrote. It asks for no further one. */
+    confirming: z.boolean().optional(),
+  }),
+  // Queues an `installation` job for each installation.
+  z.object({ kind: z.literal('sweep') }),
+  // Queues a `repository` job for each of its repositories.
+  z.object({ kind: z.literal('installation'), ...account }),
+  z.object({ kind: z.literal('dashboard'), ...account }),
+]);
+
 /** Plain data. A job says where to look and never what to do, so any two with one key are interchangeable. */
-export type Job =
-  | {
-      readonly kind: 'repository';
-      readonly installation: number;
-      readonly id: number;
-      readonly owner: string;
-      readonly name: string;
-      /** The look back after a job that wrote. It asks for no further one. */
-      readonly confirming?: boolean;
-    }
-  /** Queues an `installation` job for each installation. */
-  | { readonly kind: 'sweep' }
-  /** Queues a `repository` job for each of its repositories. */
-  | { readonly kind: 'installation'; readonly installation: number; readonly owner: string }
-  | { readonly kind: 'dashboard'; readonly installation: number; readonly owner: string };
+export type Job = Readonly<z.infer<typeof jobSchema>>;
 
 export function jobKey(job: Job): string {
   if (job.kind === 'sweep') return job.kind;

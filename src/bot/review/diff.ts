@@ -16,7 +16,7 @@ export function diffsOf(files: readonly PullFile[]): (path: string) => FileDiff 
 
 function fileDiff(file: PullFile | undefined): FileDiff {
   if (!file?.patch) {
-    const untouched = !file || (file.status === 'renamed' && file.changedLines === 0);
+    const untouched = !file || (file.status === 'renamed' && file.changes === 0);
     return { shows: () => false, adds: () => (untouched ? false : file.status === 'added' || undefined) };
   }
   const hunks = parsePatch(file.patch).flatMap((patch) => patch.hunks);

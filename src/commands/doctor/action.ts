@@ -2,8 +2,8 @@ import { columns, printable } from '../../report/plain-text.js';
 import { loadEnvironment } from '../environment.js';
 import { printJson, stdoutColors } from '../output.js';
 import { startProgress } from '../progress.js';
-import { attempt, type Check } from './check.js';
 import type { DoctorFlags } from './command.js';
+import { type Diagnosis, diagnose } from './diagnosis.js';
 import { checkGitHub } from './github.js';
 import { checkComposer, checkDatabase, checkGit, checkNpm, checkSandbox } from './machine.js';
 
@@ -12,12 +12,12 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   const progress = startProgress();
   progress.update('Checking');
   const groups = await Promise.all([
-    attempt('credentials', () => checkGitHub(env)),
-    attempt('database', () => checkDatabase(env)),
-    attempt('git', checkGit),
-    attempt('npm', checkNpm),
-    attempt('composer', checkComposer),
-    attempt('sandbox', checkSandbox),
+    diagnose('credentials', () => checkGitHub(env)),
+    diagnose('database', () => checkDatabase(env)),
+    diagnose('git', checkGit),
+    diagnose('npm', checkNpm),
+    diagnose('composer', checkComposer),
+    diagnose('sandbox', checkSandbox),
   ]);
   progress.stop();
 
@@ -27,9 +27,10 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
   if (checks.some(({ status }) => status === 'failed')) process.exitCode = 1;
 }
 
-function table(checks: readonly Check[]): string {
+function table(checks: readonly Diagnosis[]): string {
   const { green, yellow, red } = stdoutColors();
-  const paint = (status: string): string => (status === 'ok' ? green : status === 'warning' ? yellow : red)(status);
+  const colors: Record<string, typeof red> = { ok: green, warning: yellow };
+  const paint = (status: string): string => (colors[status] ?? red)(status);
   const rows = checks.map(({ status, name, detail }) => [status, name, printable(detail).replace(/\s+/g, ' ')]);
   return columns(rows)
     .map((line) => line.replace(/^\w+/, paint))

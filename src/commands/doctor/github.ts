@@ -1,20 +1,16 @@
 import { connect, tokenAccess } from '../../github/access.js';
-import { createApp } from '../../github/app.js';
+import { createApp, type Permissions } from '../../github/app.js';
 import { readAppCredentials, readToken } from '../../github/credentials.js';
-import {
-  type AppManifest,
-  type Permissions,
-  type Registration,
-  readAppManifest,
-  readRegistration,
-} from '../../github/registration.js';
+import { type AppManifest, type Registration, readAppManifest, readRegistration } from '../../github/registration.js';
 import { counted } from '../../report/plain-text.js';
 import { readSettings } from '../serve/settings.js';
-import { attempt, type Check, failed, ok, warning } from './check.js';
+import { type Diagnosis, diagnose, failed, ok, warning } from './diagnosis.js';
 
 const settingsPage = 'under "Permissions & events" in the app\'s settings';
+/** Without these sdkshift works, and sees less of a repository's CI. */
+const forReadingCi = ['actions (read)', 'statuses (read)'];
 
-export async function checkGitHub(env: NodeJS.ProcessEnv): Promise<Check[]> {
+export async function checkGitHub(env: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
   const connection = connect(env);
   const { host } = new URL(connection.baseUrl);
   const credentials = readAppCredentials(env);
@@ -26,7 +22,7 @@ export async function checkGitHub(env: NodeJS.ProcessEnv): Promise<Check[]> {
       checkPermissions(registration, manifest),
       checkEvents(registration, manifest),
       ...checkInstallations(registration, manifest),
-      ...(await attempt('server', async () => {
+      ...(await diagnose('server', async () => {
         const { host, port, schedule } = readSettings(env);
         return ok('server', `Will listen on ${host}:${port}, and sweep at "${schedule}" UTC`);
       })),
@@ -39,23 +35,31 @@ export async function checkGitHub(env: NodeJS.ProcessEnv): Promise<Check[]> {
   if (!login) return [warning('credentials', `${host} does not say whose GITHUB_TOKEN is. Check GITHUB_API_URL.`)];
   return [
     ok('credentials', `The token of ${login} on ${host}, for \`run\` only`),
-    warning('permissions', 'Not checked for a token. It needs to write contents, pull requests and issues.'),
+    warning(
+      'permissions',
+      'Not checked for a token. It needs to write contents, pull requests and issues, and to read actions and commit statuses.',
+    ),
   ];
 }
 
-function lacking(held: Permissions, { default_permissions: needed }: AppManifest): string[] {
+function missingPermissions(held: Permissions, { default_permissions: needed }: AppManifest): string[] {
   return Object.entries(needed)
     .filter(([name, level]) => held[name] !== level && held[name] !== 'write')
     .map(([name, level]) => `${name} (${level})`);
 }
 
-function checkPermissions({ permissions }: Registration, manifest: AppManifest): Check {
-  const missing = lacking(permissions, manifest);
-  if (missing.length === 0) return ok('permissions', Object.keys(manifest.default_permissions).join(', '));
-  return failed('permissions', `The app lacks ${missing.join(', ')}. Grant that ${settingsPage}.`);
+function lacking(missing: readonly string[], name: string, detail: string): Diagnosis {
+  if (missing.some((each) => !forReadingCi.includes(each))) return failed(name, detail);
+  return warning(name, `${detail} Until then, verdicts miss part of what a private repository's CI says.`);
 }
 
-function checkEvents({ events }: Registration, { default_events: needed }: AppManifest): Check {
+function checkPermissions({ permissions }: Registration, manifest: AppManifest): Diagnosis {
+  const missing = missingPermissions(permissions, manifest);
+  if (missing.length === 0) return ok('permissions', Object.keys(manifest.default_permissions).join(', '));
+  return lacking(missing, 'permissions', `The app lacks ${missing.join(', ')}. Grant that ${settingsPage}.`);
+}
+
+function checkEvents({ events }: Registration, { default_events: needed }: AppManifest): Diagnosis {
   const missing = needed.filter((event) => !events.includes(event));
   if (missing.length === 0) return ok('events', needed.join(', '));
   return warning(
@@ -64,16 +68,16 @@ function checkEvents({ events }: Registration, { default_events: needed }: AppMa
   );
 }
 
-function checkInstallations({ installations, permissions, url }: Registration, manifest: AppManifest): Check[] {
+function checkInstallations({ installations, permissions, url }: Registration, manifest: AppManifest): Diagnosis[] {
   const name = 'installations';
   if (installations.length === 0) return [warning(name, `There is none. Install the app at ${url}/installations/new`)];
-  const notAsked = lacking(permissions, manifest);
-  const faults = installations.flatMap(({ owner, suspended, permissions: granted }) => {
+  const notAsked = missingPermissions(permissions, manifest);
+  const faults = installations.flatMap(({ id, owner = `installation ${id}`, suspended, permissions: granted }) => {
     const where = `under "GitHub Apps" in the settings of ${owner}`;
     if (suspended) return [warning(name, `${owner} has suspended the app. An owner can lift that ${where}.`)];
-    const missing = lacking(granted, manifest).filter((each) => !notAsked.includes(each));
+    const missing = missingPermissions(granted, manifest).filter((each) => !notAsked.includes(each));
     return missing.length > 0
-      ? [failed(name, `${owner} has not accepted ${missing.join(', ')}. An owner can do so ${where}.`)]
+      ? [lacking(missing, name, `${owner} has not accepted ${missing.join(', ')}. An owner can do so ${where}.`)]
       : [];
   });
   return faults.length > 0 ? faults : [ok(name, counted(installations.length, 'account'))];

@@ -1,5 +1,5 @@
 import { migrations } from '../../../transforms/index.js';
-import { rulesOf } from '../../migrate/rules.js';
+import { loadRules } from '../../migrate/rules.js';
 import { columns } from '../../report/plain-text.js';
 import { explanation } from '../../report/rules.js';
 import { UsageError } from '../../user-error.js';
@@ -13,10 +13,7 @@ export async function explain(asked: string | undefined): Promise<void> {
   }
   const id = asked.trim().toLowerCase();
   const named = migrations.find((migration) => migration.id === id.split('/')[0]);
-  const candidates = named ? [named] : migrations;
-  const rules = (
-    await Promise.all(candidates.map(async (migration) => rulesOf(migration, await migration.load())))
-  ).flat();
+  const rules = await loadRules(named ? [named] : migrations);
   if (named?.id === id) return printRows(rules.map((rule) => [rule.id, rule.title]));
 
   const matches = rules.filter((rule) => rule.id === id || rule.id.endsWith(`/${id}`));

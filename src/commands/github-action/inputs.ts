@@ -1,5 +1,6 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { UsageError } from '../../user-error.js';
+import { CliCommand } from '../help.js';
 import { type RunFlags, registerRun } from '../run/command.js';
 
 const valued = ['repo', 'org', 'match', 'topic', 'limit'];
@@ -14,7 +15,7 @@ export function readInputs(env: NodeJS.ProcessEnv): RunFlags {
   if (!/^(true|false|)$/i.test(input('dry_run'))) throw new UsageError('The input `dry-run` must be true or false.');
   if (/true/i.test(input('dry_run'))) args.push('--dry-run');
 
-  const program = new Command().exitOverride().configureOutput({ writeErr: () => {} });
+  const program = new CliCommand().exitOverride().configureOutput({ writeErr: () => {} });
   const run = registerRun(program).action(() => {});
   try {
     return run.parse(args, { from: 'user' }).opts<RunFlags>();

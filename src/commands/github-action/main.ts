@@ -1,20 +1,18 @@
 // The entry point of action.yml: `sdkshift run`, with a runner's inputs, log, job summary and outputs.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
-import type { Log } from '../../bot/bot.js';
-import { dashboardBody, mayBeNamed } from '../../bot/dashboard/markdown.js';
+import { dashboardBody, mayBeNamed } from '../../bot/organisation/dashboard/markdown.js';
 import { hasOpenPull, type Outcome } from '../../bot/outcome.js';
+import { silentLog } from '../../bot/visit.js';
 import { counted } from '../../report/plain-text.js';
 import { reportFailure } from '../failure.js';
 import { printResult } from '../run/action.js';
 import type { RunFlags } from '../run/command.js';
-import { withRun } from '../run/session.js';
+import { withSession } from '../run/session.js';
 import { runTarget } from '../run/target.js';
 import { readInputs } from './inputs.js';
 
 const { env } = process;
-const quiet = (): void => {};
-const silent: Log = { debug: quiet, info: quiet, warn: quiet, error: quiet };
 
 /** Who can read the log and the summary: all who can read the workflow's repository. In doubt, everyone. */
 function audienceOf({ repo }: RunFlags): Outcome['visibility'] {
@@ -32,8 +30,8 @@ async function main(): Promise<void> {
   const flags = readInputs(env);
   const audience = audienceOf(flags);
   // A warning may name any repository.
-  const result = await withRun((session) =>
-    runTarget(flags, audience === 'private' ? session : { ...session, log: silent }),
+  const result = await withSession((session) =>
+    runTarget(flags, audience === 'private' ? session : { ...session, log: silentLog }),
   );
 
   const named = result.outcomes.filter((outcome) => mayBeNamed(outcome, audience));

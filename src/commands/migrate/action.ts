@@ -1,11 +1,11 @@
-import { migrateOptions } from '../../bot/config/config.js';
-import { readLocalConfig } from '../../bot/config/local.js';
-import { refuseUncommittedChanges } from '../../migrate/dirty.js';
-import type { MigrateOptions, Plan } from '../../migrate/options.js';
-import { planMigration } from '../../migrate/plan.js';
-import { selectMigrations } from '../../migrate/select.js';
+import type { MigrateOptions, PreparedMigration } from '../../migrate/options.js';
+import { prepareMigration } from '../../migrate/prepare.js';
+import { localOptions, selectMigrations } from '../../migrate/select.js';
+import { refuseUncommittedChanges } from '../../migrate/uncommitted-changes.js';
 import { writeChanges } from '../../migrate/write.js';
 import { terminalReport } from '../../report/terminal.js';
+import { verdictOf } from '../../report/verdict.js';
+import { checks } from '../../verify/checks/index.js';
 import { resolveFolder } from '../folder.js';
 import { printJson, stdoutColors } from '../output.js';
 import { startProgress } from '../progress.js';
@@ -13,40 +13,41 @@ import type { MigrateFlags } from './command.js';
 
 export async function migrate(folder: string, flags: MigrateFlags): Promise<void> {
   const dir = resolveFolder(folder);
-  const options = withFlags(migrateOptions(await readLocalConfig(dir)), flags);
+  const local = await localOptions(dir, flags.only);
+  const options: MigrateOptions = {
+    ...local,
+    lockfile: flags.lockfile && local.lockfile,
+    verify: flags.verify && local.verify,
+    noSandbox: flags.sandbox ? 'offered' : 'chosen',
+  };
   // A mistyped id is wrong use, which is said before anything about the folder.
   selectMigrations(options.only);
   if (!flags.dryRun && !flags.allowDirty) refuseUncommittedChanges(dir);
 
   const progress = startProgress();
-  const plan = await planMigration(dir, options, progress.update).finally(progress.stop);
-  if (flags.dryRun) return printDryRun(plan, flags);
+  const prepared = await prepareMigration(dir, options, progress.update).finally(progress.stop);
+  if (flags.dryRun) return printDryRun(prepared, flags);
 
-  await writeChanges(dir, plan.changes);
-  if (flags.json) printJson(plan.report);
-  else process.stdout.write(summary(plan, true));
+  await writeChanges(dir, prepared.changes);
+  if (flags.json) printJson(withVerdict(prepared));
+  else process.stdout.write(summary(prepared, true));
 }
 
-function withFlags(configured: MigrateOptions, flags: MigrateFlags): MigrateOptions {
-  return {
-    ...configured,
-    only: flags.only ?? configured.only,
-    lockfile: flags.lockfile && configured.lockfile,
-    verify: flags.verify && configured.verify,
-  };
-}
-
-async function printDryRun(plan: Plan, { json }: MigrateFlags): Promise<void> {
+async function printDryRun(prepared: PreparedMigration, { json }: MigrateFlags): Promise<void> {
   const { colouredDiff, unifiedDiff } = await import('../../report/diff.js');
-  if (json) return printJson({ ...plan.report, diff: unifiedDiff(plan.changes) });
+  if (json) return printJson({ ...withVerdict(prepared), diff: unifiedDiff(prepared.changes) });
 
   const colors = stdoutColors();
-  const forTheEye = process.stdout.isTTY || colors.isColorSupported;
-  const diff = forTheEye ? colouredDiff(plan.changes, colors) : unifiedDiff(plan.changes);
-  process.stdout.write(`${diff}${diff ? '\n' : ''}${summary(plan, false)}`);
+  const isForPerson = process.stdout.isTTY || colors.isColorSupported;
+  const diff = isForPerson ? colouredDiff(prepared.changes, colors) : unifiedDiff(prepared.changes);
+  process.stdout.write(`${diff}${diff ? '\n' : ''}${summary(prepared, false)}`);
 }
 
-function summary({ report }: Plan, written: boolean): string {
+function withVerdict({ report }: PreparedMigration): object {
+  return { verdict: verdictOf(report, checks), ...report };
+}
+
+function summary({ report }: PreparedMigration, written: boolean): string {
   if (report.migrations.length === 0) return 'Nothing to migrate. `sdkshift scan` shows what sdkshift finds here.\n';
-  return terminalReport(report, stdoutColors(), { written });
+  return terminalReport(report, checks, stdoutColors(), { written });
 }

@@ -1,5 +1,5 @@
-import type { Command } from 'commander';
-import { commaList, examples } from '../help.js';
+import { SAMPLE } from '../../../transforms/command-line.js';
+import { type CliCommand, commaList } from '../help.js';
 
 export interface MigrateFlags {
   readonly dryRun?: boolean;
@@ -7,10 +7,11 @@ export interface MigrateFlags {
   readonly only?: readonly string[];
   readonly lockfile: boolean;
   readonly verify: boolean;
+  readonly sandbox: boolean;
   readonly allowDirty?: boolean;
 }
 
-export function registerMigrate(program: Command): void {
+export function registerMigrate(program: CliCommand): void {
   program
     .command('migrate')
     .description('migrate a folder in place')
@@ -19,15 +20,13 @@ export function registerMigrate(program: Command): void {
     .option('--json', 'print the report as JSON')
     .option('--only <ids>', 'run only these migrations, opt-in ones included', commaList)
     .option('--no-lockfile', 'leave lockfiles as they are')
-    .option('--no-verify', 'skip the type check and the wire check')
+    .option('--no-verify', 'skip the type, scripts and wire checks')
+    .option('--no-sandbox', "run the folder's scripts, formatter and server unconfined, in a scratch copy")
     .option('--allow-dirty', 'run even if git shows uncommitted changes')
-    .addHelpText(
-      'after',
-      examples(
-        ['sdkshift migrate --dry-run', 'See the diff first'],
-        ['sdkshift migrate ../server --only mcp-v2', 'One migration, in another folder'],
-        ['sdkshift migrate --no-lockfile --no-verify', 'Rewrite only, with no network'],
-      ),
+    .examples(
+      ['sdkshift migrate --dry-run', 'See the diff first'],
+      [`sdkshift migrate ../server --only ${SAMPLE.migration}`, 'One migration, in another folder'],
+      ['sdkshift migrate --no-lockfile --no-verify', 'Rewrite only, with no network'],
     )
     .action(async (dir: string, flags: MigrateFlags) => (await import('./action.js')).migrate(dir, flags));
 }

@@ -1,49 +1,38 @@
-import { listEverything } from '../../../transforms/mcp/wire/listing.js';
-import { httpSession, stdioSession } from '../../../transforms/mcp/wire/session.js';
-import { overHttp, overStdio, REVISION } from '../../../transforms/mcp-2026/wire/requests.js';
-import { describe, offersRevision, PROBES, titleOf } from '../../../transforms/mcp-2026/wire/table.js';
+import { PROBE } from '../../../transforms/command-line.js';
+import type { ProbeRow, ProbeSuite } from '../../../transforms/kit/wire.js';
+import { type Colors, counted, printable, shortened } from '../../report/plain-text.js';
 import { printJson, stdoutColors } from '../output.js';
 import type { ProbeFlags } from './command.js';
-import { openTarget, type Target } from './target.js';
-import { type ProbeResult, probeView, type Row } from './view.js';
+import { openTarget } from './target.js';
 
 export async function probe(words: readonly string[], isCommand: boolean, flags: ProbeFlags): Promise<void> {
-  const target = openTarget(words, isCommand, flags);
-  const probes = await runProbes(target).finally(target.close);
-  const result: ProbeResult = {
-    transport: target.url ? 'http' : 'stdio',
-    passed: probes.every(({ status }) => status === 'passed'),
-    probes,
-  };
-  if (flags.json) printJson(result);
-  else process.stdout.write(probeView(result, stdoutColors()));
-  if (!result.passed) process.exitCode = 1;
-}
-
-async function runProbes(target: Target): Promise<Row[]> {
-  const { program, url } = target;
-  const ask = url ? overHttp(program, url) : overStdio(program);
-  const greeting = await ask('server/discover');
-  const speaks = offersRevision(greeting);
-  const rows: Row[] = [];
-  for (const probe of PROBES.filter(({ httpOnly }) => url || !httpOnly)) {
-    const row = { id: probe.id, title: titleOf(probe, url !== undefined) };
-    // A 2025 server refuses everything, and would seem to pass the probes that expect a refusal.
-    if (speaks) rows.push({ ...row, ...verdict(await probe.run(ask)) });
-    else if (rows.length === 0) rows.push({ ...row, ...verdict(describe(greeting)) });
-    else rows.push({ ...row, status: 'skipped', detail: `the server does not speak ${REVISION}` });
+  const suite = await PROBE.load();
+  const target = openTarget(words, isCommand, flags, suite);
+  try {
+    const probes = await suite.run(target.program, target.url);
+    if (typeof probes === 'string') throw target.notAServer(probes);
+    const passed = probes.every(({ status }) => status === 'passed');
+    if (flags.json) printJson({ transport: target.url ? 'http' : 'stdio', passed, probes });
+    else process.stdout.write(probeView(probes, suite, stdoutColors()));
+    if (!passed) process.exitCode = 1;
+  } finally {
+    await target.close();
   }
-
-  await program.restart();
-  const session = url ? await httpSession(program, [url]) : await stdioSession(program);
-  if (!session && !speaks) throw target.silence(greeting);
-  const listing = session && (await listEverything(session.request, session.greeting));
-  const fault = listing ? listing.errors?.[0] : 'initialize was refused';
-  return [
-    ...rows,
-    { id: 'legacy', title: '2025 clients are still served', detail: listing?.summary, ...verdict(fault) },
-  ];
 }
 
-const verdict = (fault: string | undefined): Pick<Row, 'status' | 'detail'> =>
-  fault === undefined ? { status: 'passed' } : { status: 'failed', detail: fault };
+function probeView(probes: readonly ProbeRow[], suite: ProbeSuite, colors: Colors): string {
+  const lines = probes
+    .filter(({ status }) => status !== 'skipped')
+    .map(({ status, title, detail }) => {
+      const mark = status === 'passed' ? colors.green('ok  ') : colors.red('FAIL');
+      const said = detail ? colors.dim(`  ${shortened(printable(detail).replace(/\s+/g, ' '), 200)}`) : '';
+      return `${mark}  ${title}${said}`;
+    });
+  return `${lines.join('\n')}\n\n${colors.bold(conclusion(probes, suite))}\n`;
+}
+
+function conclusion(probes: readonly ProbeRow[], suite: ProbeSuite): string {
+  const count = (wanted: ProbeRow['status']): number => probes.filter(({ status }) => status === wanted).length;
+  if (count('skipped') > 0) return suite.someSkipped(counted(count('skipped'), 'probe'));
+  return count('failed') > 0 ? `${count('failed')} of ${counted(probes.length, 'probe')} failed.` : suite.allPassed;
+}

@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { examples } from '../help.js';
+import { InvalidArgumentError } from 'commander';
+import { PROBE } from '../../../transforms/command-line.js';
+import type { CliCommand } from '../help.js';
 
 export interface ProbeFlags {
   readonly header?: readonly string[];
@@ -16,10 +17,10 @@ function seconds(value: string): number {
   throw new InvalidArgumentError(`Give a number of seconds, up to ${LONGEST_TIMEOUT}.`);
 }
 
-export function registerProbe(program: Command): void {
+export function registerProbe(program: CliCommand): void {
   program
     .command('probe')
-    .description('check that an MCP server speaks protocol 2026-07-28; calls none of its tools')
+    .description(PROBE.description)
     .usage('[options] <url> | [options] -- <command...>')
     .argument('<target...>', "the server's URL, or after -- the command that starts it on stdio")
     .option(
@@ -29,13 +30,10 @@ export function registerProbe(program: Command): void {
     )
     .option('--timeout <seconds>', 'how long to wait for each answer', seconds, 15)
     .option('--json', 'print the result as JSON')
-    .addHelpText(
-      'after',
-      examples(
-        ['sdkshift probe http://localhost:3000/mcp', 'A server on HTTP'],
-        ['sdkshift probe URL -H "Authorization: Bearer $TOKEN"', 'One that wants credentials'],
-        ['sdkshift probe -- node dist/index.js', 'A server on stdio'],
-      ),
+    .examples(
+      [`sdkshift probe ${PROBE.sampleUrl}`, 'A server on HTTP'],
+      ['sdkshift probe URL -H "Authorization: Bearer $TOKEN"', 'One that wants credentials'],
+      ['sdkshift probe -- node dist/index.js', 'A server on stdio'],
     )
     .action(async (target: string[], flags: ProbeFlags) =>
       (await import('./action.js')).probe(target, process.argv.includes('--'), flags),

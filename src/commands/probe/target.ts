@@ -1,11 +1,9 @@
-import type { RunningProgram } from '../../../transforms/kit/wire.js';
-import type { Answer } from '../../../transforms/mcp-2026/wire/requests.js';
-import { describe } from '../../../transforms/mcp-2026/wire/table.js';
+import type { ProbeSuite, RunningProgram } from '../../../transforms/kit/wire.js';
 import { printable, shortened } from '../../report/plain-text.js';
-import { startOwnCommand } from '../../sandbox/own-command.js';
-import { OUTPUT_LIMIT_BYTES } from '../../sandbox/run.js';
+import { type Command, OUTPUT_LIMIT_BYTES } from '../../sandbox/run.js';
+import { startUserCommand } from '../../sandbox/user-command.js';
 import { messageOf, UsageError, UserError } from '../../user-error.js';
-import { replyIn } from '../../verify/wire/observe.js';
+import { jsonRpcProgram } from '../../verify/json-rpc.js';
 import type { ProbeFlags } from './command.js';
 
 /** The server that the user named. */
@@ -13,21 +11,26 @@ export interface Target {
   /** Absent on stdio. */
   readonly url?: string;
   readonly program: RunningProgram;
-  /** The error for a target that speaks neither protocol. */
-  silence(answer: Answer): UserError;
+  /** The error for a target that does not speak the protocol at all. */
+  notAServer(answer: string): UserError;
   close(): Promise<void>;
 }
 
-export function openTarget([first = '', ...rest]: readonly string[], isCommand: boolean, flags: ProbeFlags): Target {
+export function openTarget(
+  [first = '', ...rest]: readonly string[],
+  isCommand: boolean,
+  flags: ProbeFlags,
+  suite: ProbeSuite,
+): Target {
   const timeoutMs = Math.ceil(flags.timeout * 1000);
   if (/^https?:\/\//i.test(first) && URL.canParse(first) && rest.length === 0)
-    return httpTarget(new URL(first), headersOf(flags.header ?? []), timeoutMs);
+    return httpTarget(new URL(first), headersOf(flags.header ?? []), timeoutMs, suite);
   if (!isCommand || first === '')
     throw new UsageError(
       'Give one URL that starts with http:// or https://, or -- and then the command that starts the server.',
     );
   if (flags.header) throw new UsageError('--header is for a URL. A command gets its settings from the environment.');
-  return stdioTarget(first, rest, timeoutMs);
+  return stdioTarget([first, ...rest], timeoutMs, suite);
 }
 
 function headersOf(lines: readonly string[]): Headers {
@@ -44,7 +47,7 @@ function headersOf(lines: readonly string[]): Headers {
   return headers;
 }
 
-function httpTarget(url: URL, own: Headers, timeoutMs: number): Target {
+function httpTarget(url: URL, own: Headers, timeoutMs: number, suite: ProbeSuite): Target {
   if (url.username || url.password)
     throw new UsageError('Take the credentials out of the URL, and give them with --header.');
   // A query may hold a key.
@@ -80,20 +83,17 @@ function httpTarget(url: URL, own: Headers, timeoutMs: number): Target {
         `${shown} redirects to ${printable(headers.get('location') ?? 'nowhere')}. Probe that URL instead.`,
       );
     answered = true;
-    const session = headers.get('mcp-session-id');
+    const session = headers.get(suite.sessionHeader);
     if (session) sessions.add(session);
     return new Response(response.body && ReadableStream.from(bounded(response.body)), { status, headers });
   };
   return {
     url: url.href,
     program: { fetch: fetchNamed, request: async () => undefined, notify() {}, async restart() {} },
-    silence: (answer) =>
-      new UserError(
-        `${shown} is not an MCP endpoint: server/discover ${printable(shortened(describe(answer), 200))}, and initialize failed too. Check the path; it is often /mcp.`,
-      ),
+    notAServer: (answer) => new UserError(`${shown} ${suite.notAnEndpoint(printable(shortened(answer, 200)))}`),
     async close() {
       await Promise.allSettled(
-        [...sessions].map((id) => send({ method: 'DELETE', headers: { 'mcp-session-id': id } })),
+        [...sessions].map((id) => send({ method: 'DELETE', headers: { [suite.sessionHeader]: id } })),
       );
       closing.abort();
     },
@@ -114,32 +114,17 @@ async function* bounded(body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8A
   }
 }
 
-function stdioTarget(file: string, args: readonly string[], timeoutMs: number): Target {
-  let child = startOwnCommand([file, ...args]);
-  let lastId = 0;
-  const send = (message: object): void => child.write(JSON.stringify({ jsonrpc: '2.0', ...message }));
+function stdioTarget(command: Command, timeoutMs: number, suite: ProbeSuite): Target {
+  const { current, ...stdio } = jsonRpcProgram(() => startUserCommand(command, timeoutMs));
   return {
-    program: {
-      request(method, params) {
-        const id = ++lastId;
-        const reply = child.read((line) => replyIn(line, id), timeoutMs);
-        send({ id, method, params });
-        return reply;
-      },
-      notify: (method, params) => send({ method, params }),
-      fetch: async () => undefined,
-      async restart() {
-        await child.stop();
-        child = startOwnCommand([file, ...args]);
-      },
-    },
-    silence() {
-      const said = printable(child.errors().trim());
-      const ending = child.ending() ?? `did not answer within ${timeoutMs / 1000} s`;
+    program: { ...stdio, fetch: async () => undefined },
+    notAServer() {
+      const said = printable(current().errors().trim());
+      const ending = current().ending() ?? `did not answer within ${timeoutMs / 1000} s`;
       return new UserError(
-        `${file} ${ending}. Give the command that starts an MCP server on stdio.${said ? `\n${said}` : ''}`,
+        `${command[0]} ${ending}. Give the command that starts ${suite.server} on stdio.${said ? `\n${said}` : ''}`,
       );
     },
-    close: () => child.stop(),
+    close: () => current().stop(),
   };
 }

@@ -1,11 +1,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { onExit } from 'signal-exit';
-import { webhookPath } from '../../bot/webhooks.js';
+import { webhookPath } from '../../bot/server/webhooks.js';
 import { connect } from '../../github/access.js';
 import { fetchNewApp, type NewApp, newAppUrl, readAppManifest } from '../../github/registration.js';
 import { columns } from '../../report/plain-text.js';
 import { messageOf, UserError } from '../../user-error.js';
-import { throughBrowser } from './browser.js';
+import { registerInBrowser } from './browser.js';
 import type { RegisterFlags } from './command.js';
 
 /** GitHub's limit. */
@@ -22,17 +22,11 @@ export async function register({ url, org, env: file, port }: RegisterFlags): Pr
     hook_attributes: { url: url.endsWith(webhookPath) ? url : url + webhookPath },
   };
 
-  const keep = reserve(file);
-  const installUrl = await throughBrowser({
+  const keep = reserveFile(file);
+  const installUrl = await registerInBrowser({
     port,
     manifest,
     formUrl: newAppUrl(connection.baseUrl, org),
-    onReady({ href, port }) {
-      process.stderr.write(`Open this page in your browser:\n\n  ${href}\n\n`);
-      process.stderr.write(
-        `If the browser is on another machine, first run there: ssh -L ${port}:127.0.0.1:${port} THIS_HOST\n`,
-      );
-    },
     async onCode(code) {
       const app = await fetchNewApp(connection, code);
       writeFileSync(file, environmentOf(app, process.env.GITHUB_API_URL ? connection.baseUrl : undefined));
@@ -52,7 +46,7 @@ export async function register({ url, org, env: file, port }: RegisterFlags): Pr
 }
 
 /** GitHub shows the key once, so the file must be ours before the app exists. Unless kept, it goes when we end. */
-function reserve(file: string): () => void {
+function reserveFile(file: string): () => void {
   try {
     writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
   } catch (error) {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createServer, type ServerResponse } from 'node:http';
 import { finished } from 'node:stream/promises';
-import { listenOn } from '../../bot/listen.js';
+import { listenOn } from '../../bot/server/listen.js';
 import { messageOf } from '../../user-error.js';
 
 export interface BrowserStep {
@@ -9,17 +9,17 @@ export interface BrowserStep {
   readonly manifest: object;
   /** GitHub's page for a new app. */
   readonly formUrl: string;
-  onReady(page: URL): void;
   /** Returns where to send the browser next. */
   onCode(code: string): Promise<string>;
 }
 
 /** GitHub takes a manifest only as a form that a signed-in browser posts, and sends that browser back with a code. */
-export async function throughBrowser({ port, manifest, formUrl, onReady, onCode }: BrowserStep): Promise<string> {
+export async function registerInBrowser({ port, manifest, formUrl, onCode }: BrowserStep): Promise<string> {
   // Without it, any web page could hand us the code of an app of its own.
   const state = randomUUID();
   const server = createServer();
-  const origin = `http://127.0.0.1:${await listenOn(server, '127.0.0.1', port)}`;
+  const bound = await listenOn(server, '127.0.0.1', port);
+  const origin = `http://127.0.0.1:${bound}`;
   const page = formPage(`${formUrl}?state=${state}`, { ...manifest, redirect_url: `${origin}/created` });
 
   const answer = new Promise<[string, ServerResponse]>((resolve) => {
@@ -32,7 +32,9 @@ export async function throughBrowser({ port, manifest, formUrl, onReady, onCode 
       else response.writeHead(404).end('Open the address that `sdkshift register` printed.');
     });
   });
-  onReady(new URL(`${origin}/${state}`));
+  const tunnel = `ssh -L ${bound}:127.0.0.1:${bound} THIS_HOST`;
+  process.stderr.write(`Open this page in your browser:\n\n  ${origin}/${state}\n\n`);
+  process.stderr.write(`If the browser is on another machine, first run there: ${tunnel}\n`);
 
   const [code, response] = await answer;
   try {

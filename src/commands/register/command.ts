@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { examples } from '../help.js';
-import { matching } from '../run/command.js';
+import { InvalidArgumentError } from 'commander';
+import type { CliCommand } from '../help.js';
+import { ownerName } from '../run/command.js';
 
 export interface RegisterFlags {
   readonly url: string;
@@ -9,25 +9,19 @@ export interface RegisterFlags {
   readonly port: number;
 }
 
-export function registerRegister(program: Command): void {
+export function registerRegister(program: CliCommand): void {
   program
     .command('register')
     .description('create the GitHub App in your browser, and save its credentials')
     .requiredOption('--url <url>', 'where GitHub will reach `sdkshift serve`', webAddress)
-    .option(
-      '--org <name>',
-      'the organisation to own it (default: you)',
-      matching(/^[\w-]+$/, 'Give a name alone, such as acme.'),
-    )
+    .option('--org <name>', 'the organisation to own it (default: you)', ownerName)
     .option('--env <file>', 'the new file for the credentials', 'sdkshift.env')
     .option('--port <n>', 'of the page that it serves on 127.0.0.1; 0 picks a free one', port, 0)
-    .addHelpText(
-      'after',
-      `\nFor GitHub Enterprise Server, set GITHUB_API_URL.\n${examples([
-        'sdkshift register --org acme --url https://sdkshift.example.com',
-        'An app for the repositories of acme',
-      ])}`,
-    )
+    .addHelpText('after', '\nFor GitHub Enterprise Server, set GITHUB_API_URL.')
+    .examples([
+      'sdkshift register --org acme --url https://sdkshift.example.com',
+      'An app for the repositories of acme',
+    ])
     .action(async (flags: RegisterFlags) => (await import('./action.js')).register(flags));
 }
 

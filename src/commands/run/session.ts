@@ -1,8 +1,8 @@
 import picomatch from 'picomatch';
-import { createBot, type Log } from '../../bot/bot.js';
-import { bar } from '../../bot/dashboard/overview.js';
-import { patiently, type RunOptions, visitAll } from '../../bot/organisation.js';
+import { progressBar } from '../../bot/organisation/dashboard/overview.js';
+import { type RunOptions, reconcileAll, withRetries } from '../../bot/organisation/reconcile-all.js';
 import type { Outcome } from '../../bot/outcome.js';
+import { createBot, type Log, silentLog } from '../../bot/visit.js';
 import { type Access, signIn } from '../../github/access.js';
 import { listRepositories, type Repository } from '../../github/repositories.js';
 import { printable } from '../../report/plain-text.js';
@@ -17,7 +17,7 @@ export interface Session extends Pick<RunOptions, 'bot' | 'log' | 'signal' | 'on
 }
 
 /** What every command that talks to GitHub runs inside: progress, warnings, and a clean end on Ctrl-C. */
-export async function withRun<T>(work: (session: Session) => Promise<T>): Promise<T> {
+export async function withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
   let progress = startProgress();
   const clear = (): void => {
     progress.stop();
@@ -28,7 +28,6 @@ export async function withRun<T>(work: (session: Session) => Promise<T>): Promis
     process.stderr.write(`${printable(line)}\n`);
   };
   const warn: Log['warn'] = (fields, message) => say(`warning: ${[message, ...Object.values(fields)].join(': ')}`);
-  const quiet = (): void => {};
 
   const abort = new AbortController();
   const interrupt = (): void => abort.abort(new UserError('Interrupted. Run again to go on from here.'));
@@ -37,7 +36,7 @@ export async function withRun<T>(work: (session: Session) => Promise<T>): Promis
     await sweepScratch();
     return await work({
       bot: createBot(),
-      log: { debug: quiet, info: quiet, warn, error: warn },
+      log: { ...silentLog, warn, error: warn },
       signal: abort.signal,
       onRateLimit: (waitMs) => say(`GitHub's rate limit is used up. Waiting ${Math.ceil(waitMs / 1000)} s.`),
       show: (text) => (text ? progress.update(text) : clear()),
@@ -50,21 +49,21 @@ export async function withRun<T>(work: (session: Session) => Promise<T>): Promis
   }
 }
 
-export async function visitOwner(
+export async function reconcileOwner(
   owner: string,
   flags: OrgFlags,
   session: Session,
   settings: Pick<RunOptions, 'mode' | 'allowance'>,
 ): Promise<{ readonly access: Access; readonly outcomes: Outcome[] }> {
   session.show(`Listing the repositories of ${owner}`);
-  const access = await patiently(() => signIn(process.env, owner), session);
-  const repositories = (await patiently(() => listRepositories(access, owner), session)).filter(filterOf(flags));
+  const access = await withRetries(() => signIn(process.env, owner), session);
+  const repositories = (await withRetries(() => listRepositories(access, owner), session)).filter(filterOf(flags));
   const total = repositories.length;
-  const outcomes = await visitAll(repositories, {
+  const outcomes = await reconcileAll(repositories, {
     ...session,
     ...settings,
     forOverview: true,
-    onProgress: (done, { name }, text) => session.show(`${bar(done, total)} ${done}/${total} ${name}: ${text}`),
+    onProgress: (done, { name }, text) => session.show(`${progressBar(done, total)} ${done}/${total} ${name}: ${text}`),
   });
   return { access, outcomes };
 }

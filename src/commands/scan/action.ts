@@ -1,6 +1,5 @@
-import { migrateOptions } from '../../bot/config/config.js';
-import { readLocalConfig } from '../../bot/config/local.js';
 import { detect, detectProtocols, type Outdated, unreadableError } from '../../migrate/detect.js';
+import { localOptions } from '../../migrate/select.js';
 import { readTree } from '../../migrate/tree.js';
 import { resolveFolder } from '../folder.js';
 import { printJson, stdoutColors } from '../output.js';
@@ -9,7 +8,7 @@ import { type ScanResult, scanView } from './view.js';
 
 export async function scanFolder(folder: string, flags: ScanFlags): Promise<void> {
   const dir = resolveFolder(folder);
-  const { only, ignorePaths } = migrateOptions(await readLocalConfig(dir));
+  const { only, ignorePaths } = await localOptions(dir);
   const tree = readTree(dir, ignorePaths);
   const detection = await detect(tree, { ignored: tree.ignored });
 

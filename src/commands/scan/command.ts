@@ -1,25 +1,21 @@
-import type { Command } from 'commander';
 import { UsageError } from '../../user-error.js';
-import { examples } from '../help.js';
+import type { CliCommand } from '../help.js';
 import { addOrgOptions, type OrgFlags } from '../run/command.js';
 
 export interface ScanFlags extends OrgFlags {
   readonly check?: boolean;
 }
 
-export function registerScan(program: Command): void {
+export function registerScan(program: CliCommand): void {
   addOrgOptions(program.command('scan'))
     .description('say what is outdated, and change nothing')
     .argument('[dir]', 'the project or repository (default: ".")')
     .option('--json', 'print the result as JSON')
     .option('--check', 'exit 1 if anything is outdated')
-    .addHelpText(
-      'after',
-      examples(
-        ['sdkshift scan', 'This folder'],
-        ['sdkshift scan --check', 'Fail a CI job while an old SDK is in use'],
-        ['sdkshift scan --org acme', 'Every repository of acme, on GitHub'],
-      ),
+    .examples(
+      ['sdkshift scan', 'This folder'],
+      ['sdkshift scan --check', 'Fail a CI job while an old SDK is in use'],
+      ['sdkshift scan --org acme', 'Every repository of acme, on GitHub'],
     )
     .action(async (dir: string | undefined, flags: ScanFlags) => {
       if (flags.org && dir) throw new UsageError('Give a folder or --org, not both.');

@@ -1,10 +1,10 @@
-import { overviewText } from '../../bot/dashboard/terminal.js';
+import { overviewText } from '../../bot/organisation/dashboard/terminal.js';
 import { printJson } from '../output.js';
-import { visitOwner, withRun } from '../run/session.js';
+import { reconcileOwner, withSession } from '../run/session.js';
 import type { ScanFlags } from './command.js';
 
 export async function scanOwner(owner: string, flags: ScanFlags): Promise<void> {
-  const { outcomes } = await withRun((session) => visitOwner(owner, flags, session, { mode: 'scan' }));
+  const { outcomes } = await withSession((session) => reconcileOwner(owner, flags, session, { mode: 'scan' }));
   if (flags.json) printJson({ repositories: outcomes });
   else process.stdout.write(`${overviewText(outcomes, false)}\n`);
 

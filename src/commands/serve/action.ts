@@ -1,14 +1,15 @@
 import { once } from 'node:events';
 import { type Logger, pino } from 'pino';
-import { createMetrics } from '../../bot/metrics.js';
-import { startServer } from '../../bot/server.js';
-import { webhookPath } from '../../bot/webhooks.js';
+import { type Backend, openBackend } from '../../bot/queue/backend.js';
+import { createMetrics } from '../../bot/server/metrics.js';
+import { startServer } from '../../bot/server/server.js';
+import { webhookPath } from '../../bot/server/webhooks.js';
 import { connect } from '../../github/access.js';
 import { createApp } from '../../github/app.js';
 import { hasStatus } from '../../github/errors.js';
+import { unknownAppMessage } from '../../github/registration.js';
 import { UserError } from '../../user-error.js';
 import { loadEnvironment } from '../environment.js';
-import { type Backend, openBackend } from './backend.js';
 import { readSettings, type ServeSettings } from './settings.js';
 
 /** Inside the 30 s that Kubernetes allows before it kills. */
@@ -16,26 +17,16 @@ const graceMs = 25_000;
 const lastMomentMs = 29_000;
 
 export async function serve(envFile: string | undefined): Promise<void> {
-  const env = loadEnvironment(envFile);
-  const settings = readSettings(env);
+  const settings = readSettings(loadEnvironment(envFile));
   const log = pino({ level: settings.logLevel, formatters: { level: (level) => ({ level }) } });
   const backend = await openBackend(settings.databaseUrl, log);
-  try {
-    await serveWith(backend, settings, env, log);
-  } finally {
-    await backend.close();
-  }
+  await serveUntilStopped(backend, settings, log).finally(backend.close);
 }
 
-async function serveWith(
-  backend: Backend,
-  settings: ServeSettings,
-  env: NodeJS.ProcessEnv,
-  log: Logger,
-): Promise<void> {
+async function serveUntilStopped(backend: Backend, settings: ServeSettings, log: Logger): Promise<void> {
   const { bot, queue, pacer, outcomes } = backend;
   const metrics = createMetrics(queue);
-  const connection = { ...connect(env, pacer), onResponse: metrics.onResponse };
+  const connection = { ...connect(process.env, pacer), onResponse: metrics.onResponse };
   const app = createApp(connection, settings.credentials);
   const stopped = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
 
@@ -47,7 +38,7 @@ async function serveWith(
   const refused = app.login().then(
     () => stopped,
     (error: unknown) => {
-      if (hasStatus(error, 404)) throw new UserError('GitHub knows no such app. Check APP_ID and GITHUB_API_URL.');
+      if (hasStatus(error, 404)) throw new UserError(unknownAppMessage);
       if (hasStatus(error, 401)) throw error;
       return stopped;
     },

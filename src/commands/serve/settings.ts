@@ -1,13 +1,10 @@
 import { CronPattern } from 'croner';
-import { type AppCredentials, readAppCredentials } from '../../github/credentials.js';
+import type { ServerOptions } from '../../bot/server/server.js';
+import { readAppCredentials } from '../../github/credentials.js';
 import { UserError } from '../../user-error.js';
 
-export interface ServeSettings {
-  readonly credentials: AppCredentials;
-  readonly webhookSecret: string;
-  readonly host: string;
-  readonly port: number;
-  readonly schedule: string;
+export interface ServeSettings
+  extends Pick<ServerOptions, 'credentials' | 'webhookSecret' | 'host' | 'port' | 'schedule'> {
   readonly logLevel: string;
   readonly databaseUrl: string | undefined;
 }
@@ -34,15 +31,8 @@ export function readSettings(env: NodeJS.ProcessEnv): ServeSettings {
     throw new UserError('SWEEP_CRON is not a cron expression. For every six hours, use "0 */6 * * *".');
   }
   const host = env.HOST || '127.0.0.1';
-  return {
-    credentials,
-    webhookSecret: env.WEBHOOK_SECRET,
-    host,
-    port,
-    schedule,
-    logLevel,
-    databaseUrl: readDatabaseUrl(env),
-  };
+  const databaseUrl = readDatabaseUrl(env);
+  return { credentials, webhookSecret: env.WEBHOOK_SECRET, host, port, schedule, logLevel, databaseUrl };
 }
 
 export function readDatabaseUrl(env: NodeJS.ProcessEnv): string | undefined {

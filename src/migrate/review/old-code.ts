@@ -1,14 +1,15 @@
 import { structuredPatch } from 'diff';
 import minVersion from 'semver/ranges/min-version.js';
+import { ModuleGraph, specifiersIn } from '../../../transforms/kit/js/project/module-graph.js';
+import { Resolver } from '../../../transforms/kit/js/project/resolve.js';
+import { isScript } from '../../../transforms/kit/js/syntax/parse.js';
 import type { Finding, Migration, MigrationInput, MigrationOutput, Tree } from '../../../transforms/kit/migration.js';
-import { ModuleGraph, specifiersIn } from '../../../transforms/kit/module-graph.js';
-import { isScript } from '../../../transforms/kit/parse.js';
-import { Resolver } from '../../../transforms/kit/resolve.js';
+import { asCode, firstFew } from '../../report/plain-text.js';
 import type { ReviewFinding, Suggestion } from '../../report/review.js';
 import { type FollowUpContext, toFollowUps } from '../follow-ups.js';
 import { lineMap } from '../line-map.js';
 import { oldCodeRule } from '../rules.js';
-import { hasMoved, packagesAbove } from './moved.js';
+import { hasMoved, packagesAbove } from './moved-packages.js';
 
 /**
  * Code for the old SDK in packages that have left it: one finding for each file that the migration would change,
@@ -21,19 +22,20 @@ export function findOldCode(
   context: FollowUpContext,
 ): ReviewFinding[] {
   const { tree, packages } = input;
-  const counts = (path: string): boolean =>
+  const isInMovedPackage = (path: string): boolean =>
     tree.read(path) !== undefined && !tree.locked(path) && hasMoved(migration, packages, path);
   const importsOld = (path: string): boolean =>
     isScript(path) && imports(tree.read(path) ?? '', migration.detects.name);
-  const followUps = linesBefore(output, tree).filter(
-    ({ file, severity }) => severity !== 'info' && counts(file) && (output.files.has(file) || importsOld(file)),
+  const followUps = findingsOnInputLines(output, tree).filter(
+    ({ file, severity }) =>
+      severity !== 'info' && isInMovedPackage(file) && (output.files.has(file) || importsOld(file)),
   );
-  const changed = [...output.files].filter(([path]) => isScript(path) && counts(path));
+  const changed = [...output.files].filter(([path]) => isScript(path) && isInMovedPackage(path));
   const graph = changed.length > 0 ? new ModuleGraph(tree, new Resolver(tree, packages)) : undefined;
   const blocked = output.findings.filter(({ severity }) => severity === 'blocker').map(({ file }) => file);
 
   const perFile = changed.flatMap(([file, after]): ReviewFinding[] => {
-    const missing = missingDependencies(file, after, output, input);
+    const missing = missingDependencies(file, output, input);
     const linked = new Set([...(graph?.withImports([file]) ?? []), ...(graph?.withImporters([file]) ?? [])]);
     const partners = [...output.files.keys()].filter((other) => other !== file && linked.has(other));
     const steps = [
@@ -59,7 +61,7 @@ export function findOldCode(
 }
 
 /** A migration's findings, moved from the lines of its output to those of the tree that it read. */
-export function linesBefore({ files, findings }: MigrationOutput, tree: Tree): Finding[] {
+export function findingsOnInputLines({ files, findings }: MigrationOutput, tree: Tree): Finding[] {
   const maps = new Map([...files].map(([path, after]) => [path, lineMap(after, tree.read(path) ?? '')]));
   return findings.map((finding) => ({ ...finding, line: maps.get(finding.file)?.(finding.line) ?? finding.line }));
 }
@@ -69,12 +71,8 @@ function imports(text: string, name: string): boolean {
 }
 
 /** What the new text imports and the package lacks, or has at an earlier major version. */
-function missingDependencies(
-  file: string,
-  after: string,
-  output: MigrationOutput,
-  { packages }: MigrationInput,
-): string[] {
+function missingDependencies(file: string, output: MigrationOutput, { packages }: MigrationInput): string[] {
+  const after = output.files.get(file) ?? '';
   const above = packagesAbove(packages, file);
   const declared = above.flatMap(({ dependencies }) => dependencies);
   const needed = output.dependencies.flatMap(({ manifest, name, range }) => {
@@ -86,11 +84,7 @@ function missingDependencies(
   return [...new Set(needed)];
 }
 
-function listed(names: readonly string[]): string {
-  // A backtick in a name would end the code early, and nothing in a message can escape one.
-  const shown = names.slice(0, 3).map((name) => `\`${name.replaceAll('`', "'")}\``);
-  return [...shown, ...(names.length > 3 ? [`${names.length - 3} more`] : [])].join(', ');
-}
+const listed = (names: readonly string[]): string => firstFew(names.map(asCode), 3, ', ', ', ');
 
 /**
  * The suggestion runs from the first change to the last. Any less would not be right alone: a new import breaks the

@@ -1,16 +1,16 @@
-import type { Finding, Tree } from '../../../transforms/kit/migration.js';
+import type { Finding, MigrationInput, Tree } from '../../../transforms/kit/migration.js';
 import type { FollowUp, Report } from '../../report/report.js';
-import { checkRules } from '../../verify/rules.js';
+import { packagesFor } from '../detect.js';
 import { toFollowUps } from '../follow-ups.js';
 import type { MigrateOptions, OnProgress } from '../options.js';
-import { planMigration } from '../plan.js';
+import { prepareMigration } from '../prepare.js';
+import { blockLoadedOutput } from '../rebuild/old-output.js';
 import { rulesOf } from '../rules.js';
 import { selectMigrations } from '../select.js';
 import { overlay, readTree } from '../tree.js';
-import { checkAgain } from './checks-again.js';
-import { linesBefore } from './old-code.js';
-import { placeFinder, withEditsOn } from './places.js';
-import { inputFor } from './review.js';
+import { placeFinder, withEditsOn } from './edited-lines.js';
+import { findingsOnInputLines } from './old-code.js';
+import { rerunChecks } from './rerun-checks.js';
 
 export interface Checkouts {
   /** What was migrated. */
@@ -40,53 +40,60 @@ export async function recheckFollowUps(
 ): Promise<Recheck> {
   const [migration] = selectMigrations(options.only);
   if (!migration) throw new Error('A recheck needs one migration.');
-  const { report, changes } = await planMigration(baseDir, options, onProgress);
+  const { report, changes } = await prepareMigration(baseDir, options, onProgress);
   const transform = await migration.load();
   const base = readTree(baseDir, options.ignorePaths);
   const head = readTree(headDir, options.ignorePaths);
   const ours = overlay(base, new Map(changes.map(({ path, after }) => [path, after])));
 
   const context = { rules: rulesOf(migration, transform), ignoreRules: options.ignoreRules, ignored: base.ignored };
-  const named = (findings: readonly Finding[], tree: Tree): FollowUp[] => toFollowUps(findings, { ...context, tree });
+  const followUpsOf = (findings: readonly Finding[], tree: Tree): FollowUp[] =>
+    toFollowUps(findings, { ...context, tree });
+  const inputOf = (tree: Tree): MigrationInput => ({
+    tree,
+    packages: packagesFor(migration, tree, base.ignored),
+    settings: options.settings,
+  });
   const shownIn = async (tree: Tree): Promise<FollowUp[]> => {
-    const input = inputFor(migration, tree, options, base.ignored);
-    return named(
-      [...linesBefore(await transform.migrate(input), tree), ...((await transform.review?.(input)) ?? [])],
-      tree,
-    );
+    const input = inputOf(tree);
+    const found = findingsOnInputLines(await transform.migrate(input), tree);
+    const hazards = (await transform.review?.(input)) ?? [];
+    return followUpsOf([...blockLoadedOutput(found, migration, base, tree), ...hazards], tree);
   };
   const [shownBefore, shownNow] = [await shownIn(ours), await shownIn(head)];
-  const lasting = (followUp: FollowUp): boolean => has(shownBefore, followUp);
+  const outlivesMigration = (followUp: FollowUp): boolean => has(shownBefore, followUp);
 
-  const again = await checkAgain({ base, ours, head }, { migration, report, dir: baseDir, options, onProgress });
-  const failing = named(again.findings, head);
-  const ofChecks = new Set(checkRules(migration.id).map(({ id }) => id));
+  const again = await rerunChecks({ base, ours, head, migration, report, dir: baseDir, options, onProgress });
+  const failing = followUpsOf(again.findings, head);
 
   const placeNow = placeFinder(ours, head);
   const edited = report.followUps.filter(
-    (each) => !lasting(each) && !placeNow(each)?.intact && head.read(each.file) !== undefined,
+    (each) => !outlivesMigration(each) && !placeNow(each)?.intact && head.read(each.file) !== undefined,
   );
   const replayed = overlay(base, withEditsOn(edited, base, ours, head));
-  const output = await transform.migrate(inputFor(migration, replayed, options, base.ignored));
-  const reportedAgain = named(output.findings, overlay(replayed, output.files));
+  const output = await transform.migrate(inputOf(replayed));
+  const reportedAgain = followUpsOf(output.findings, overlay(replayed, output.files));
 
   const lineNow = (followUp: FollowUp): number => placeNow(followUp)?.line ?? followUp.line;
-  const shownAtHead = [...shownNow.filter((each) => has(report.followUps, each) || !lasting(each)), ...failing];
-  const atHead = successors(report.followUps, shownAtHead, lineNow);
-  const inReplay = successors(report.followUps, reportedAgain, ({ line }) => line);
+  const shownAtHead = [
+    ...shownNow.filter((each) => has(report.followUps, each) || !outlivesMigration(each)),
+    ...failing,
+  ];
+  const atHead = matchFollowUps(report.followUps, shownAtHead, lineNow);
+  const inReplay = matchFollowUps(report.followUps, reportedAgain, ({ line }) => line);
 
   const open = report.followUps.flatMap((followUp): FollowUp[] => {
     const { fingerprint, rule } = followUp;
     const shown = atHead.get(fingerprint);
     if (shown) return [{ ...shown, fingerprint }];
     const place = placeNow(followUp);
-    if (!place || lasting(followUp) || again.decided.has(rule)) return [];
+    if (!place || outlivesMigration(followUp) || again.decided.get(rule)) return [];
     const moved = { ...followUp, file: place.file, line: place.line };
-    const remains = place.intact || ofChecks.has(rule) || inReplay.has(fingerprint);
-    return remains && named([moved], head).length > 0 ? [moved] : [];
+    const remains = place.intact || again.decided.has(rule) || inReplay.has(fingerprint);
+    return remains && followUpsOf([moved], head).length > 0 ? [moved] : [];
   });
-  const heirs = new Set(atHead.values());
-  const added = shownAtHead.filter((each) => !heirs.has(each));
+  const matched = new Set(atHead.values());
+  const added = shownAtHead.filter((each) => !matched.has(each));
   return {
     report: { ...report, followUps: [...report.followUps, ...added], verification: again.verification },
     fixed: new Set(report.followUps.filter((each) => !has(open, each)).map(({ fingerprint }) => fingerprint)),
@@ -101,22 +108,22 @@ const has = (followUps: readonly FollowUp[], { fingerprint }: FollowUp): boolean
  * Finds each follow-up of `earlier` in `later`, by fingerprint. A new one of the same rule is taken for the nearest
  * that has gone: its line was edited or moved, and the fault stayed.
  */
-function successors(
+function matchFollowUps(
   earlier: readonly FollowUp[],
   later: readonly FollowUp[],
   lineNow: (followUp: FollowUp) => number,
 ): Map<string, FollowUp> {
   const found = new Map(later.filter((each) => has(earlier, each)).map((each) => [each.fingerprint, each]));
-  for (const heir of later.filter((each) => !has(earlier, each))) {
+  for (const unknown of later.filter((each) => !has(earlier, each))) {
     const distance = (gone: FollowUp): number =>
-      gone.file === heir.file ? Math.abs(lineNow(gone) - heir.line) : Number.MAX_VALUE;
+      gone.file === unknown.file ? Math.abs(lineNow(gone) - unknown.line) : Number.MAX_VALUE;
     const [nearest] = earlier
       .filter(
         ({ fingerprint, rule, file, message }) =>
-          !found.has(fingerprint) && rule === heir.rule && (file === heir.file || message === heir.message),
+          !found.has(fingerprint) && rule === unknown.rule && (file === unknown.file || message === unknown.message),
       )
       .sort((a, b) => distance(a) - distance(b));
-    if (nearest) found.set(nearest.fingerprint, heir);
+    if (nearest) found.set(nearest.fingerprint, unknown);
   }
   return found;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { SCRIPT } from '../../packages/paths.js';
 
-const SCRIPT = /\.[cm]?[jt]sx?$/;
 const COMPILED = /\.(?:d\.[cm]?ts|[cm]?js)$/;
 const TYPESCRIPT_EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts'];
 const SOURCE_EXTENSIONS = [...TYPESCRIPT_EXTENSIONS, '.js', '.jsx', '.mjs', '.cjs'];

@@ -17,22 +17,22 @@ export function listFiles(dir: string): string[] {
 function regularFiles(dir: string, listed: readonly string[]): string[] {
   // A path is listed once for each side of a merge conflict.
   const paths = [...new Set(listed)].filter((path) => !isInstalled(path));
-  checkCount(paths.length);
-  for (const path of paths) checkDepth(path);
+  refuseTooMany(paths.length);
+  for (const path of paths) refuseTooDeep(path);
 
   const realFolders = new Map([['.', true]]);
   const isRealFolder = (folder: string): boolean => {
     const real =
-      realFolders.get(folder) ?? (isRealFolder(posix.dirname(folder)) && is('isDirectory', join(dir, folder)));
+      realFolders.get(folder) ?? (isRealFolder(posix.dirname(folder)) && isKind('isDirectory', join(dir, folder)));
     realFolders.set(folder, real);
     return real;
   };
   return paths.filter(
-    (path) => !path.split('/').includes('..') && isRealFolder(posix.dirname(path)) && is('isFile', join(dir, path)),
+    (path) => !path.split('/').includes('..') && isRealFolder(posix.dirname(path)) && isKind('isFile', join(dir, path)),
   );
 }
 
-function is(kind: 'isFile' | 'isDirectory', path: string): boolean {
+function isKind(kind: 'isFile' | 'isDirectory', path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.[kind]() ?? false;
 }
 
@@ -44,7 +44,7 @@ interface IgnoreFile {
 function walk(dir: string): string[] {
   const paths: string[] = [];
   const visit = (folder: string, inherited: readonly IgnoreFile[]): void => {
-    checkDepth(folder);
+    refuseTooDeep(folder);
     const entries = readdirSync(join(dir, folder), { withFileTypes: true });
     const own = entries.some((entry) => entry.name === '.gitignore' && entry.isFile())
       ? [{ folder, rules: ignore({ ignorecase: false }).add(readFileSync(join(dir, folder, '.gitignore'), 'utf8')) }]
@@ -53,7 +53,7 @@ function walk(dir: string): string[] {
     for (const entry of entries) {
       const path = `${folder}${entry.name}${entry.isDirectory() ? '/' : ''}`;
       if (entry.name === '.git' || isInstalled(path) || isIgnored(path, ignoreFiles)) continue;
-      if (entry.isFile()) checkCount(paths.push(path));
+      if (entry.isFile()) refuseTooMany(paths.push(path));
       else if (entry.isDirectory() && !existsSync(join(dir, path, '.git'))) visit(path, ignoreFiles);
     }
   };
@@ -70,13 +70,13 @@ function isIgnored(path: string, nearestFirst: readonly IgnoreFile[]): boolean {
   return false;
 }
 
-function checkCount(count: number): void {
+function refuseTooMany(count: number): void {
   if (count <= LIMITS.files) return;
   const limit = LIMITS.files.toLocaleString('en-US');
   throw new UserError(`The folder holds more than ${limit} files, the limit. Run sdkshift on one project inside it.`);
 }
 
-function checkDepth(path: string): void {
+function refuseTooDeep(path: string): void {
   if (path.length <= LIMITS.depth || path.split('/').length - 1 <= LIMITS.depth) return;
   const top = path.slice(0, path.indexOf('/'));
   throw new UserError(

@@ -38,7 +38,7 @@ function termToNpm(term: string): string | undefined {
   if (parts.some((part) => /[*x]/i.test(part))) return `${operator.replace(/^==?$|~/, '')}${parts.join('.')}`;
   // Composer fills a short version with zeros where npm reads wildcards, and its `~1.7` runs up to 2.0.
   const full = [...parts, '0', '0'].slice(0, 3).join('.');
-  if (operator === '~') return parts.length < 3 ? `>=${full} <${Number(first) + 1}.0.0` : `~${full}`;
+  if (operator === '~') return parts.length < 3 ? `>=${full} <${Number(first) + 1}.0.0-0` : `~${full}`;
   return `${operator.replace('==', '=')}${full}`;
 }
 

@@ -1,8 +1,8 @@
 import satisfies from 'semver/functions/satisfies.js';
-import type { Dependency, Package, Tree } from '../../../transforms/kit/migration.js';
-import type { Manifest, PackageSystem } from '../ecosystem.js';
+import type { Dependency, Tree } from '../../../transforms/kit/migration.js';
 import { type JsonObject, objectAt, parseLeniently, stringsAt } from '../json.js';
-import { dirOf, fileIn } from '../paths.js';
+import type { PackageSystem } from '../package-system.js';
+import { fileIn } from '../paths.js';
 import { lowestVersion, toNpmRange } from './constraint.js';
 
 export const LOCKFILE = 'composer.lock';
@@ -10,44 +10,37 @@ export const SECTIONS = ['require', 'require-dev'];
 
 export const composer: PackageSystem = {
   manifest: 'composer.json',
-  companions: [LOCKFILE],
-  read: (tree, manifests) => manifests.map((manifest) => readPackage(tree, manifest)),
-  isWithin: ({ version }, versions) => (version === undefined ? undefined : satisfies(version, versions)),
-  load: async () => ({
-    ...(await import('./write.js')),
-    refresh: async (...args) => (await import('./refresh.js')).refresh(...args),
+  lockAndWorkspaceFiles: [LOCKFILE],
+  readerOf: (tree) => (dir, json) => ({
+    private: json.type === 'project',
+    dependencies: dependenciesOf(tree, dir, json),
   }),
+  toNpmRange,
+  apply: async (...args) => (await import('./write.js')).apply(...args),
+  refresh: async (...args) => (await import('./refresh.js')).refresh(...args),
 };
 
-function readPackage(tree: Tree, { path, json }: Manifest): Package {
-  const dir = dirOf(path);
+function dependenciesOf(tree: Tree, dir: string, json: JsonObject): Dependency[] {
   let lock: JsonObject | undefined;
   const lockedEntry = (name: string): JsonObject => {
     lock ??= parseLeniently(tree.read(fileIn(dir, LOCKFILE)));
     return objectAt([lock.packages, lock['packages-dev']].flat().find((entry) => objectAt(entry).name === name));
   };
-  return {
-    ecosystem: 'composer',
-    manifest: path,
-    dir,
-    ...(typeof json.name === 'string' && { name: json.name }),
-    private: json.type === 'project',
-    dependencies: SECTIONS.flatMap((section) =>
-      Object.entries(stringsAt(json, section)).map(([written, range]): Dependency => {
-        // Composer ignores the case of a package's name.
-        const name = written.toLowerCase();
-        return {
-          name,
-          section,
-          range,
-          // A getter, so that a repository without the SDK never has its lockfile parsed.
-          get version(): string | undefined {
-            return lockedVersion(lockedEntry(name), range) ?? lowestVersion(range);
-          },
-        };
-      }),
-    ),
-  };
+  return SECTIONS.flatMap((section) =>
+    Object.entries(stringsAt(json, section)).map(([written, range]): Dependency => {
+      // Composer ignores the case of a package's name.
+      const name = written.toLowerCase();
+      return {
+        name,
+        section,
+        range,
+        // A getter, so that a repository without the SDK never has its lockfile parsed.
+        get version(): string | undefined {
+          return lockedVersion(lockedEntry(name), range) ?? lowestVersion(range);
+        },
+      };
+    }),
+  );
 }
 
 /** A locked branch counts as the version that it is an alias of. A lock that the constraint has moved past counts for nothing. */

@@ -1,18 +1,13 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseTree } from 'jsonc-parser';
-import type { Tree } from '../../../transforms/kit/migration.js';
 import { withScratch } from '../../sandbox/scratch.js';
-import type { LockfileResult } from '../ecosystem.js';
 import { type JsonObject, objectAt, parseLeniently, stringsAt, withoutBom } from '../json.js';
+import type { LockfileResult, LockfileUpdate, RefreshInput } from '../package-system.js';
 import { dirOf, fileIn } from '../paths.js';
 import { composer, LOCKFILE, SECTIONS } from './read.js';
 import { type ComposerRun, findComposer, runComposer } from './run.js';
 import { foreignRepository, operatorSettings } from './settings.js';
-
-type Attempt =
-  | { readonly status: 'passed'; readonly text: string }
-  | { readonly status: 'failed' | 'skipped'; readonly reason: string };
 
 /** What the lock's `content-hash` covers, apart from `config.platform`. No other key reaches Composer. */
 const RESOLVING_KEYS = [
@@ -37,11 +32,9 @@ const FLAGS = [
   '--ignore-platform-req=ext-*',
 ];
 
-export async function refresh(
-  before: Tree,
-  after: Tree,
-  onProgress?: (text: string) => void,
-): Promise<LockfileResult[]> {
+const skipped = (reason: string): LockfileUpdate => ({ status: 'skipped', reason });
+
+export async function refresh({ before, after, onProgress }: RefreshInput): Promise<LockfileResult[]> {
   const results: LockfileResult[] = [];
   for (const manifest of after.paths.filter((path) => path === fileIn(dirOf(path), composer.manifest))) {
     const lockfile = fileIn(dirOf(manifest), LOCKFILE);
@@ -49,13 +42,9 @@ export async function refresh(
     const names = changedRequirements(parseLeniently(before.read(manifest)), parseLeniently(text));
     if (lock === undefined || names.length === 0) continue;
 
-    onProgress?.(`Refreshing ${lockfile}`);
-    results.push({
-      lockfile,
-      manifest,
-      command: `composer update ${names.join(' ')}`,
-      ...(await update(withoutBom(text), lock, names)),
-    });
+    onProgress(`Refreshing ${lockfile}`);
+    const command = `composer update ${names.join(' ')}`;
+    results.push({ lockfile, manifest, command, ...(await update(withoutBom(text), lock, names)) });
   }
   return results;
 }
@@ -67,17 +56,13 @@ function changedRequirements(before: JsonObject, after: JsonObject): string[] {
   return [...new Set(changed.map(([name]) => name.toLowerCase()))];
 }
 
-async function update(manifest: string, lock: string, names: readonly string[]): Promise<Attempt> {
+async function update(manifest: string, lock: string, names: readonly string[]): Promise<LockfileUpdate> {
   const programs = findComposer();
-  if (!programs) return { status: 'skipped', reason: 'Composer is not installed where sdkshift ran' };
+  if (!programs) return skipped('Composer is not installed where sdkshift ran');
   const json = parseLeniently(manifest);
   const settings = operatorSettings();
   const foreign = foreignRepository(json, settings);
-  if (foreign)
-    return {
-      status: 'skipped',
-      reason: `it uses a \`${foreign.type}\` repository that the operator has not configured`,
-    };
+  if (foreign) return skipped(`it uses a \`${foreign.type}\` repository that the operator has not configured`);
 
   return withScratch('composer', async (dir) => {
     await writeFile(join(dir, composer.manifest), resolvingPart(manifest));
@@ -102,17 +87,16 @@ function resolvingPart(manifest: string): string {
   return `{${[...properties, `"config": ${JSON.stringify({ platform })}`].join(',')}}`;
 }
 
-function failure({ output, stopped, refused: [host] }: ComposerRun): Attempt {
-  if (host)
-    return { status: 'skipped', reason: `Composer was sent to \`${host}\`, which is not a configured registry` };
-  if (stopped) return { status: 'skipped', reason: `Composer ${stopped}` };
+function failure({ output, stopped, refused: [host] }: ComposerRun): LockfileUpdate {
+  if (host) return skipped(`Composer was sent to \`${host}\`, which is not a configured registry`);
+  if (stopped) return skipped(`Composer ${stopped}`);
   if (/curl error|network disabled|could not be (?:downloaded|fully loaded)/i.test(output)) {
-    return { status: 'skipped', reason: 'Composer could not reach its registry' };
+    return skipped('Composer could not reach its registry');
   }
   const problem = /^\s+- (.+?)\.?$/m.exec(output)?.[1];
   if (problem) return { status: 'failed', reason: `Composer cannot resolve it: ${problem.slice(0, 300)}` };
   const error = /^In \S+ line \d+:\s+(.+?)\.?\s*$/m.exec(output)?.[1] ?? 'it gave no reason';
-  return { status: 'skipped', reason: `Composer failed: ${error.slice(0, 300)}` };
+  return skipped(`Composer failed: ${error.slice(0, 300)}`);
 }
 
 /** Undoes what differs only because another release of Composer, or another system, wrote the old lock. */

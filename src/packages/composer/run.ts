@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { type Mount, openSandbox, readable } from '../../sandbox/bubblewrap.js';
+import { type Mount, openSandbox, readMounts } from '../../sandbox/bubblewrap.js';
+import { findProgram } from '../../sandbox/find-program.js';
 import { proxyVariables, withGateway } from '../../sandbox/gateway.js';
-import { findProgram } from '../../sandbox/programs.js';
 import { type Command, type RunResult, run } from '../../sandbox/run.js';
 import { routesTo } from '../routes.js';
 import type { ComposerSettings } from './settings.js';
@@ -40,7 +40,7 @@ export async function runComposer(
     await writeFile(join(home, name), JSON.stringify(content));
 
   const needed = [composer, php, ...PHP_SETTINGS, ...settings.paths].filter((path) => existsSync(path));
-  const mounts: Mount[] = [...readable(needed), { kind: 'write', path: cwd }];
+  const mounts: Mount[] = [...readMounts(needed), { kind: 'write', path: cwd }];
   const sandbox = await openSandbox();
   const confined = (command: Command): Command =>
     typeof sandbox === 'string' ? command : sandbox.confine(command, { mounts, cwd, network: true });

@@ -30,11 +30,7 @@ export function operatorSettings(): ComposerSettings {
   return {
     // Credentials for registries only: a token for GitHub is of no use without downloads.
     home: { 'config.json': { repositories }, 'auth.json': { 'http-basic': basic, bearer } },
-    env: Object.fromEntries(
-      Object.entries(process.env).flatMap(([name, value]) =>
-        value && INHERITED.includes(name) ? [[name, value]] : [],
-      ),
-    ),
+    env: Object.fromEntries(INHERITED.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []))),
     registries: [...(replacesPackagist ? [] : PACKAGIST), ...own.map(urlOf)],
     paths: [
       ...CERTIFICATES.map((name) => process.env[name] ?? ''),

@@ -1,6 +1,5 @@
-import { createRequire } from 'node:module';
 import type { Tree } from '../../../transforms/kit/migration.js';
-import { type JsonObject, objectAt, parseLeniently, stringsAt } from '../json.js';
+import { type JsonObject, objectAt, readJsonOrYaml, stringsAt } from '../json.js';
 import { ancestors, fileIn } from '../paths.js';
 
 /** A map of ranges that `catalog:` refers to, and where it is written. */
@@ -18,15 +17,6 @@ const homes: readonly (readonly [file: string, ...keys: string[]])[] = [
   ['package.json'],
 ];
 
-/** A JSON or YAML file of settings; empty when it is missing or broken. */
-export function readSettings(tree: Tree, file: string): JsonObject {
-  const text = tree.read(file);
-  if (text === undefined || file.endsWith('.json')) return parseLeniently(text);
-  // Required here so that repositories without such a file never load the parser.
-  const yaml: typeof import('yaml') = createRequire(import.meta.url)('yaml');
-  return parseLeniently(text, (source) => yaml.parse(source, { logLevel: 'error' }));
-}
-
 export type CatalogFinder = (dir: string, range: string) => Catalog | undefined;
 
 /** Finds the catalog that a range such as `catalog:` or `catalog:name` means in a folder. */
@@ -39,7 +29,7 @@ export function catalogFinder(tree: Tree): CatalogFinder {
     for (const at of ancestors(dir)) {
       for (const [fileName, ...prefix] of homes) {
         const file = fileIn(at, fileName);
-        const settings = parsed.get(file) ?? readSettings(tree, file);
+        const settings = parsed.get(file) ?? readJsonOrYaml(tree, file);
         parsed.set(file, settings);
         const keys = places
           .map((place) => [...prefix, ...place])

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Tree } from '../../../transforms/kit/migration.js';
-import { objectAt } from '../json.js';
-import { isManifest } from '../manifests.js';
+import { objectAt, readJsonOrYaml } from '../json.js';
+import { isManifestOf } from '../manifests.js';
 import { ancestors, dirOf, fileIn, isInside, relativeTo } from '../paths.js';
-import { readSettings } from './catalogs.js';
-import { lockfileNames } from './locked.js';
+import { lockfileNames } from './lockfiles.js';
 
 /** What one run of a package manager installs: a workspace, or a package on its own. */
 export interface Project {
@@ -17,9 +16,9 @@ export interface Project {
 }
 
 export function workspaceGlobs(tree: Tree, dir: string): string[] {
-  const { workspaces } = readSettings(tree, fileIn(dir, 'package.json'));
+  const { workspaces } = readJsonOrYaml(tree, fileIn(dir, 'package.json'));
   const globs = [
-    readSettings(tree, fileIn(dir, 'pnpm-workspace.yaml')).packages,
+    readJsonOrYaml(tree, fileIn(dir, 'pnpm-workspace.yaml')).packages,
     workspaces,
     objectAt(workspaces).packages,
   ].find(Array.isArray);
@@ -29,7 +28,7 @@ export function workspaceGlobs(tree: Tree, dir: string): string[] {
 /** Every project in the tree. A member with a lockfile of its own is also a project, listed after its workspace. */
 export function projectsOf(tree: Tree): Project[] {
   const paths = new Set(tree.paths);
-  const packages = tree.paths.filter((path) => isManifest(path, 'npm')).map(dirOf);
+  const packages = tree.paths.filter((path) => isManifestOf(path, 'npm')).map(dirOf);
   const workspaces = tree.paths.filter((path) => posix.basename(path) === 'pnpm-workspace.yaml').map(dirOf);
   const dirs = [...new Set([...packages, ...workspaces])].sort((a, b) => ancestors(a).length - ancestors(b).length);
 

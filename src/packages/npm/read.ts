@@ -1,12 +1,12 @@
 import satisfies from 'semver/functions/satisfies.js';
 import minVersion from 'semver/ranges/min-version.js';
 import validRange from 'semver/ranges/valid.js';
-import type { Dependency, Package, Tree } from '../../../transforms/kit/migration.js';
-import type { Manifest, PackageSystem } from '../ecosystem.js';
+import type { Dependency, Tree } from '../../../transforms/kit/migration.js';
 import { stringsAt } from '../json.js';
-import { ancestors, dirOf, fileIn, relativeTo } from '../paths.js';
+import type { PackageSystem } from '../package-system.js';
+import { ancestors, fileIn, relativeTo } from '../paths.js';
 import { catalogFinder } from './catalogs.js';
-import { type Locked, type Lockfile, lockfileNames, parseLockfile } from './locked.js';
+import { type Locked, type Lockfile, lockfileNames, parseLockfile } from './lockfiles.js';
 
 export const sections: readonly string[] = [
   'dependencies',
@@ -17,18 +17,14 @@ export const sections: readonly string[] = [
 
 export const npm: PackageSystem = {
   manifest: 'package.json',
-  companions: [...lockfileNames, 'pnpm-workspace.yaml', '.yarnrc.yml'],
-  read,
-  isWithin: ({ version }, versions) =>
-    // A prerelease counts as the release it leads to: 1.0.0-alpha already has the API of 1.
-    version === undefined ? undefined : satisfies(version.replace(/-.*/, ''), versions),
-  load: async () => ({
-    apply: (await import('./write.js')).apply,
-    refresh: async (...args) => (await import('./install/refresh.js')).refresh(...args),
-  }),
+  lockAndWorkspaceFiles: [...lockfileNames, 'pnpm-workspace.yaml', '.yarnrc.yml'],
+  readerOf,
+  toNpmRange: (range) => validRange(range) ?? undefined,
+  apply: async (...args) => (await import('./write.js')).apply(...args),
+  refresh: async (...args) => (await import('./install/refresh.js')).refresh(...args),
 };
 
-function read(tree: Tree, manifests: readonly Manifest[]): Package[] {
+function readerOf(tree: Tree): ReturnType<PackageSystem['readerOf']> {
   const findCatalog = catalogFinder(tree);
   const lockfilesIn = lockfileCache(tree);
 
@@ -40,21 +36,14 @@ function read(tree: Tree, manifests: readonly Manifest[]): Package[] {
       .find(Boolean);
   }
 
-  return manifests.map(({ path, json }) => {
-    const dir = dirOf(path);
-    return {
-      ecosystem: 'npm',
-      manifest: path,
-      dir,
-      ...(typeof json.name === 'string' && { name: json.name }),
-      private: json.private === true,
-      dependencies: sections.flatMap((section) =>
-        Object.entries(stringsAt(json, section)).map(([name, written]) => {
-          const range = findCatalog(dir, written)?.ranges[name] ?? written;
-          return dependency(name, section, range, () => lookUp(dir, name, [range, written]));
-        }),
-      ),
-    };
+  return (dir, json) => ({
+    private: json.private === true,
+    dependencies: sections.flatMap((section) =>
+      Object.entries(stringsAt(json, section)).map(([name, written]) => {
+        const range = findCatalog(dir, written)?.ranges[name] ?? written;
+        return dependency(name, section, range, () => lookUp(dir, name, [range, written]));
+      }),
+    ),
   });
 }
 

@@ -1,11 +1,12 @@
-import semver from 'semver';
-import type { DependencyChange, Tree } from '../../../transforms/kit/migration.js';
+import type { Tree } from '../../../transforms/kit/migration.js';
 import { editJson } from '../edit-json.js';
 import { editYaml } from '../edit-yaml.js';
-import { stringsAt } from '../json.js';
+import { readJsonOrYaml, stringsAt } from '../json.js';
+import type { StyledChange } from '../package-system.js';
 import { ancestors, dirOf, fileIn, isInside } from '../paths.js';
-import { type Catalog, catalogFinder, readSettings } from './catalogs.js';
-import { lockfileCache, sections } from './read.js';
+import { inStyleOf, isWithin } from '../range-style.js';
+import { type Catalog, catalogFinder } from './catalogs.js';
+import { lockfileCache, npm, sections } from './read.js';
 
 interface Edit {
   readonly file: string;
@@ -21,10 +22,10 @@ interface Declared {
   readonly written: string;
   readonly range: string;
   readonly catalog: Catalog | undefined;
-  readonly change: DependencyChange | undefined;
+  readonly change: StyledChange | undefined;
 }
 
-export function apply(tree: Tree, changes: readonly DependencyChange[]): Map<string, string> {
+export function apply(tree: Tree, changes: readonly StyledChange[]): Map<string, string> {
   const declared = declarations(tree, changes);
   const edits = [
     ...changes.flatMap((change) => dependencyEdits(change, declared)),
@@ -39,13 +40,13 @@ export function apply(tree: Tree, changes: readonly DependencyChange[]): Map<str
   return new Map([...files].filter(([file, text]) => text !== tree.read(file)));
 }
 
-function declarations(tree: Tree, changes: readonly DependencyChange[]): Declared[] {
+function declarations(tree: Tree, changes: readonly StyledChange[]): Declared[] {
   const findCatalog = catalogFinder(tree);
   const names = new Set(changes.map((change) => change.name));
   return tree.paths
     .filter((path) => /(^|\/)package\.json$/.test(path))
     .flatMap((manifest) => {
-      const json = readSettings(tree, manifest);
+      const json = readJsonOrYaml(tree, manifest);
       return sections.flatMap((section) =>
         Object.entries(stringsAt(json, section))
           .filter(([name]) => names.has(name))
@@ -58,7 +59,7 @@ function declarations(tree: Tree, changes: readonly DependencyChange[]): Declare
     });
 }
 
-function dependencyEdits(change: DependencyChange, declared: readonly Declared[]): Edit[] {
+function dependencyEdits(change: StyledChange, declared: readonly Declared[]): Edit[] {
   const { manifest, section, name, range } = change;
   const inManifest = (value: string | undefined): Edit => ({ file: manifest, keys: [section, name], value });
   const neighbours = declared.filter((entry) => entry.manifest === manifest && entry.section === section);
@@ -81,15 +82,11 @@ function dependencyEdits(change: DependencyChange, declared: readonly Declared[]
   // Members that are not migrated keep the catalog's version.
   const allMove = users.every((user) => user.change && (user.change.range ?? range) === range);
   if (allMove) return [inManifest(written), inCatalog];
-  return [inManifest(fits(catalog.ranges[name], range) ? written : range)];
+  return [inManifest(isWithin(catalog.ranges[name], change.needed ?? range) ? written : range)];
 }
 
 function isSameCatalog(a: Catalog | undefined, b: Catalog): boolean {
   return a?.file === b.file && a.keys.join() === b.keys.join();
-}
-
-function fits(inner: string | undefined, outer: string): boolean {
-  return Boolean(inner && semver.validRange(inner) && semver.validRange(outer) && semver.subset(inner, outer));
 }
 
 const overrideHomes: readonly (readonly [file: string, ...keys: string[]])[] = [
@@ -100,27 +97,28 @@ const overrideHomes: readonly (readonly [file: string, ...keys: string[]])[] = [
 ];
 
 /** An override that pins a changed package would undo the change, or stop the install. */
-function overrideEdits(tree: Tree, changes: readonly DependencyChange[], declared: readonly Declared[]): Edit[] {
+function overrideEdits(tree: Tree, changes: readonly StyledChange[], declared: readonly Declared[]): Edit[] {
   const lockfilesIn = lockfileCache(tree);
   const roots = new Set(changes.flatMap((change) => ancestors(dirOf(change.manifest))));
   return [...roots].flatMap((root) =>
     overrideHomes.flatMap(([fileName, ...keys]) => {
       const file = fileIn(root, fileName);
-      return Object.entries(stringsAt(readSettings(tree, file), ...keys)).flatMap(([key, pin]): Edit[] => {
+      return Object.entries(stringsAt(readJsonOrYaml(tree, file), ...keys)).flatMap(([key, pin]): Edit[] => {
         const name = key.replace(/^\*\*\//, '');
         const here = (entry: { name: string; manifest: string }): boolean =>
           entry.name === name && isInside(entry.manifest, root);
         const changed = changes.filter((change) => here(change) && sections.includes(change.section));
         if (changed.length === 0) return [];
         const set = (value: string | undefined): Edit[] => [{ file, keys: [...keys, key], value }];
-        const range = changed.find((change) => change.range)?.range;
+        const { range, needed = range, release } = changed.find((change) => change.range) ?? {};
         const stayers = declared.filter((entry) => here(entry) && !entry.change);
         const neededByOthers = lockfilesIn(root).some((lockfile) => lockfile.isNeededByOthers(name));
 
-        if (range) {
-          if (pin.startsWith('$') || pin.startsWith('catalog:') || fits(pin, range)) return [];
+        if (range && needed) {
+          if (pin.startsWith('$') || pin.startsWith('catalog:') || isWithin(pin, range)) return [];
           // Raising the pin would force the new major on packages written for the old one.
-          return set(neededByOthers || stayers.some((entry) => !fits(entry.range, range)) ? undefined : range);
+          if (neededByOthers || stayers.some((entry) => !isWithin(entry.range, needed))) return set(undefined);
+          return set(release ? inStyleOf(pin, range, release, npm.toNpmRange) : range);
         }
         if (!neededByOthers && stayers.length === 0) return set(undefined);
         // The pin still has work to do, but what it refers to may be going.

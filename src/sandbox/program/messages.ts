@@ -17,3 +17,19 @@ export type SupervisorMessage =
   | { readonly id: number; readonly end: true }
   /** For how long nothing in the sandbox has run or wanted to. */
   | { readonly idleMs: number };
+
+export const POLL_MS = 100;
+
+export interface Listener {
+  readonly host: string;
+  readonly port: number;
+}
+
+/** Without a sandbox, this variable names a folder in which each of the program's processes keeps a `Beacon`. */
+export const BEACON_FOLDER = 'SDKSHIFT_BEACONS';
+
+export interface Beacon {
+  /** For how long it has hardly run. */
+  readonly quietMs: number;
+  readonly listeners: readonly Listener[];
+}

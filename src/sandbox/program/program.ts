@@ -5,9 +5,17 @@ import { createInterface } from 'node:readline';
 import { Duplex, type Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import type { Confinement, Mount, Sandbox } from '../bubblewrap.js';
-import { baseEnvironment, type Command, type Environment, limited, OUTPUT_LIMIT_BYTES } from '../run.js';
+import {
+  baseEnvironment,
+  type Command,
+  type Environment,
+  endGroupWith,
+  OUTPUT_LIMIT_BYTES,
+  withProcessLimits,
+} from '../run.js';
 import { CHANNEL_FD, type FetchRequest } from './messages.js';
-import { receive, type Waiter } from './replies.js';
+import { receiveResponse, type Waiter } from './replies.js';
+import { unconfinedStart } from './unconfined.js';
 
 export interface Launch extends Confinement {
   readonly command: Command;
@@ -15,17 +23,31 @@ export interface Launch extends Confinement {
   readonly timeoutMs: number;
 }
 
-/** A repository's program, running in the sandbox. Whatever it sends is untrusted. */
-export interface Program {
+/** A running program that takes and gives lines. Whatever it sends is untrusted. */
+export interface StdioProgram {
   write(line: string): void;
   /** Resolves with the first line of stdout from now on that `pick` takes; undefined once none can be expected. */
   read<T>(pick: (line: string) => T | undefined): Promise<T | undefined>;
-  fetch(request: Request, port?: number): Promise<Response | undefined>;
   /** Why it is no longer running, if it is not. Completes "it …". */
   ending(): string | undefined;
   /** The end of what it wrote to stderr. */
   errors(): string;
   stop(): Promise<void>;
+}
+
+/** A repository's program, running in the sandbox. */
+export interface Program extends StdioProgram {
+  fetch(request: Request, port?: number): Promise<Response | undefined>;
+}
+
+/** How the supervisor of one program is started. */
+export interface Start {
+  readonly command: Command;
+  readonly cwd: string;
+  readonly env?: Environment;
+  /** Gives the paths in the program's output the names that they have in the sandbox. */
+  asInSandbox?(text: string): string;
+  cleanUp?(): void;
 }
 
 const MEMORY_MB = 1024;
@@ -36,12 +58,8 @@ const MOST_THREADS = 1024;
 const PRLIMIT = '/usr/bin/prlimit';
 const SUPERVISOR = '/sdkshift/supervisor.mjs';
 
-function supervised(sandbox: Sandbox, { command, env, mounts, cwd }: Launch): Command {
-  const supervisor: Mount = {
-    kind: 'read',
-    path: SUPERVISOR,
-    from: createRequire(import.meta.url).resolve('#supervisor'),
-  };
+function confinedStart(sandbox: Sandbox, { command, env, mounts, cwd }: Launch, from: string): Start {
+  const supervisor: Mount = { kind: 'read', path: SUPERVISOR, from };
   // Set inside, so that no variable of a repository's choosing reaches a process outside the sandbox.
   const variables = Object.entries({ HOME: '/tmp', PATH: `${baseEnvironment(MEMORY_MB).PATH}:/usr/bin:/bin`, ...env });
   const inside: Command = [
@@ -53,17 +71,21 @@ function supervised(sandbox: Sandbox, { command, env, mounts, cwd }: Launch): Co
     ...variables.map(([name, value]) => `${name}=${value}`),
     ...command,
   ];
-  return limited(sandbox.confine(inside, { mounts: [...mounts, supervisor], cwd }), MEMORY_MB);
+  return { command: sandbox.confine(inside, { mounts: [...mounts, supervisor], cwd }), cwd: '/' };
 }
 
 export function startProgram(sandbox: Sandbox, launch: Launch): Program {
   const { timeoutMs } = launch;
-  const [file, ...args] = supervised(sandbox, launch);
+  const supervisor = createRequire(import.meta.url).resolve('#supervisor');
+  const start = sandbox.isolates ? confinedStart(sandbox, launch, supervisor) : unconfinedStart(launch, supervisor);
+  const [file, ...args] = withProcessLimits(start.command, MEMORY_MB);
   const child = spawn(file, args, {
-    env: baseEnvironment(MEMORY_MB),
-    cwd: '/',
+    env: { ...baseEnvironment(MEMORY_MB), ...start.env },
+    cwd: start.cwd,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    detached: true,
   });
+  const killGroup = endGroupWith(child);
   const channel = child.stdio[CHANNEL_FD];
   if (!(channel instanceof Duplex)) throw new Error('The sandbox has no channel.');
 
@@ -71,7 +93,7 @@ export function startProgram(sandbox: Sandbox, launch: Launch): Program {
   let ending: string | undefined;
   const kill = (reason: string): void => {
     ending ??= reason;
-    child.kill('SIGKILL');
+    killGroup();
   };
   const timer = setTimeout(kill, timeoutMs, `did not answer within ${timeoutMs / 1000} s`);
   for (const stream of [child.stdout, child.stderr, channel]) {
@@ -90,6 +112,7 @@ export function startProgram(sandbox: Sandbox, launch: Launch): Program {
   const closed = new Promise<void>((resolve) => {
     child.on('close', (code) => {
       clearTimeout(timer);
+      start.cleanUp?.();
       ending ??= `exited with code ${code}`;
       isClosed = true;
       for (const waiter of waiters) waiter.giveUp();
@@ -149,10 +172,10 @@ export function startProgram(sandbox: Sandbox, launch: Launch): Program {
         body: Buffer.from(await request.arrayBuffer()).toString('base64'),
       };
       channel.write(`${JSON.stringify(message)}\n`);
-      return receive(message.id, wait);
+      return receiveResponse(message.id, wait);
     },
     ending: () => ending,
-    errors: () => stripVTControlCharacters(stderr),
+    errors: () => stripVTControlCharacters(start.asInSandbox?.(stderr) ?? stderr),
     stop() {
       kill('was stopped');
       return closed;

@@ -9,7 +9,7 @@ export interface Waiter {
 type Wait = (waiter: Waiter) => () => void;
 
 /** The body streams, so that server-sent events can be read as they come. */
-export function receive(id: number, wait: Wait): Promise<Response | undefined> {
+export function receiveResponse(id: number, wait: Wait): Promise<Response | undefined> {
   return new Promise((resolve) => {
     let done = (): void => {};
     const body = new ReadableStream<Uint8Array>({

@@ -6,9 +6,18 @@ import { type IncomingMessage, request } from 'node:http';
 import { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CHANNEL_FD, type FetchRequest, type SupervisorMessage } from './messages.js';
+import {
+  BEACON_FOLDER,
+  type Beacon,
+  CHANNEL_FD,
+  type FetchRequest,
+  type Listener,
+  POLL_MS,
+  type SupervisorMessage,
+} from './messages.js';
 
-const POLL_MS = 100;
+/** Set with `--no-sandbox`, where /proc is missing or shows the whole machine. */
+const beaconFolder = process.env[BEACON_FOLDER];
 const channel = new Socket({ fd: CHANNEL_FD });
 const [file = '', ...args] = process.argv.slice(2);
 
@@ -16,7 +25,8 @@ spawn(file, args, { stdio: 'inherit' }).on('exit', (code) => process.exit(code ?
 createInterface({ input: channel })
   .on('line', (line) => relay(JSON.parse(line)))
   .on('close', () => process.exit());
-watchForIdleness();
+if (beaconFolder) watchBeacons(beaconFolder);
+else watchForIdleness();
 
 function send(message: SupervisorMessage): void {
   channel.write(`${JSON.stringify(message)}\n`);
@@ -30,16 +40,32 @@ function readOrEmpty(path: string): string {
   }
 }
 
+function beaconsIn(folder: string): Beacon[] {
+  const texts = readdirSync(folder).map((name) => (name.endsWith('.json') ? readOrEmpty(`${folder}/${name}`) : ''));
+  return texts.filter(Boolean).map((text) => JSON.parse(text));
+}
+
+function watchBeacons(folder: string): void {
+  setInterval(() => {
+    const quiet = beaconsIn(folder).map(({ quietMs }) => quietMs);
+    if (quiet.length > 0) send({ idleMs: Math.min(...quiet) });
+  }, POLL_MS);
+}
+
+function listeners(): Listener[] {
+  const all = beaconFolder ? beaconsIn(beaconFolder).flatMap((beacon) => beacon.listeners) : listenersOfSandbox();
+  return all.sort((a, b) => a.port - b.port);
+}
+
 /** The sandbox has a network of its own, so every listener in it is the program's. */
-function listeners(): { host: string; port: number }[] {
+function listenersOfSandbox(): Listener[] {
   const listening = /^\s*\d+: (\w+):(\w+) \S+ 0A /gm;
   return ['tcp', 'tcp6']
     .flatMap((table) => [...readOrEmpty(`/proc/net/${table}`).matchAll(listening)])
     .map(([, address = '', port = '']) => ({
       host: /^0{24}01000000$/.test(address) ? '::1' : '127.0.0.1',
       port: Number.parseInt(port, 16),
-    }))
-    .sort((a, b) => a.port - b.port);
+    }));
 }
 
 async function relay({ id, port, path, method, headers, body }: FetchRequest): Promise<void> {

@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import { expect, it } from 'vitest';
-import { saidIn } from '../../../src/bot/review/marker.js';
+import { reportedFingerprints } from '../../../src/bot/review/marker.js';
 import { manifest } from '../support/world.js';
 import { filler, makeServer, oldImport, onV1, onV2, proposed } from './projects.js';
 
@@ -36,7 +36,7 @@ it('keeps names and code plain in suggestions, diffs and the summary', async () 
   const bodies = [...reviews, ...comments].map(({ body }) => body);
   for (const form of ['````suggestion', '````diff', 'big a']) expect(bodies.join()).toContain(form);
   expectPlain(bodies);
-  expect(saidIn(reviews).size).toBe(3);
+  expect(reportedFingerprints(reviews).size).toBe(3);
 });
 
 it('keeps them plain on our own pull request and under a bump', async () => {

@@ -1,5 +1,8 @@
 // Small migrations under the real ids, so that tests of a pull request's life do not change with the rules.
+
 import type { Migration } from '../../../transforms/kit/migration.js';
+import { mcp2026 } from '../../../transforms/mcp-2026/index.js';
+import { mcpV2 } from '../../../transforms/mcp-v2/index.js';
 
 /**
  * Replaces `word` in every .js file and raises the dependency. A line with BLOCKER or CHECK gets that follow-up,
@@ -42,8 +45,10 @@ function migration(id: string, name: string, versions: string, word: string, opt
   return { id, title: `to ${id}`, ecosystem: 'npm', detects: { name, versions }, target: 'v9', optIn, load };
 }
 
+const { command, protocols } = mcp2026;
+
 export const migrations = [
-  migration('mcp-v2', '@modelcontextprotocol/sdk', '<2.0.0', 'oldMcp'),
+  { ...migration('mcp-v2', '@modelcontextprotocol/sdk', '<2.0.0', 'oldMcp'), speaks: mcpV2.speaks },
   migration('a2a-v1', '@a2a-js/sdk', '<1.0.0', 'oldA2a'),
-  migration('mcp-2026', '@modelcontextprotocol/server', '>=2.0.0', 'oldProtocol', true),
+  { ...migration('mcp-2026', '@modelcontextprotocol/server', '>=2.0.0', 'oldProtocol', true), command, protocols },
 ];

@@ -1,10 +1,10 @@
 import { onTestFinished } from 'vitest';
-import { createBot, type Visit } from '../../../src/bot/bot.js';
-import { readMarker } from '../../../src/bot/marker.js';
-import { type RunOptions, visitAll } from '../../../src/bot/organisation.js';
+import { type RunOptions, reconcileAll } from '../../../src/bot/organisation/reconcile-all.js';
+import { readMarker } from '../../../src/bot/pull-request/marker.js';
+import { createBot, type Visit } from '../../../src/bot/visit.js';
 import { signIn } from '../../../src/github/access.js';
 import { getRepository, listRepositories } from '../../../src/github/repositories.js';
-import { planMigration } from '../../../src/migrate/plan.js';
+import { prepareMigration } from '../../../src/migrate/prepare.js';
 import { recheckFollowUps } from '../../../src/migrate/review/recheck.js';
 import { reviewFolder } from '../../../src/migrate/review/review.js';
 import { type RepoSeed, startLocalGitHub } from '../../github/index.js';
@@ -31,7 +31,7 @@ export const markerOf = (item) => readMarker(item.body ?? '');
 export function quickBot(during = () => {}) {
   return createBot(
     async (dir, options) => {
-      const plan = await planMigration(dir, { ...options, lockfile: false, verify: false });
+      const plan = await prepareMigration(dir, { ...options, lockfile: false, verify: false });
       during();
       return plan;
     },
@@ -54,7 +54,7 @@ export async function world(repos: Record<string, RepoSeed>) {
   async function run({ name = 'app', env = github.env, ...options }: Partial<RunOptions> & { name?; env? } = {}) {
     const repository = await getRepository(await signIn(env, 'acme', name), 'acme', name);
     if (!repository) throw new Error(`acme/${name} is missing`);
-    return (await visitAll([repository], { ...defaults(), ...options }))[0];
+    return (await reconcileAll([repository], { ...defaults(), ...options }))[0];
   }
 
   return {
@@ -63,7 +63,7 @@ export async function world(repos: Record<string, RepoSeed>) {
     run,
     async runAll(options: Partial<RunOptions> = {}) {
       const repositories = await listRepositories(await signIn(github.env, 'acme'), 'acme');
-      return visitAll(repositories, { ...defaults(), ...options });
+      return reconcileAll(repositories, { ...defaults(), ...options });
     },
     /** The writes of one more run. */
     async writesOfRun(options?) {

@@ -1,7 +1,7 @@
 import { readObject } from '../git/objects.js';
 import { resolveCommit } from '../git/store.js';
 import { type Call, checkLength, created, found, HttpError, invalid, ok, page, route } from '../http.js';
-import type { Annotation, CheckRun } from '../state.js';
+import { type Annotation, type CheckRun, fullName, type Repo, type State } from '../state.js';
 
 interface Update {
   status?: string;
@@ -35,6 +35,22 @@ function update(run: CheckRun, { status, conclusion, external_id, output }: Upda
   return run;
 }
 
+export function addCheckRun(
+  state: State,
+  repo: Repo,
+  fields: Pick<CheckRun, 'name' | 'head_sha' | 'app'> & Partial<CheckRun>,
+  progress: Update,
+): CheckRun {
+  const id = ++state.lastId;
+  const sibling = repo.checkRuns.find(({ app, head_sha }) => app.id === fields.app.id && head_sha === fields.head_sha);
+  const check_suite = sibling?.check_suite ?? { id: ++state.lastId };
+  const blank = { external_id: '', status: 'queued', conclusion: null, output: {}, annotations: [] };
+  const html_url = `${state.url}/${fullName(repo)}/runs/${id}`;
+  const run = update({ id, check_suite, html_url, ...blank, ...fields }, progress);
+  repo.checkRuns.push(run);
+  return run;
+}
+
 export const checkRoutes = [
   route<Update & { name: string; head_sha: string }>(
     'POST /repos/{owner}/{repo}/check-runs',
@@ -45,10 +61,7 @@ export const checkRoutes = [
       if (!readObject(repo.dir, 'commit', head_sha)) throw new HttpError(422, `No commit found for SHA: ${head_sha}`);
       const slug = call.caller.account.login.replace('[bot]', '');
       const app = { id: slug === state.app.slug ? state.app.id : call.caller.account.id, slug };
-      const blank = { external_id: '', status: 'queued', conclusion: null, output: {}, annotations: [] };
-      const run = update({ id: ++state.lastId, name, head_sha, app, ...blank }, body);
-      repo.checkRuns.push(run);
-      return created(view(run));
+      return created(view(addCheckRun(state, repo, { name, head_sha, app }, body)));
     },
   ),
   route<Update>('PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}', 'checks:write', (call) =>
@@ -64,7 +77,8 @@ export const checkRoutes = [
     const runs = repo.checkRuns.filter((run) => run.head_sha === sha).reverse();
     const wanted = runs.filter(
       (run) =>
-        (query.filter === 'all' || run === runs.find(({ name, app }) => name === run.name && app.id === run.app.id)) &&
+        (query.filter === 'all' ||
+          run === runs.find(({ name, check_suite }) => name === run.name && check_suite.id === run.check_suite.id)) &&
         (!query.check_name || run.name === query.check_name) &&
         (!query.status || run.status === query.status) &&
         (!query.app_id || run.app.id === Number(query.app_id)),

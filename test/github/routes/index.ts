@@ -1,6 +1,7 @@
 import { accountRoutes } from './accounts.js';
 import { appRoutes } from './apps.js';
 import { checkRoutes } from './checks.js';
+import { ciRoutes } from './ci.js';
 import { commentRoutes } from './comments.js';
 import { contentRoutes } from './contents.js';
 import { gitDataRoutes } from './git-data.js';
@@ -13,6 +14,7 @@ export const routes = [
   ...accountRoutes,
   ...appRoutes,
   ...checkRoutes,
+  ...ciRoutes,
   ...commentRoutes,
   ...contentRoutes,
   ...gitDataRoutes,

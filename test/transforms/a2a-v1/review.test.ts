@@ -1,15 +1,6 @@
 import { expect, test } from 'vitest';
-import { treeOf } from '../../../src/migrate/tree.js';
-import { readPackages } from '../../../src/packages/manifests.js';
-import { a2aV1 } from '../../../transforms/a2a-v1/index.js';
-import { type Files, migrateFiles, readFixtures } from '../kit/fixture-runner.js';
-import { manifest } from './manifest.js';
-
-async function review(files: Files) {
-  const tree = treeOf(files);
-  const input = { tree, packages: readPackages(tree, 'npm'), settings: { a2aLegacyCompat: true } };
-  return (await (await a2aV1.load()).review?.(input)) ?? [];
-}
+import type { Files } from '../kit/fixture-runner.js';
+import { review } from './review.js';
 
 const AGENT = `import { Role } from '@a2a-js/sdk';
 import { AgentEvent, DefaultRequestHandler } from '@a2a-js/sdk/server';
@@ -46,11 +37,4 @@ test('0.3 shapes in a package on 1.x are reported, and 1.x shapes and look-alike
 
 test('a package that is still on 0.3 is not reviewed', async () => {
   expect(await review(on('0.3.14'))).toEqual([]);
-});
-
-test('what the migration writes passes its own review', { timeout: 240_000 }, async () => {
-  for (const { name, input } of readFixtures(new URL('fixtures', import.meta.url), manifest)) {
-    const { files, findings } = await migrateFiles(a2aV1, input);
-    if (findings.every(({ severity }) => severity !== 'blocker')) expect(await review(files), name).toEqual([]);
-  }
 });

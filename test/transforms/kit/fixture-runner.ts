@@ -3,14 +3,14 @@ import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { treeOf } from '../../../src/migrate/tree.js';
-import { applyDependencyChanges, readPackages } from '../../../src/packages/manifests.js';
+import { packageSystems, readPackages } from '../../../src/packages/manifests.js';
 import type { Migration, Settings } from '../../../transforms/kit/migration.js';
 
 /*
  * A fixture is a folder:
  *   input.ts, output.ts   one file, in any extension; no output means that nothing changes
  *   input/, output/       several files; output/ holds those that change, manifests too if input/ has its own
- *   follow-ups.json       rule, severity, file and line of every follow-up; absent when there is none
+ *   follow-ups.json       rule, severity, file, line and message of every follow-up; absent when there is none
  * `UPDATE_FIXTURES=1` writes the outputs and follow-ups, to be read before they are committed.
  */
 
@@ -30,7 +30,7 @@ export async function migrateFiles(migration: Migration, input: Files, settings:
     packages: readPackages(tree, migration.ecosystem),
     settings: { a2aLegacyCompat: true, ...settings },
   });
-  const manifests = await applyDependencyChanges(tree, migration.ecosystem, output.dependencies);
+  const manifests = await packageSystems[migration.ecosystem].apply(tree, output.dependencies);
   return { ...output, files: new Map([...input, ...output.files, ...manifests]) };
 }
 
@@ -58,7 +58,13 @@ export function testFixtures(migration: Migration, folder: URL, manifest: object
     test(name, async () => {
       const first = await migrateFiles(migration, input);
       const compared = [...first.files].filter(([path]) => path !== 'package.json' || own.has(path));
-      const followUps = first.findings.map(({ rule, severity, file, line }) => ({ rule, severity, file, line }));
+      const followUps = first.findings.map(({ rule, severity, file, line, message }) => ({
+        rule,
+        severity,
+        file,
+        line,
+        message,
+      }));
       const followUpsPath = join(dir, 'follow-ups.json');
 
       if (process.env.UPDATE_FIXTURES) {

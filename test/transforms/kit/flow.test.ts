@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isNamed } from '../../../transforms/kit/syntax.js';
+import { isNamed } from '../../../transforms/kit/js/syntax/nodes.js';
 import { open } from './open.js';
 
 /** What reaches the argument of `probe()`, in whichever file calls it. */
@@ -27,6 +27,44 @@ describe('an instance is followed through', () => {
       'an override',
       'class A { go() { this.run(new Hub()); } run() {} } class B extends A { run(hub) { probe(hub); } }',
     ],
+    ['an emitter', "const bus = new Bus(); bus.on('up', ({ hub }) => probe(hub)); bus.emit('up', { hub: new Hub() });"],
+    ['an awaited event', "bus.emit('up', new Hub()); const [hub] = await once(bus, 'up'); probe(hub);"],
+    [
+      'a later argument of an event',
+      "bus.emit('up', 'a', new Hub()); const [, hub] = await once(bus, 'up'); probe(hub);",
+    ],
+    [
+      'a place that holds too much to follow',
+      `const all = [${Array.from({ length: 60 }, (_, n) => `{ key${n}: 1 }`)}, new Hub()]; probe(all[id]);`,
+    ],
+    ['a stream of events', "bus.emit('up', new Hub()); for await (const [hub] of on(bus, 'up')) probe(hub);"],
+    [
+      "an event's detail",
+      "target.addEventListener('up', (event) => probe(event.detail.hub)); target.dispatchEvent(new CustomEvent('up', { detail: { hub: new Hub() } }));",
+    ],
+    ["another package's topic", "topics.subscribe('up', (hub) => probe(hub)); topics.publish('up', new Hub());"],
+    ["another package's container", "box.register('hub', new Hub()); probe(box.resolve('hub'));"],
+    [
+      'members that are assigned to an instance',
+      'class A { constructor(...parts) { Object.assign(this, ...parts); } go() { probe(this.hub); } } new A({}, { hub: new Hub() });',
+    ],
+    [
+      'members that are assigned to an object',
+      'const app = {}; Object.assign(app, { hub: new Hub() }); probe(app.hub);',
+    ],
+    ['a global', 'globalThis.hub = new Hub(); probe(globalThis.hub);'],
+    ["another package's object", 'app.locals.hub = new Hub(); app.use((request) => probe(request.app.locals.hub));'],
+    [
+      'a promise that is resolved elsewhere',
+      'let done; const up = new Promise((resolve) => { done = resolve; }); done(new Hub()); probe(await up);',
+    ],
+    [
+      'a promise with resolvers',
+      'const { promise, resolve } = Promise.withResolvers(); resolve(new Hub()); probe(await promise);',
+    ],
+    ['`this` in a call', 'function use() { probe(this); } use.call(new Hub());'],
+    ['`this` in a bound function', 'function use() { probe(this); } use.bind(new Hub())();'],
+    ['bound arguments', "function use(name, hub) { probe(hub); } use.bind(null, 'a').apply(null, [new Hub()]);"],
     ['a subclass', 'class Mine extends Hub {} class Yours extends Mine {} probe(new Yours());'],
     ['a map', "const hubs = new Map(); hubs.set('a', new Hub()); probe(hubs.get('a'));"],
     ['a record', 'const hubs = {}; hubs[id] = new Hub(); for (const [, hub] of Object.entries(hubs)) probe(hub);'],
@@ -60,6 +98,16 @@ describe('a look-alike is not the import:', () => {
     ['a local enum', 'function f() { enum Hub { A } probe(Hub); }'],
     ['a type parameter', 'function f<Hub>(hub: Hub) { probe(hub); }'],
     ['a parameter property', 'class A { constructor(private Hub) { probe(Hub); } }'],
+    [
+      'another event',
+      "const bus = new Bus(); bus.on('down', (x) => probe(x)); bus.emit('up', new Hub()); bus.emit('down', {});",
+    ],
+    [
+      'another emitter',
+      "const [a, b] = [new Bus(), new Bus()]; b.on('up', (x) => probe(x)); a.emit('up', new Hub()); b.emit('up', {});",
+    ],
+    ['another global', 'globalThis.hub = new Hub(); probe(globalThis.other);'],
+    ['another entry of a container', "box.register('hub', new Hub()); probe(box.resolve('db'));"],
     ['another call of an identity function', 'const same = (x) => x; same(new Hub()); probe(same({}));'],
   ])('%s', (_, body) => expect(inOneFile(body)).toEqual([]));
 });
@@ -107,6 +155,13 @@ describe('a helper gives each call its own result:', () => {
 describe('a value crosses files by', () => {
   const source = "import { Hub } from 'lib'; export const hub = new Hub(); export default hub;";
   test.each<[string, Record<string, string>]>([
+    [
+      'a required function that is bound',
+      {
+        'a.js': "const { Hub } = require('lib'); const use = require('./b'); use.bind(null, 'a')(new Hub());",
+        'b.js': 'module.exports = function use(name, hub) { probe(hub); };',
+      },
+    ],
     [
       'a star barrel',
       { 'hub.ts': source, 'index.ts': "export * from './hub.js';", 'a.ts': "import { hub } from '.'; probe(hub);" },

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isScript, parseScript } from '../../../transforms/kit/js/syntax/parse.js';
 import type { Migration } from '../../../transforms/kit/migration.js';
-import { isScript, parseScript } from '../../../transforms/kit/parse.js';
 import { type Files, migrateFiles, readFixtures } from './fixture-runner.js';
 import { open } from './open.js';
 import { meaningOf, RESTYLINGS, restyle } from './restyle.js';

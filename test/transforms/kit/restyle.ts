@@ -1,8 +1,8 @@
-import { statementsOf } from '../../../transforms/kit/imports/statements.js';
-import { isScript } from '../../../transforms/kit/parse.js';
-import { declarationOf, isBindingName, referencesTo } from '../../../transforms/kit/scope.js';
-import type { SourceFile } from '../../../transforms/kit/source-file.js';
-import { childrenOf, is, type Node, parentOf } from '../../../transforms/kit/syntax.js';
+import { statementsOf } from '../../../transforms/kit/js/rewrite/imports/statements.js';
+import { childrenOf, is, type Node, parentOf } from '../../../transforms/kit/js/syntax/nodes.js';
+import { isScript } from '../../../transforms/kit/js/syntax/parse.js';
+import { declarationOf, isBindingName, referencesTo } from '../../../transforms/kit/js/syntax/scope.js';
+import type { SourceFile } from '../../../transforms/kit/js/syntax/source-file.js';
 import type { Files } from './fixture-runner.js';
 import { open, parsed } from './open.js';
 
@@ -51,11 +51,8 @@ export const RESTYLINGS: Record<string, (file: SourceFile) => string> = {
         const exported = is(parent, 'ExportSpecifier') && parent.exported.start === use.start;
         file.edits.replace(
           use,
-          is(parent, 'ObjectProperty') && parent.shorthand
-            ? `${alias}: ${name}`
-            : exported
-              ? `${name} as ${alias}`
-              : name,
+          (is(parent, 'ObjectProperty') && parent.shorthand ? `${alias}: ${name}` : name) +
+            (exported ? ` as ${alias}` : ''),
         );
       }
     }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { detectProtocols } from '../../../src/migrate/detect.js';
-import { planMigration } from '../../../src/migrate/plan.js';
+import { prepareMigration } from '../../../src/migrate/prepare.js';
 import { treeOf } from '../../../src/migrate/tree.js';
 import { mcp2026 } from '../../../transforms/mcp-2026/index.js';
 import { folder } from '../../migrate/folders.js';
@@ -18,7 +18,7 @@ await server.connect(new StdioServerTransport());
 `,
 };
 const plan = (only?: string[]) =>
-  planMigration(folder(v1), {
+  prepareMigration(folder(v1), {
     only,
     lockfile: false,
     verify: false,
@@ -52,6 +52,31 @@ serveStdio(() => {
     ['index.js', source],
   ]);
   expect((await migrateFiles(mcp2026, files)).findings.map(({ rule }) => rule)).toEqual(['mcp-2026/input-required']);
+});
+
+test('a list of allowed headers is extended for where it goes, whatever words its file has', async () => {
+  const source = `import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
+import { McpServer } from '@modelcontextprotocol/server';
+import allow from 'cors';
+import express from 'express';
+import { forward } from 'gateway';
+import { browsers } from './settings.js';
+const app = express();
+app.use(allow({ ...browsers, origin: true }));
+app.use(forward({ allowedHeaders: ['Accept'] }));
+app.post('/mcp', express.json(), async (req, res) => {
+  const transport = new NodeStreamableHTTPServerTransport();
+  await new McpServer({ name: 'new', version: '1.0.0' }).connect(transport);
+  await transport.handleRequest(req, res, req.body);
+});`;
+  const input = new Map([
+    ['package.json', JSON.stringify(manifest)],
+    ['index.js', source],
+    ['settings.js', "export const browsers = { allowedHeaders: ['Accept'] };"],
+  ]);
+  const { files } = await migrateFiles(mcp2026, input);
+  expect(files.get('settings.js')).toContain("['Accept', 'Mcp-Method', 'Mcp-Name', 'MCP-Protocol-Version']");
+  expect(files.get('index.js')).toContain("forward({ allowedHeaders: ['Accept'] })");
 });
 
 test.each([

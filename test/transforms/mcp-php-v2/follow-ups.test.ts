@@ -228,7 +228,12 @@ describe('files', () => {
     });
     expect(files.size).toBe(0);
     expect(findings).toMatchObject([
-      { severity: 'blocker', line: 2, message: expect.stringContaining('the file is generated') },
+      {
+        severity: 'blocker',
+        line: 2,
+        message:
+          'This needs the change that `sdkshift explain mcp-php-v2/elicitation-task` shows, but the file is generated, so it was left alone. Make the change by hand, or in what the file is made from.',
+      },
     ]);
   });
 

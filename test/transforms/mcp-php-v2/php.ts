@@ -33,6 +33,7 @@ export const places = (findings: readonly { file: string; line: number; rule: st
 
 /**
  * Expects whole files to come out as `output`, with a follow-up on each marked line and on no other.
+ * Their severities and messages are in `__snapshots__/`.
  * The same must hold with CRLF, a BOM and tabs. `discover-probe` comes with every `connect()`, so it counts only where marked.
  */
 export async function expectMigration(input: Sources, output: Sources = input) {
@@ -40,6 +41,7 @@ export async function expectMigration(input: Sources, output: Sources = input) {
     (text: string) => text,
     (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n').replaceAll('    ', '\t')}`,
   ];
+  const reports: string[][] = [];
   for (const style of styles) {
     const styled = (sources: Sources) =>
       Object.fromEntries(Object.entries(filesOf(sources)).map(([path, text]) => [path, style(text)]));
@@ -52,5 +54,8 @@ export async function expectMigration(input: Sources, output: Sources = input) {
     expect(Object.fromEntries(files)).toEqual(expected);
     expect(places(findings).filter((place) => probes || !place.endsWith('discover-probe'))).toEqual(wanted);
     expect((await migrateFiles(mcpPhpV2, files)).files).toEqual(files);
+    reports.push(findings.map((found) => `${places([found])} ${found.severity}: ${found.message}`).sort());
   }
+  expect(reports[1]).toEqual(reports[0]);
+  if (reports[0]?.length) expect(reports[0]).toMatchSnapshot();
 }

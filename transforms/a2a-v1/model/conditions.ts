@@ -1,8 +1,7 @@
-import { isEquality } from '../../kit/expressions.js';
-import { fileOf } from '../../kit/source-file.js';
+import { type Condition, conditionsOn, exits } from '../../kit/js/syntax/conditions.js';
+import { isEquality } from '../../kit/js/syntax/expressions.js';
 import {
   ancestorsOf,
-  calleeName,
   is,
   isCall,
   isFunction,
@@ -12,12 +11,14 @@ import {
   unwrap,
   userOf,
   wrapped,
-} from '../../kit/syntax.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
 
 /** What an expression is compared with, if that is how it is used. */
 export function comparedWith(node: Node): Node | undefined {
   const user = userOf(node);
-  return isEquality(user) ? (user.left === wrapped(node) ? user.right : user.left) : undefined;
+  if (!isEquality(user)) return undefined;
+  return user.left === wrapped(node) ? user.right : user.left;
 }
 
 /** A reference as text, without what does not change the value that it names. */
@@ -26,28 +27,16 @@ export const referenceText = (node: Node): string =>
     .textOf(unwrap(node))
     .replace(/\?\.(?=\[)|[\s!?]/g, '');
 
-/** Whether only the truth of an expression is used. */
-export function isTested(node: Node): boolean {
+/** Whether an expression decides a branch. Unlike the kit's `isTested`, it counts `a` in a value such as `a && b`. */
+export function isCondition(node: Node): boolean {
   const [user, whole] = [userOf(node), wrapped(node)];
   if (is(user, 'LogicalExpression'))
-    return (user.operator === '&&' && user.left === whole) || (user.operator !== '??' && isTested(user));
+    return (user.operator === '&&' && user.left === whole) || (user.operator !== '??' && isCondition(user));
   if (is(user, 'UnaryExpression')) return user.operator === '!';
   return (
     is(user, 'IfStatement', 'ConditionalExpression', 'WhileStatement', 'DoWhileStatement', 'ForStatement') &&
     user.test === whole
   );
-}
-
-/** Whether running a statement never reaches the one after it. */
-export function exits(statement: Node | null | undefined): boolean {
-  if (is(statement, 'BlockStatement')) return exits(statement.body.at(-1));
-  if (is(statement, 'IfStatement')) return exits(statement.consequent) && exits(statement.alternate);
-  return is(statement, 'ReturnStatement', 'ThrowStatement', 'ContinueStatement', 'BreakStatement');
-}
-
-export interface Condition {
-  readonly test: Node;
-  readonly holds: boolean;
 }
 
 function split(node: Node, holds: boolean): Condition[] {
@@ -61,39 +50,20 @@ function split(node: Node, holds: boolean): Condition[] {
 /** What is known to be true or false where a node stands, within its function. A `case` stands for its own test. */
 export function conditionsAt(node: Node): Condition[] {
   const chain = [node, ...ancestorsOf(node)];
-  return chain
-    .slice(
-      0,
-      chain.findIndex((at) => isFunction(at) || is(at, 'Program')),
-    )
-    .flatMap((child) => {
-      const parent = parentOf(child);
-      if (is(parent, 'IfStatement', 'ConditionalExpression'))
-        return child === parent.test ? [] : split(parent.test, child === parent.consequent);
-      if (is(parent, 'LogicalExpression'))
-        return child === parent.right && parent.operator !== '??' ? split(parent.left, parent.operator === '&&') : [];
-      const siblings: Node[] = is(parent, 'BlockStatement', 'Program')
-        ? parent.body
-        : is(parent, 'SwitchCase')
-          ? parent.consequent
-          : [];
-      const earlier = siblings.slice(0, Math.max(0, siblings.indexOf(child))).flatMap(establishedBy);
-      return is(parent, 'SwitchCase') && !fallsInto(parent) ? [{ test: parent, holds: true }, ...earlier] : earlier;
-    });
+  const top = chain.findIndex((at) => isFunction(at) || is(at, 'Program'));
+  return chain.slice(0, top).flatMap((child) => {
+    const parent = parentOf(child);
+    const earlier = conditionsOn(child)
+      .reverse()
+      .flatMap(({ test, holds }) => split(test, holds));
+    return is(parent, 'SwitchCase') && !fallsInto(parent) ? [{ test: parent, holds: true }, ...earlier] : earlier;
+  });
 }
 
 function fallsInto(clause: NodeOf<'SwitchCase'>): boolean {
   const statement = parentOf(clause);
   const previous = is(statement, 'SwitchStatement') ? statement.cases[statement.cases.indexOf(clause) - 1] : undefined;
   return previous !== undefined && !exits(previous.consequent.at(-1));
-}
-
-function establishedBy(statement: Node): Condition[] {
-  if (is(statement, 'IfStatement')) return exits(statement.consequent) ? split(statement.test, false) : [];
-  const call = is(statement, 'ExpressionStatement') ? statement.expression : undefined;
-  return isCall(call) && /^(assert|ok|invariant)$/.test(calleeName(call) ?? '') && call.arguments[0]
-    ? split(call.arguments[0], true)
-    : [];
 }
 
 /** Whether a test on the way shows that a reference is there: it, or something read from it, was truthy or equal to a string. */
@@ -105,4 +75,10 @@ export function isKnownPresent(node: Node): boolean {
       return holds && !is(test, 'SwitchCase', 'BinaryExpression', 'LogicalExpression') && !isCall(test) && names(test);
     return holds === test.operator.startsWith('=') && is(test.right, 'StringLiteral') && names(test.left);
   });
+}
+
+/** What a switch or a comparison tests an expression against. Where neither does, the expression itself. */
+export function testedAgainst(node: Node): Node[] {
+  const user = userOf(node);
+  return is(user, 'SwitchStatement') ? user.cases.flatMap(({ test }) => test ?? []) : [comparedWith(node) ?? node];
 }

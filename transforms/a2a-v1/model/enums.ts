@@ -1,36 +1,33 @@
 import type * as t from '@babel/types';
-import { isEquality } from '../../kit/expressions.js';
-import { typeValues } from '../../kit/flow/types.js';
-import { declarationOf, isBindingName, referencesTo } from '../../kit/scope.js';
-import { fileOf, perProject } from '../../kit/source-file.js';
+import { callNamed, receiverIfCalled } from '../../kit/js/syntax/chains.js';
+import { isEquality } from '../../kit/js/syntax/expressions.js';
 import {
   annotationOf,
   type Call,
-  calleeName,
   callOf,
-  closest,
-  FUNCTIONS,
   is,
   isCall,
   isFunction,
   isMember,
   isNamed,
-  isUndefined,
   isWritten,
   keyOf,
   memberOn,
   type Node,
   parametersOf,
   parentOf,
-  receiverOf,
   stringOf,
   unwrap,
-} from '../../kit/syntax.js';
-import { callSitesOf, isExported } from './call-sites.js';
-import { isConstAssertion } from './claims.js';
-import { isTested } from './conditions.js';
+} from '../../kit/js/syntax/nodes.js';
+import { isBindingName, referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
+import { functionOf } from '../../kit/js/syntax/statements.js';
+import { bindingOf, initialValueOf, isExported, valuesAssignedTo, variableOf } from '../../kit/js/syntax/variables.js';
+import { argumentsPassedTo, callSitesOf } from './call-sites.js';
+import { isCondition } from './conditions.js';
 import { fieldOf, OTHER, type Shape } from './schema.js';
-import { claimOf, exportNameOf, fieldRead, shapesOfValue } from './shapes.js';
+import { exportNameOf, fieldRead, sdkLiteralOf, shapesOfType } from './shapes.js';
+import { isConstAssertion, isNothing, itemType, returnTypeOf } from './syntax.js';
 import { calleesOf } from './types.js';
 
 // States and roles were words and are numbers now. Each place holds one or the other: SDK fields hold numbers, and so
@@ -38,6 +35,8 @@ import { calleesOf } from './types.js';
 // the words. The rule converts wherever a value crosses from one to the other, so any such split is sound.
 
 export type Enum = 'TaskState' | 'Role';
+
+const ENUMS: readonly Enum[] = ['TaskState', 'Role'];
 
 const WORDS: Readonly<Record<Enum, readonly string[]>> = {
   TaskState: [
@@ -57,14 +56,11 @@ const WORDS: Readonly<Record<Enum, readonly string[]>> = {
 const enumIn = (shapes: readonly Shape[]): Enum | undefined =>
   shapes.find((shape) => shape === 'TaskState' || shape === 'Role');
 export const isWord = (node: Node, kind: Enum): boolean => WORDS[kind].includes(stringOf(node) ?? '');
-export const isNothing = (node: Node): boolean => isUndefined(node) || is(unwrap(node), 'NullLiteral');
 
 /** The enum that a type names: the SDK's `TaskState`, or `X['state']` and `X['role']` on one of its types. */
 export function enumNamedBy(type: Node | undefined): Enum | undefined {
   if (is(type, 'TSTypeReference')) return exportNameOf(type.typeName) === 'TaskState' ? 'TaskState' : undefined;
-  if (!is(type, 'TSIndexedAccessType')) return undefined;
-  const { project } = fileOf(type);
-  return enumIn(typeValues(project.flow, type).flatMap((value) => shapesOfValue(project, value)));
+  return is(type, 'TSIndexedAccessType') ? enumIn(shapesOfType(type)) : undefined;
 }
 
 /** The one type in an annotation, once `undefined` and `null` are set aside. */
@@ -75,18 +71,8 @@ function soleType(type: Node | undefined): Node | undefined {
   return members.length === 1 ? members[0] : undefined;
 }
 
-function itemType(type: Node | undefined): Node | undefined {
-  if (is(type, 'TSTypeOperator')) return itemType(type.typeAnnotation);
-  if (is(type, 'TSArrayType')) return type.elementType;
-  const isList =
-    is(type, 'TSTypeReference') &&
-    is(type.typeName, 'Identifier') &&
-    /^(Readonly)?(Array|Set)$/.test(type.typeName.name);
-  return isList ? type.typeParameters?.params[0] : undefined;
-}
-
 /** The node around a value that changes nothing about it: parentheses, `await`, `!`, `as const` or a cast to its own type. */
-export function seeThrough(node: Node | undefined): Node | undefined {
+export function insideWrapper(node: Node | undefined): Node | undefined {
   if (is(node, 'ParenthesizedExpression', 'TSNonNullExpression')) return node.expression;
   if (is(node, 'AwaitExpression')) return node.argument;
   if (!is(node, 'TSAsExpression', 'TSSatisfiesExpression')) return undefined;
@@ -98,12 +84,12 @@ export function seeThrough(node: Node | undefined): Node | undefined {
 
 export function outermost(node: Node): Node {
   const parent = parentOf(node);
-  return parent && seeThrough(parent) === node ? outermost(parent) : node;
+  return parent && insideWrapper(parent) === node ? outermost(parent) : node;
 }
 
 /** The enum whose number an expression gives after the migration, before any conversion. */
 export function enumOf(node: Node): Enum | undefined {
-  const inner = seeThrough(node);
+  const inner = insideWrapper(node);
   if (inner) return enumOf(inner);
   if (is(node, 'ConditionalExpression')) return enumOf(node.consequent) ?? enumOf(node.alternate);
   if (is(node, 'LogicalExpression'))
@@ -113,8 +99,8 @@ export function enumOf(node: Node): Enum | undefined {
   if (!isMember(node) && !(is(node, 'Identifier') && isBindingName(node))) return undefined;
   const field = fieldRead(node, /^(state|role)$/);
   if (field) return field.owners.includes(OTHER) ? undefined : enumIn(fieldOf(field.owners, field.key));
-  const declaration = is(node, 'Identifier') ? declarationOf(node) : undefined;
-  return is(declaration, 'Identifier') ? slotEnum(declaration) : undefined;
+  const id = bindingOf(node);
+  return id && slotEnum(id);
 }
 
 const returnsEnums = perProject((project) =>
@@ -122,9 +108,8 @@ const returnsEnums = perProject((project) =>
 );
 
 export function returnedEnum(fn: Node | undefined): Enum | undefined {
-  if (!isFunction(fn) || !is(fn.returnType, 'TSTypeAnnotation')) return undefined;
-  const kind = enumNamedBy(soleType(fn.returnType.typeAnnotation));
-  return kind && callSitesOf(fn) ? kind : undefined;
+  const kind = enumNamedBy(soleType(returnTypeOf(fn)));
+  return kind && isFunction(fn) && callSitesOf(fn) ? kind : undefined;
 }
 
 const slots = new WeakMap<Node, Enum | undefined>();
@@ -134,19 +119,18 @@ export function slotEnum(id: t.Identifier): Enum | undefined {
   if (!slots.has(id)) {
     // A slot that is asked about while it is being decided counts as words for that question only.
     slots.set(id, undefined);
-    slots.set(id, decide(id));
+    slots.set(id, inferSlotEnum(id));
   }
   return slots.get(id);
 }
 
 /** A parameter that its function narrows to some of the words, as in `state is Ending`, has to hold words. */
 function isGuardedAsWord(id: t.Identifier): boolean {
-  const fn = parentOf(id);
-  const result = isFunction(fn) && is(fn.returnType, 'TSTypeAnnotation') ? fn.returnType.typeAnnotation : undefined;
+  const result = returnTypeOf(parentOf(id));
   return is(result, 'TSTypePredicate') && isNamed(result.parameterName, id.name);
 }
 
-function decide(id: t.Identifier): Enum | undefined {
+function inferSlotEnum(id: t.Identifier): Enum | undefined {
   const annotation = annotationOf(id);
   if (isGuardedAsWord(id)) return undefined;
   const declared = enumNamedBy(soleType(annotation));
@@ -155,7 +139,7 @@ function decide(id: t.Identifier): Enum | undefined {
   const inherited = given.map(enumOf).find(Boolean);
   if (inherited) return given.every((value) => fitsEnum(value, inherited)) ? inherited : undefined;
   // A name that only ever holds literals takes the enum if that is what it is used as.
-  const kind = (['TaskState', 'Role'] as const).find(
+  const kind = ENUMS.find(
     (candidate) => given.some((value) => !isNothing(value)) && given.every((value) => fitsEnum(value, candidate)),
   );
   return kind && referencesTo(id).some((use) => !isWritten(use) && wantedAt(use) === kind) ? kind : undefined;
@@ -172,22 +156,13 @@ function fitsEnum(value: Node, kind: Enum): boolean {
 /** All that a variable or a parameter is given; undefined where some of it is out of sight. */
 function valuesGivenTo(id: t.Identifier, annotated: boolean): Node[] | undefined {
   const parent = parentOf(id);
-  const parameter = is(parent, 'AssignmentPattern') ? parent : id;
-  const holder = parentOf(parameter);
-  const assigned = (): Node[] =>
-    referencesTo(id).flatMap((use) => {
-      const user = parentOf(use);
-      return is(user, 'AssignmentExpression') && user.left === use ? user.right : [];
-    });
   if (is(parent, 'VariableDeclarator')) {
     const loop = parentOf(parentOf(parent) ?? parent);
     if (isExported(id) || is(loop, 'ForOfStatement', 'ForInStatement')) return undefined;
-    return [...(parent.init ? [parent.init] : []), ...assigned()];
+    return [...(parent.init ? [parent.init] : []), ...valuesAssignedTo(id)];
   }
-  const index = isFunction(holder) ? parametersOf(holder).indexOf(parameter) : -1;
-  const sites = isFunction(holder) && index >= 0 ? callSitesOf(holder, !annotated) : undefined;
-  const passed = sites?.flatMap((site) => site.arguments[index] ?? []);
-  return passed && [...passed, ...(is(parent, 'AssignmentPattern') ? [parent.right] : []), ...assigned()];
+  const passed = argumentsPassedTo(id, !annotated);
+  return passed && [...passed, ...(is(parent, 'AssignmentPattern') ? [parent.right] : []), ...valuesAssignedTo(id)];
 }
 
 function targetEnum(target: Node | undefined): Enum | undefined {
@@ -197,14 +172,11 @@ function targetEnum(target: Node | undefined): Enum | undefined {
 
 /** A list of literals that is only ever asked whether it holds one of the SDK's values, with the enum of those. */
 export function listEnum(list: Node): Enum | undefined {
-  const array = unwrap(is(list, 'NewExpression') && calleeName(list) === 'Set' ? (list.arguments[0] ?? list) : list);
+  const array = unwrap(is(list, 'NewExpression') && callNamed(list, /^Set$/) ? (list.arguments[0] ?? list) : list);
   if (!is(array, 'ArrayExpression') || array.elements.length === 0) return undefined;
   if (array !== list && !is(list, 'NewExpression')) return undefined;
-  const user = parentOf(list);
-  const id = is(user, 'VariableDeclarator') && is(user.id, 'Identifier') ? user.id : undefined;
-  const kind = (['TaskState', 'Role'] as const).find((candidate) =>
-    array.elements.every((item) => item && isWord(item, candidate)),
-  );
+  const id = variableOf(parentOf(list));
+  const kind = ENUMS.find((candidate) => array.elements.every((item) => item && isWord(item, candidate)));
   const types = [
     id && annotationOf(id) && (itemType(annotationOf(id)) ?? id),
     is(list, 'NewExpression') ? list.typeParameters?.params[0] : undefined,
@@ -228,7 +200,7 @@ function switchEnum(statement: t.SwitchStatement): Enum | undefined {
 export function wantedAt(value: Node): Enum | 'either' | undefined {
   const node = outermost(value);
   const user = parentOf(node);
-  if (!user || isTested(node) || is(user, 'ExpressionStatement')) return 'either';
+  if (!user || isCondition(node) || is(user, 'ExpressionStatement')) return 'either';
   if (is(user, 'ConditionalExpression', 'LogicalExpression')) return wantedAt(user);
   if (isEquality(user)) {
     const kind = enumOf(user.left) ?? enumOf(user.right);
@@ -240,10 +212,10 @@ export function wantedAt(value: Node): Enum | 'either' | undefined {
   if (is(user, 'AssignmentExpression', 'AssignmentPattern'))
     return user.left === node ? 'either' : targetEnum(user.left);
   if (is(user, 'ObjectProperty') && user.value === node) {
-    const shape = claimOf(parentOf(user))?.shape;
+    const shape = sdkLiteralOf(parentOf(user))?.shape;
     return shape ? enumIn(fieldOf([shape], keyOf(user) ?? '')) : undefined;
   }
-  if (is(user, 'ReturnStatement')) return returnedEnum(closest(user, ...FUNCTIONS));
+  if (is(user, 'ReturnStatement')) return returnedEnum(functionOf(user));
   if (is(user, 'ArrowFunctionExpression')) return returnedEnum(user);
   if (is(user, 'ArrayExpression')) {
     const around = parentOf(user);
@@ -255,12 +227,8 @@ export function wantedAt(value: Node): Enum | 'either' | undefined {
 }
 
 function argumentEnum(call: Call, index: number): Enum | undefined {
-  const receiver = /^(includes|has)$/.test(calleeName(call) ?? '') ? receiverOf(call) : undefined;
-  if (receiver) {
-    const declaration = is(receiver, 'Identifier') ? declarationOf(receiver) : undefined;
-    const declarator = declaration && parentOf(declaration);
-    return listEnum((is(declarator, 'VariableDeclarator') && declarator.init) || receiver);
-  }
+  const receiver = receiverIfCalled(call, /^(includes|has)$/);
+  if (receiver) return listEnum(initialValueOf(receiver));
   return calleesOf(call.callee)
     .map((fn) => (isFunction(fn) ? parametersOf(fn)[index] : undefined))
     .map((parameter) => (is(parameter, 'AssignmentPattern') ? parameter.left : parameter))

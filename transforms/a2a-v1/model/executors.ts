@@ -1,9 +1,8 @@
-import { contains } from '../../kit/edits.js';
-import { fileOf, perProject } from '../../kit/source-file.js';
+import { functionsOf } from '../../kit/js/analysis/origins.js';
+import { receiverIfCalled } from '../../kit/js/syntax/chains.js';
 import {
   CALLS,
   type Call,
-  calleeName,
   FUNCTIONS,
   type FunctionNode,
   is,
@@ -13,11 +12,13 @@ import {
   receiverOf,
   stringOf,
   within,
-} from '../../kit/syntax.js';
-import { implementersOf, methodOf } from './implementers.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
+import { isInside } from '../../kit/js/syntax/statements.js';
+import { methodsOf } from './implementers.js';
 import { executorMethodName } from './library.js';
 import { BUS, type Shape, unique } from './schema.js';
-import { holds, methodCalls, shapesOf } from './shapes.js';
+import { holds, literalsBehind, methodCalls, shapesOf } from './shapes.js';
 import { calleesOf } from './types.js';
 
 const publishCallsIn = perProject((project): Call[] =>
@@ -26,10 +27,7 @@ const publishCallsIn = perProject((project): Call[] =>
 
 /** The object literals that are published to in place of a bus. */
 export const busDoublesIn = perProject(
-  (project) =>
-    new Set(
-      publishCallsIn(project).flatMap((call) => project.flow.written(receiverOf(call) ?? call, 'ObjectExpression')),
-    ),
+  (project) => new Set(publishCallsIn(project).flatMap((call) => literalsBehind(receiverOf(call)))),
 );
 
 /** The parameters at which the repository's code receives events from a bus, or stands in for one. */
@@ -37,10 +35,10 @@ export const listenerParameters = perProject((project): Node[] => {
   const listeners = project.moving
     .flatMap((file) => methodCalls(file, [BUS], 'on', 'once'))
     .flatMap(({ arguments: [name, listener] }) =>
-      stringOf(name) === 'event' && listener ? project.flow.functions(listener) : [],
+      stringOf(name) === 'event' && listener ? functionsOf(listener) : [],
     );
-  const publishers = implementersOf(project, BUS).flatMap(({ node }) => methodOf(node, 'publish') ?? []);
-  const doubles = publishCallsIn(project).flatMap(({ callee }) => project.flow.functions(callee));
+  const publishers = methodsOf(project, BUS, 'publish');
+  const doubles = publishCallsIn(project).flatMap(({ callee }) => functionsOf(callee));
   return unique([...listeners, ...publishers, ...doubles])
     .flatMap((fn) => parametersOf(fn)[0] ?? [])
     .filter((node) => is(node, 'Identifier', 'ObjectPattern'));
@@ -49,7 +47,7 @@ export const listenerParameters = perProject((project): Node[] => {
 /** The `execute` of every executor in the repository. */
 export const executeMethodsIn = perProject((project): FunctionNode[] =>
   unique([
-    ...implementersOf(project, 'AgentExecutor').flatMap(({ node }) => methodOf(node, 'execute') ?? []),
+    ...methodsOf(project, 'AgentExecutor', 'execute'),
     ...project.moving.flatMap((file) => file.find(...FUNCTIONS)).filter((fn) => executorMethodName(fn) === 'execute'),
   ]),
 );
@@ -67,13 +65,11 @@ const MAX_DEPTH = 4;
 /** What a piece of code publishes, itself or through the repository's functions, in the order in which it is written. */
 export function publicationsIn(root: Node, depth = 0): Publication[] {
   return within(root, ...CALLS).flatMap((site): Publication[] => {
-    if (calleeName(site) === 'publish' && holds(receiverOf(site), BUS))
+    if (holds(receiverIfCalled(site, /^publish$/), BUS))
       return [{ site, call: site, shapes: site.arguments[0] ? shapesOf(site.arguments[0]) : [] }];
     const callees = depth < MAX_DEPTH ? calleesOf(site.callee).filter(isFunction) : [];
     return callees
-      .filter(
-        (fn) => fileOf(fn).project.files.includes(fileOf(fn)) && !(fileOf(fn) === fileOf(site) && contains(fn, site)),
-      )
+      .filter((fn) => fileOf(fn).project.files.includes(fileOf(fn)) && !isInside(site, [fn]))
       .flatMap((fn) => publishedBy(fn, depth + 1))
       .map((found) => ({ ...found, site }));
   });
@@ -89,3 +85,8 @@ function publishedBy(fn: FunctionNode, depth: number): Publication[] {
   }
   return published.get(fn) ?? [];
 }
+
+export const publishes =
+  (...shapes: Shape[]) =>
+  (found: Publication): boolean =>
+    shapes.includes(found.shapes.join());

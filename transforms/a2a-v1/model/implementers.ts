@@ -1,11 +1,20 @@
 import type * as t from '@babel/types';
-import { typeValues } from '../../kit/flow/types.js';
-import type { Project } from '../../kit/project.js';
-import { fileOf, perProject } from '../../kit/source-file.js';
-import { CLASSES, type FunctionNode, is, isClass, isFunction, keyOf, type Node, valueAt } from '../../kit/syntax.js';
+import { functionsOf } from '../../kit/js/analysis/origins.js';
+import type { Project } from '../../kit/js/project/project.js';
+import {
+  CLASSES,
+  type FunctionNode,
+  is,
+  isClass,
+  isFunction,
+  keyOf,
+  type Node,
+  valueAt,
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
 import { HANDLER_PARTS, looksLikeExecutor } from './library.js';
 import { BUS, HANDLER, isData, type Shape } from './schema.js';
-import { callsOfExport, shapesOfValue } from './shapes.js';
+import { callsOfExport, shapesOfType, shapesOfValue } from './shapes.js';
 import { expectedAt } from './types.js';
 
 /** A class or an object of the repository's that the SDK calls. */
@@ -36,11 +45,7 @@ export const implementersIn = perProject((project): Implementer[] => {
   for (const file of project.files) {
     for (const node of file.find(...CLASSES)) {
       add(node, shapesOfValue(project, flow.values.instance(node)), true);
-      const promised = (node.implements ?? []).flatMap((type) => typeValues(flow, type));
-      add(
-        node,
-        promised.flatMap((value) => shapesOfValue(project, value)),
-      );
+      add(node, (node.implements ?? []).flatMap(shapesOfType));
     }
     for (const node of file.find(...CLASSES, 'ObjectExpression'))
       if (looksLikeExecutor(isClass(node) ? node.body : node)) add(node, ['AgentExecutor']);
@@ -63,6 +68,10 @@ export const implementersIn = perProject((project): Implementer[] => {
 export const implementersOf = (project: Project, shape: Shape): Implementer[] =>
   implementersIn(project).filter((implementer) => implementer.shape === shape);
 
+/** The repository's own functions for these methods of one of the SDK's interfaces. */
+export const methodsOf = (project: Project, shape: Shape, ...names: string[]): FunctionNode[] =>
+  implementersOf(project, shape).flatMap(({ node }) => names.flatMap((name) => methodOf(node, name) ?? []));
+
 const hasMethods = (object: t.ObjectExpression): boolean =>
   object.properties.some((property) => TELLING_METHOD.test(keyOf(property) ?? ''));
 
@@ -77,5 +86,5 @@ export function methodOf(node: Implementer['node'], name: string): FunctionNode 
     return base && base !== node ? methodOf(base, name) : undefined;
   }
   const value = is(member, 'ObjectProperty', 'ClassProperty') ? member.value : undefined;
-  return value ? fileOf(value).project.flow.functions(value)[0] : undefined;
+  return value ? functionsOf(value)[0] : undefined;
 }

@@ -1,8 +1,19 @@
-import type { External, Handoff, Library } from '../../kit/flow/values.js';
-import { fileOf } from '../../kit/source-file.js';
-import { childrenOf, type FunctionNode, is, keyOf, type Node, parentOf, stringOf } from '../../kit/syntax.js';
+import type { External, Handoff, Library } from '../../kit/js/analysis/flow/values.js';
+import { childrenOf, type FunctionNode, is, keyOf, type Node, parentOf, stringOf } from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { SDK_SPECIFIER, SERVER } from '../targets.js';
-import { BUS, EVENTS, fieldOf, HANDLER, itemsOf, type Shape, shapesNamed, signatureOf, unique } from './schema.js';
+import {
+  BUS,
+  EVENTS,
+  fieldOf,
+  HANDLER,
+  hasMethods,
+  itemsOf,
+  type Shape,
+  shapesNamed,
+  signatureOf,
+  unique,
+} from './schema.js';
 
 export const A2A = 'a2a';
 
@@ -35,7 +46,7 @@ function canonical(path: string): string {
 }
 
 /** The shapes that several steps, such as `.history[].role`, lead to. */
-export const walk = (from: readonly Shape[], steps: string): Shape[] => [
+export const shapesAfter = (from: readonly Shape[], steps: string): Shape[] => [
   ...(steps.match(/\[\]|\.\w+(\(\))?/g) ?? []).reduce(stepFrom, from),
 ];
 
@@ -90,7 +101,7 @@ export const a2aLibrary: Library = {
   name: A2A,
   specifiers: SDK_SPECIFIER,
   canonical,
-  followsData: true,
+  isObject: (path) => shapesInPath(path).some(hasMethods),
   takesCallbacks: /^(on|once)$/,
   callsBack: /^DefaultRequestHandler$|\}\.(on|once)$/,
   callsMethods: /^(execute|cancelTask|save|load|send)$/,

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
-import type { Value } from '../../kit/flow/values.js';
-import { isTestFile } from '../../kit/packages.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import type { Value } from '../../kit/js/analysis/flow/values.js';
+import { isInTest, writtenNodeOf } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
 import {
   type Call,
   calleeName,
@@ -16,29 +16,30 @@ import {
   stringOf,
   valueAt,
   within,
-} from '../../kit/syntax.js';
-import { claim } from './claims.js';
-import { gapsIn } from './gaps.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { markAsSdkValue } from './mark-literals.js';
 import { fieldOf, isData, itemsOf, OTHER, type Shape, shapeOfKind, unique } from './schema.js';
-import { borrowedIn, claimOf, shapesOfValue } from './shapes.js';
-import { describe } from './types.js';
+import { programJsonIn, sdkLiteralOf, shapesOfValue } from './shapes.js';
+import { describeType } from './types.js';
+import { unfollowedIn } from './unfollowed-values.js';
 
 // The test runner's types are not read, so a mock's results are typed here, from the function that it stands in for.
 
 /** The type of the function behind `vi.mocked(f)`, `vi.spyOn(object, 'f')`, or a name declared as `Mock<F>`. */
 function mockedType(mock: Node): TS.Type | undefined {
-  const { oracle } = fileOf(mock).project;
-  const { ts, checker } = oracle.load();
+  const { typeChecker } = fileOf(mock).project;
+  const { ts, checker } = typeChecker.load();
   if (isCall(mock)) {
     const [subject, key] = mock.arguments;
     const [name, receiver] = [calleeName(mock), receiverOf(mock)];
     if (name !== 'mocked' && name !== 'spyOn')
       return receiver && name?.startsWith('mock') ? mockedType(receiver) : undefined;
-    const type = subject && oracle.typeOf(subject);
+    const type = subject && typeChecker.typeOf(subject);
     const method = name === 'spyOn' ? type?.getProperty(stringOf(key) ?? '') : undefined;
     return method ? checker.getTypeOfSymbol(method) : type;
   }
-  const node = oracle.nodeOf(mock);
+  const node = typeChecker.nodeOf(mock);
   const declaration = node && checker.getSymbolAtLocation(node)?.valueDeclaration;
   const declared =
     declaration &&
@@ -49,25 +50,25 @@ function mockedType(mock: Node): TS.Type | undefined {
   return argument && checker.getTypeFromTypeNode(argument);
 }
 
-/** Claims what a test has a mock of one of the repository's own functions return or yield. */
-export function claimMocked(call: Call): void {
+/** Marks what a test has a mock of one of the repository's own functions return or yield. */
+export function markMockResults(call: Call): void {
   const [name = '', mock, [given]] = [calleeName(call), receiverOf(call), call.arguments];
   if (!mock || !given || !/^mock(Implementation|ReturnValue|ResolvedValue)(Once)?$/.test(name)) return;
   const { project } = fileOf(call);
   const [signature] = mockedType(mock)?.getCallSignatures() ?? [];
   const source = signature?.declaration?.getSourceFile();
-  if (!signature || !source || project.oracle.pathOf(source) === undefined) return;
-  const { shapes } = describe(project, signature.getReturnType());
-  if (!name.startsWith('mockImplementation')) return claim(given, shapes);
+  if (!signature || !source || project.typeChecker.pathOf(source) === undefined) return;
+  const { shapes } = describeType(project, signature.getReturnType());
+  if (!name.startsWith('mockImplementation')) return markAsSdkValue(given, shapes);
   for (const fn of project.flow.functions(given)) {
-    for (const result of returnsOf(fn)) claim(result, shapes);
+    for (const result of returnsOf(fn)) markAsSdkValue(result, shapes);
     for (const { argument, delegate } of within(fn, 'YieldExpression'))
-      claim(argument, delegate ? shapes : itemsOf(shapes));
+      markAsSdkValue(argument, delegate ? shapes : itemsOf(shapes));
   }
 }
 
-/** Claims what a test in plain JavaScript passes where the program itself passes only the SDK's values. */
-export function claimDoubles(file: SourceFile): void {
+/** Marks what a test in plain JavaScript passes where the program itself passes only the SDK's values. */
+export function markTestDoubles(file: SourceFile): void {
   const { project } = file;
   const parameters = file.typed || isTestFile(file.path) ? [] : file.find(...FUNCTIONS).flatMap(parametersOf);
   for (const parameter of parameters) {
@@ -76,10 +77,10 @@ export function claimDoubles(file: SourceFile): void {
     if (shapes.length === 0 || shapes.includes(OTHER)) continue;
     const doubles = (from: readonly Value[], wanted: readonly Shape[]): void => {
       for (const value of from) {
-        const node = value.kind === 'written' ? value.node : undefined;
-        if (!node || fileOf(node).typed || !isTestFile(fileOf(node).path) || !resembles(node, wanted)) continue;
+        const node = writtenNodeOf(value);
+        if (!node || fileOf(node).typed || !isInTest(node) || !resembles(node, wanted)) continue;
         for (const { value: held } of within(node, 'ObjectProperty')) setAsideProgramData(held, wanted);
-        claim(node, wanted);
+        markAsSdkValue(node, wanted);
       }
     };
     doubles(values, shapes);
@@ -100,15 +101,10 @@ function setAsideProgramData(node: Node, [shape = '']: readonly Shape[]): void {
   const { project } = fileOf(node);
   const values = project.flow.sources(node);
   for (const value of [...values, ...project.flow.elements(values)]) {
-    const literal = value.kind === 'written' ? value.node : undefined;
-    if (
-      !literal ||
-      !shapeOfKind(stringOf(valueAt(literal, 'kind'))) ||
-      claimOf(literal) ||
-      isTestFile(fileOf(literal).path)
-    )
-      continue;
-    borrowedIn(project).add(literal);
-    gapsIn(project).set(node, { gap: 'borrowed', shape });
+    const literal = writtenNodeOf(value);
+    if (!literal || !shapeOfKind(stringOf(valueAt(literal, 'kind')))) continue;
+    if (sdkLiteralOf(literal) || isInTest(literal)) continue;
+    programJsonIn(project).add(literal);
+    unfollowedIn(project).set(node, { cause: 'borrowed', shape });
   }
 }

@@ -12,6 +12,9 @@ export const ARTIFACT_UPDATE = 'TaskArtifactUpdateEvent';
 export const EVENTS = ['Message', 'Task', STATUS_UPDATE, ARTIFACT_UPDATE];
 export const CLIENTS = ['Client', 'A2AClient'];
 export const HANDLER = 'A2ARequestHandler';
+/** What has the protocol's methods: a client, or a server's request handler. */
+export const ENDPOINTS = [...CLIENTS, HANDLER];
+export const CARD = ['AgentCard'];
 export const BUS = 'ExecutionEventBus';
 
 /** The `type` that tells each security scheme apart. */
@@ -23,7 +26,21 @@ export const SCHEME_TYPES: Readonly<Record<Shape, string>> = {
   MutualTLSSecurityScheme: 'mutualTLS',
 };
 
-/** The `$case` that does so in 1.x. */
+export const SCHEMES = Object.keys(SCHEME_TYPES);
+
+/** Their fields, beside `type`. */
+export const SCHEME_FIELDS = [
+  'in',
+  'name',
+  'scheme',
+  'bearerFormat',
+  'description',
+  'flows',
+  'openIdConnectUrl',
+  'oauth2MetadataUrl',
+];
+
+/** The `$case` that tells them apart in 1.x. */
 export const SCHEME_CASES: Readonly<Record<Shape, string>> = {
   APIKeySecurityScheme: 'apiKeySecurityScheme',
   HTTPAuthSecurityScheme: 'httpAuthSecurityScheme',
@@ -51,7 +68,7 @@ const ALIASES: Readonly<Record<string, readonly Shape[]>> = {
   Event: EVENTS,
   AgentExecutionEvent: EVENTS,
   Result: ['Message', 'Task'],
-  SecurityScheme: Object.keys(SCHEME_TYPES),
+  SecurityScheme: SCHEMES,
   FileWithBytes: ['File'],
   FileWithUri: ['File'],
   DefaultRequestHandler: [HANDLER],
@@ -187,10 +204,13 @@ export function shapesNamed(name: string): Shape[] {
   const [, plain = '', suffix = ''] = /^(.*?)\d?((?:\[\]|~)*)$/.exec(name) ?? [];
   const known =
     Object.hasOwn(FIELDS, plain) || Object.hasOwn(METHODS, plain) || /^(Role|TaskState|Security)$/.test(plain);
-  return (at(ALIASES, plain) ?? (known ? [plain] : [])).map((shape) => shape + suffix);
+  return (entryOf(ALIASES, plain) ?? (known ? [plain] : [])).map((shape) => shape + suffix);
 }
 
-export function at<Item>(table: Readonly<Record<string, Item>> | undefined, key: string | undefined): Item | undefined {
+export function entryOf<Item>(
+  table: Readonly<Record<string, Item>> | undefined,
+  key: string | undefined,
+): Item | undefined {
   return table && key !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
@@ -199,16 +219,19 @@ export const unique = <Item>(items: readonly Item[]): Item[] => [...new Set(item
 /** Whether a shape is plain data, or a list of it, rather than an object with methods. */
 export const isData = (shape: Shape): boolean => Object.hasOwn(FIELDS, shape.replace(/(\[\])+$/, ''));
 
+/** Whether a shape is one of the SDK's classes, such as a client or a bus. */
+export const hasMethods = (shape: Shape): boolean => Object.hasOwn(METHODS, shape);
+
 /** Whether any shape has a field of this name that holds another. */
 export const mayHoldData = (key: string | undefined): boolean =>
-  Object.values(FIELDS).some((fields) => at(fields, key));
+  Object.values(FIELDS).some((fields) => entryOf(fields, key));
 
 export const itemsOf = (shapes: readonly Shape[]): Shape[] =>
   shapes.flatMap((shape) => (shape.endsWith('[]') ? [shape.slice(0, -2)] : []));
 
 export function fieldOf(shapes: readonly Shape[], key: string): Shape[] {
   const one = (shape: Shape): Shape[] =>
-    shape.endsWith('~') && key === 'result' ? [shape.slice(0, -1)] : shapesNamed(at(FIELDS[shape], key) ?? '');
+    shape.endsWith('~') && key === 'result' ? [shape.slice(0, -1)] : shapesNamed(entryOf(FIELDS[shape], key) ?? '');
   return unique(shapes.flatMap(one));
 }
 
@@ -218,8 +241,16 @@ export interface Signature {
 }
 
 export function signatureOf(owner: Shape, method: string | undefined): Signature | undefined {
-  const [takes, gives] = at(METHODS[owner], method)?.split(' -> ') ?? [];
+  const [takes, gives] = entryOf(METHODS[owner], method)?.split(' -> ') ?? [];
   return takes === undefined
     ? undefined
     : { takes: takes.split(',').map(shapesNamed), gives: shapesNamed(gives ?? '') };
 }
+
+/** What 1.x calls each event, in a stream's `$case` and on the bus. */
+export const EVENT_CASES: Readonly<Record<string, string>> = {
+  Message: 'message',
+  Task: 'task',
+  [STATUS_UPDATE]: 'statusUpdate',
+  [ARTIFACT_UPDATE]: 'artifactUpdate',
+};

@@ -1,12 +1,12 @@
-import { basesOf } from '../../kit/flow/members.js';
-import { CROWD, type Value } from '../../kit/flow/values.js';
-import { isTestFile } from '../../kit/packages.js';
-import type { Project } from '../../kit/project.js';
-import { declarationOf } from '../../kit/scope.js';
-import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
+import type * as t from '@babel/types';
+import { basesOf } from '../../kit/js/analysis/flow/members.js';
+import { typeValues } from '../../kit/js/analysis/flow/types.js';
+import { TOO_MIXED, type Value } from '../../kit/js/analysis/flow/values.js';
+import { isInTest } from '../../kit/js/analysis/origins.js';
+import type { Project } from '../../kit/js/project/project.js';
 import {
-  CALLS,
   type Call,
+  CLASSES,
   calleeName,
   is,
   isMember,
@@ -16,56 +16,58 @@ import {
   parentOf,
   receiverOf,
   unwrap,
-} from '../../kit/syntax.js';
-import { peekedAt } from './casts.js';
-import { A2A, shapesInPath, walk } from './library.js';
+} from '../../kit/js/syntax/nodes.js';
+import { declarationOf } from '../../kit/js/syntax/scope.js';
+import { fileOf, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { declarerOfName } from '../../kit/js/syntax/variables.js';
+import { partBehindCast } from './casts.js';
+import { A2A, shapesAfter, shapesInPath } from './library.js';
 import { fieldOf, isData, itemsOf, OTHER, type Shape, unique } from './schema.js';
 import { typeAt } from './types.js';
 
 // The questions that rules ask about SDK values. All go by type or by flow: a look-alike is never a hit.
 
-export interface Claim {
+export interface SdkLiteral {
   readonly shape: Shape;
   /** It is spread into another object or only matched against, so it need not have every field. */
   readonly fragment: boolean;
 }
 
-/** The object literals that are SDK values. `claims.ts` fills this before any rule runs. */
-export const claimsIn = perProject(() => new Map<Node, Claim>());
+/** The object literals that are SDK values. `mark-literals.ts` fills this before any rule runs. */
+export const sdkLiteralsIn = perProject(() => new Map<Node, SdkLiteral>());
 
 /** The `JSON.parse` calls with which a store reads its tasks. */
 export const storedTasksIn = perProject(() => new Set<Node>());
 
-/** The literals of the program's own that only a test mixes with SDK values. They are never claimed. */
-export const borrowedIn = perProject(() => new Set<Node>());
+/** The literals of the program's own that only a test mixes with SDK values. They are never marked. */
+export const programJsonIn = perProject(() => new Set<Node>());
 
-export const claimOf = (node: Node | undefined): Claim | undefined => node && claimsIn(fileOf(node).project).get(node);
+export const sdkLiteralOf = (node: Node | undefined): SdkLiteral | undefined =>
+  node && sdkLiteralsIn(fileOf(node).project).get(node);
 
 /** The 0.3 shapes that an expression or a pattern may hold, with `OTHER` among them if it may hold anything else too. */
 export function shapesOf(node: Node): Shape[] {
-  const claim = claimOf(node);
-  if (claim) return [claim.shape];
-  const { shapes, literals, own, loose, unresolved, generic } = typeAt(peekedAt(node) ?? node);
-  const checked = [...shapes, ...literals.map((literal) => claimOf(literal)?.shape ?? OTHER), ...own.map(() => OTHER)];
+  const known = sdkLiteralOf(node);
+  if (known) return [known.shape];
+  const { shapes, literals, own, loose, unresolved, generic } = typeAt(partBehindCast(node) ?? node);
+  const checked = [
+    ...shapes,
+    ...literals.map((literal) => sdkLiteralOf(literal)?.shape ?? OTHER),
+    ...own.map(() => OTHER),
+  ];
   if (checked.some((shape) => shape !== OTHER)) return unique(checked);
-  if (
-    fileOf(node).typed &&
-    literals.length > 0 &&
-    own.length === 0 &&
-    literals.every((literal) => is(literal, 'ObjectExpression') && literal.properties.length > 0)
-  )
-    return [];
+  const { typed } = fileOf(node);
+  const isFilled = (literal: Node): boolean => is(literal, 'ObjectExpression') && literal.properties.length > 0;
+  if (typed && literals.length > 0 && own.length === 0 && literals.every(isFilled)) return [];
   const followed = followedShapes(node);
   // Code that gives an SDK value a type of its own would not compile once rewritten.
-  const retyped =
-    fileOf(node).typed && !loose && !unresolved && !generic && literals.length === 0 && followed.some(isData);
+  const retyped = typed && !loose && !unresolved && !generic && literals.length === 0 && followed.some(isData);
   return retyped ? unique([...followed, OTHER]) : followed;
 }
 
 /** The shapes that flow into an expression, whatever its type says. */
 function followedShapes(node: Node): Shape[] {
-  const { project } = fileOf(node);
-  const followed = unique(project.flow.sources(node).flatMap((value) => shapesOfValue(project, value)));
+  const followed = shapesOfSources(node);
   if (followed.some((shape) => shape !== OTHER)) return followed;
   const inner = unwrap(node);
   if (!isMember(inner)) return [];
@@ -89,22 +91,18 @@ export function isForeignType(value: Value): boolean {
 export function shapesOfValue(project: Project, value: Value): Shape[] {
   if (value.kind === 'external' && value.library === A2A) return shapesInPath(value.path);
   if (value.kind === 'external') {
-    const stored = value.origin && storedTasksIn(project).has(value.origin);
-    return stored
-      ? walk(['Task'], value.path.replace('JSON.parse()', ''))
-      : PARSED.test(value.path) || isForeignType(value)
-        ? [OTHER]
-        : [];
+    if (value.origin && storedTasksIn(project).has(value.origin))
+      return shapesAfter(['Task'], value.path.replace('JSON.parse()', ''));
+    return PARSED.test(value.path) || isForeignType(value) ? [OTHER] : [];
   }
-  if (value === CROWD) return [OTHER];
+  if (value === TOO_MIXED) return [OTHER];
   if (value.kind === 'instance')
     return basesOf(project.flow, value.node).flatMap((base) =>
       base.kind === 'external' ? shapesOfValue(project, base) : [],
     );
   if (value.kind !== 'written' || !is(value.node, 'ObjectExpression')) return [];
-  const isDouble =
-    isTestFile(fileOf(value.node).path) || borrowedIn(project).has(value.node) || value.node.properties.length === 0;
-  return [claimOf(value.node)?.shape ?? (isDouble ? [] : OTHER)].flat();
+  const isDouble = isInTest(value.node) || programJsonIn(project).has(value.node) || value.node.properties.length === 0;
+  return [sdkLiteralOf(value.node)?.shape ?? (isDouble ? [] : OTHER)].flat();
 }
 
 export const holds = (node: Node | undefined, ...shapes: Shape[]): boolean =>
@@ -135,11 +133,11 @@ export function exportNameOf(node: Node): string | undefined {
 
 /** Calls of, and `new` on, these SDK exports. */
 export const callsOfExport = (file: SourceFile, ...names: string[]): Call[] =>
-  file.find(...CALLS).filter(({ callee }) => !is(callee, 'Super') && names.includes(exportNameOf(callee) ?? ''));
+  file.calls.filter(({ callee }) => !is(callee, 'Super') && names.includes(exportNameOf(callee) ?? ''));
 
 /** Calls of these methods on a value of one of these shapes. */
 export const methodCalls = (file: SourceFile, owners: readonly Shape[], ...methods: string[]): Call[] =>
-  file.find(...CALLS).filter((call) => methods.includes(calleeName(call) ?? '') && holds(receiverOf(call), ...owners));
+  file.calls.filter((call) => methods.includes(calleeName(call) ?? '') && holds(receiverOf(call), ...owners));
 
 export interface Field {
   readonly owners: readonly Shape[];
@@ -148,10 +146,44 @@ export interface Field {
 
 /** The field that an expression reads: directly, or as a name that was destructured from it. */
 export function fieldRead(node: Node, keys: RegExp): Field | undefined {
-  const declaration = is(node, 'Identifier') ? declarationOf(node) : undefined;
-  const parent = declaration && parentOf(declaration);
+  const parent = declarerOfName(node);
   const property = is(parent, 'AssignmentPattern') ? parentOf(parent) : parent;
-  const owner = isMember(node) ? node.object : is(property, 'ObjectProperty') ? parentOf(property) : undefined;
-  const key = keyOf(isMember(node) ? node : property) ?? '';
+  const pattern = is(property, 'ObjectProperty') ? parentOf(property) : undefined;
+  const [owner, key = ''] = isMember(node) ? [node.object, keyOf(node)] : [pattern, keyOf(property)];
   return owner && keys.test(key) ? { owners: shapesOf(owner), key } : undefined;
+}
+
+/** The object literals of a file that are SDK values of these shapes. */
+export const literalsOf = (file: SourceFile, ...shapes: Shape[]): t.ObjectExpression[] =>
+  file.find('ObjectExpression').filter((literal) => shapes.includes(literalShapeOf(literal)));
+
+/** Calls of an SDK class's constructor, those by `super` last. */
+export const constructorCallsOf = (file: SourceFile, name: string): Call[] => [
+  ...callsOfExport(file, name),
+  ...file.find('CallExpression').filter(({ callee }) => is(callee, 'Super') && exportNameOf(callee) === name),
+];
+
+/** The places where an SDK class is named after `extends`. */
+export const extensionsOf = (file: SourceFile, name: string): Node[] =>
+  file
+    .find(...CLASSES)
+    .flatMap(({ superClass }) => (superClass && exportNameOf(superClass) === name ? superClass : []));
+
+/** The object literals that flow into an expression. */
+export const literalsBehind = (node: Node | undefined): t.ObjectExpression[] =>
+  node ? fileOf(node).project.flow.written(node, 'ObjectExpression') : [];
+
+/** The shapes of the values that flow into an expression. */
+export function shapesOfSources(node: Node): Shape[] {
+  const { project } = fileOf(node);
+  return unique(project.flow.sources(node).flatMap((value) => shapesOfValue(project, value)));
+}
+
+/** The shape of an object literal that is an SDK value, or `''`. */
+export const literalShapeOf = (node: Node | undefined): Shape => sdkLiteralOf(node)?.shape ?? '';
+
+export function shapesOfType(type: Node | undefined): Shape[] {
+  if (!type) return [];
+  const { project } = fileOf(type);
+  return typeValues(project.flow, type).flatMap((value) => shapesOfValue(project, value));
 }

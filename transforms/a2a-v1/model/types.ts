@@ -1,10 +1,10 @@
 import type TS from 'typescript';
 import { endOf, startOf } from '../../kit/edits.js';
-import type { Project } from '../../kit/project.js';
-import { fileOf, perFile, perProject } from '../../kit/source-file.js';
-import { append, FUNCTIONS, is, isCall, type Node, parentOf } from '../../kit/syntax.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { append, FUNCTIONS, is, isCall, type Node, parentOf } from '../../kit/js/syntax/nodes.js';
+import { fileOf, perFile, perProject } from '../../kit/js/syntax/source-file.js';
 import { SDK } from '../targets.js';
-import { narrowedBy } from './narrowing.js';
+import { narrowedBy } from './kind-types.js';
 import { isData, type Shape, shapesNamed, unique } from './schema.js';
 
 // What the checker says, against the 0.3 declarations.
@@ -35,11 +35,11 @@ const MAX_DEPTH = 3;
 
 /** The `Partial`, `Pick` or the like that made a type, and what from. An alias of the repository's own hides both. */
 function utilityOf(
-  { oracle }: Project,
+  { typeChecker }: Project,
   { aliasSymbol, aliasTypeArguments }: TS.Type,
 ): [name: string, subject?: TS.Type] {
   if (UTILITY.test(aliasSymbol?.name ?? '')) return [aliasSymbol?.name ?? '', aliasTypeArguments?.[0]];
-  const { ts, checker } = oracle.load();
+  const { ts, checker } = typeChecker.load();
   const alias = aliasSymbol?.declarations?.[0];
   const written =
     alias && ts.isTypeAliasDeclaration(alias) && ts.isTypeReferenceNode(alias.type) ? alias.type : undefined;
@@ -49,11 +49,11 @@ function utilityOf(
 
 const described = perProject(() => new Map<TS.Type | undefined, Typed>());
 
-export function describe(project: Project, whole: TS.Type | undefined): Typed {
+export function describeType(project: Project, whole: TS.Type | undefined): Typed {
   const known = described(project).get(whole);
   if (known) return known;
-  const { oracle } = project;
-  const { ts, checker } = oracle.load();
+  const { typeChecker } = project;
+  const { ts, checker } = typeChecker.load();
   const [shapes, literals, own]: [Shape[], Node[], TS.Type[]] = [[], [], []];
 
   let [partial, record] = [false, false];
@@ -64,7 +64,7 @@ export function describe(project: Project, whole: TS.Type | undefined): Typed {
     if (!type || depth > MAX_DEPTH) return;
     if (type.isUnion()) return type.types.forEach((member) => void visit(member, suffix, depth));
     if (type.isIntersection()) {
-      const members = type.types.filter((member) => describe(project, member).shapes.length > 0);
+      const members = type.types.filter((member) => describeType(project, member).shapes.length > 0);
       return (members.length > 0 ? members : type.types).forEach((member) => void visit(member, suffix, depth));
     }
     if (!(type.flags & ts.TypeFlags.Object)) return;
@@ -85,7 +85,7 @@ export function describe(project: Project, whole: TS.Type | undefined): Typed {
     const item = STREAM.test(symbol?.name ?? '') ? argument : (type.getNumberIndexType() ?? type.getStringIndexType());
     record ||= item !== undefined && (item === checker.getAnyType() || item === checker.getUnknownType());
     if (item) return visit(item, `${suffix}[]`, depth + 1);
-    if (oracle.declares(SDK, symbol)) {
+    if (typeChecker.declares(SDK, symbol)) {
       // A class's own type, as against its instances', has a prototype.
       if (!type.getProperty('prototype')) shapes.push(...shapesNamed(symbol.name + suffix));
       return;
@@ -96,36 +96,27 @@ export function describe(project: Project, whole: TS.Type | undefined): Typed {
     const declared = symbol && checker.getDeclaredTypeOfSymbol(symbol);
     const bases =
       declared?.isClassOrInterface() && !type.getProperty('prototype') ? checker.getBaseTypes(declared) : [];
-    const inherited = bases.flatMap((base) => describe(project, base).shapes);
+    const inherited = bases.flatMap((base) => describeType(project, base).shapes);
     if (inherited.length > 0) shapes.push(...inherited.map((shape) => shape + suffix));
-    else if (declaration && oracle.pathOf(declaration.getSourceFile()) && type.getCallSignatures().length === 0)
+    else if (declaration && typeChecker.pathOf(declaration.getSourceFile()) && type.getCallSignatures().length === 0)
       own.push(type);
   };
   if (whole) visit(whole, '', 0);
   const vague = !whole || (whole.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) !== 0;
   const loose = whole === checker.getAnyType() || whole === checker.getUnknownType();
   const generic = whole?.isTypeParameter() === true && !whole.getConstraint();
-  const typed = {
-    generic,
-    shapes: unique(shapes),
-    literals,
-    own,
-    partial,
-    keys,
-    record,
-    loose,
-    unresolved: vague && !loose,
-  };
+  const unresolved = vague && !loose;
+  const typed = { generic, shapes: unique(shapes), literals, own, partial, keys, record, loose, unresolved };
   described(project).set(whole, typed);
   return typed;
 }
 
 /** The SDK data that the fields of the repository's own types hold, a few levels down. */
 export function shapesInside(project: Project, { own }: Typed, depth = 0): Shape[] {
-  const { checker } = project.oracle.load();
+  const { checker } = project.typeChecker.load();
   const fields = own
     .flatMap((type) => type.getProperties())
-    .map((field) => describe(project, checker.getTypeOfSymbol(field)));
+    .map((field) => describeType(project, checker.getTypeOfSymbol(field)));
   const direct = fields.flatMap(({ shapes }) => shapes).filter(isData);
   return direct.length > 0 || depth === 1
     ? unique(direct)
@@ -140,7 +131,7 @@ const nodesByEnd = perFile((file) => {
 
 /** Our node for a literal or a function of the checker's. An `export` before a function is part of it there. */
 function writtenAt(project: Project, declaration: TS.Node): Node | undefined {
-  const path = project.oracle.pathOf(declaration.getSourceFile());
+  const path = project.typeChecker.pathOf(declaration.getSourceFile());
   const file = path === undefined ? undefined : project.file(path);
   return (
     file &&
@@ -153,27 +144,29 @@ function writtenAt(project: Project, declaration: TS.Node): Node | undefined {
 const types = new WeakMap<Node, TS.Type | undefined>();
 
 export function rawType(node: Node): TS.Type | undefined {
-  if (!types.has(node)) types.set(node, fileOf(node).project.oracle.typeOf(node));
+  if (!types.has(node)) types.set(node, fileOf(node).project.typeChecker.typeOf(node));
   return types.get(node);
 }
 
-export const typeAt = (node: Node): Typed => describe(fileOf(node).project, rawType(node));
+export const typeAt = (node: Node): Typed => describeType(fileOf(node).project, rawType(node));
 
 /** The type that the place where an expression stands asks for. */
-export function expectedAt(node: Node): Typed {
-  const { project } = fileOf(node);
-  const { ts, checker } = project.oracle.load();
-  const found = project.oracle.nodeOf(node);
-  return describe(project, found && ts.isExpression(found) ? checker.getContextualType(found) : undefined);
+export const expectedAt = (node: Node): Typed => describeType(fileOf(node).project, contextualType(node));
+
+export function contextualType(node: Node): TS.Type | undefined {
+  const { typeChecker } = fileOf(node).project;
+  const { ts, checker } = typeChecker.load();
+  const found = typeChecker.nodeOf(node);
+  return found && ts.isExpression(found) ? checker.getContextualType(found) : undefined;
 }
 
 /** The type that a name or a member was declared with, before any narrowing. */
 export function declaredAt(node: Node): Typed {
   const { project } = fileOf(node);
-  const { checker } = project.oracle.load();
-  const found = project.oracle.nodeOf(node);
+  const { checker } = project.typeChecker.load();
+  const found = project.typeChecker.nodeOf(node);
   const symbol = found && checker.getSymbolAtLocation(found);
-  if (symbol) return describe(project, checker.getTypeOfSymbol(symbol));
+  if (symbol) return describeType(project, checker.getTypeOfSymbol(symbol));
   const indexed = is(node, 'MemberExpression', 'OptionalMemberExpression') && node.computed;
   return indexed
     ? { ...typeAt(node), shapes: typeAt(node.object).shapes.map((shape) => shape.replace('[]', '')) }

@@ -1,19 +1,15 @@
 import { type Code, endOf, startOf } from '../../kit/edits.js';
-import { loose } from '../../kit/expressions.js';
-import { defineRule } from '../../kit/rule.js';
-import { declarationOf } from '../../kit/scope.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { receiverIfCalled } from '../../kit/js/syntax/chains.js';
+import { loose } from '../../kit/js/syntax/expressions.js';
 import {
   CALLS,
   type Call,
-  CLASSES,
-  calleeName,
   is,
   isCall,
   isFunction,
   isWritten,
   keyOf,
-  MEMBERS,
   type Member,
   memberOn,
   type Node,
@@ -22,49 +18,19 @@ import {
   unwrap,
   userOf,
   within,
-} from '../../kit/syntax.js';
-import { helper } from '../helpers/helpers.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { declarerOfName } from '../../kit/js/syntax/variables.js';
+import { errorFactoryCallsIn, type Replacement } from '../finders/error-factories.js';
+import { helper, helperCall } from '../helpers/modules.js';
 import { comparedWith } from '../model/conditions.js';
-import { refusesUndefined } from '../model/narrowed.js';
-import { takeReads } from '../model/reads.js';
-import { at, HANDLER } from '../model/schema.js';
-import { callsOfExport, exportNameOf, holds, methodCalls } from '../model/shapes.js';
-import { callCode, sdkName } from '../rewrite.js';
+import { handleReads } from '../model/field-uses.js';
+import { refusesUndefined } from '../model/narrowed-types.js';
+import { entryOf, HANDLER } from '../model/schema.js';
+import { callsOfExport, extensionsOf, holds, methodCalls } from '../model/shapes.js';
+import { replaceCall, sdkName } from '../rewrite/edits.js';
 import { ERRORS } from '../targets.js';
 
-export const errorData = defineRule({
-  id: 'a2a-v1/error-data',
-  title: "An error's `data` does not reach 1.0 callers",
-  why: 'Protocol 1.0 uses `data` for typed error details, and the SDK drops any other. The code and the message still arrive.',
-  before: "throw new A2AError(-32050, 'Over quota', { retryAfter: 30 });",
-  after: "throw createRpcError(-32050, 'Over quota; retry in 30 s');",
-});
-
-interface Replacement {
-  /** A class of `/errors`, or the JSON-RPC code of an error that has none. */
-  readonly with: string | number;
-  /** What 0.3 wrote before the argument, or instead of one. */
-  readonly text?: string;
-}
-
-const FACTORIES: Readonly<Record<string, Replacement>> = {
-  taskNotFound: { with: 'TaskNotFoundError', text: 'Task not found: ' },
-  taskNotCancelable: { with: 'TaskNotCancelableError', text: 'Task not cancelable: ' },
-  unsupportedOperation: { with: 'UnsupportedOperationError', text: 'Unsupported operation: ' },
-  invalidParams: { with: 'RequestMalformedError' },
-  internalError: { with: 'A2AError' },
-  pushNotificationNotSupported: {
-    with: 'PushNotificationNotSupportedError',
-    text: 'Push Notification is not supported',
-  },
-  authenticatedExtendedCardNotConfigured: {
-    with: 'ExtendedAgentCardNotConfiguredError',
-    text: 'Extended card not configured.',
-  },
-  parseError: { with: -32700 },
-  invalidRequest: { with: -32600 },
-  methodNotFound: { with: -32601, text: 'Method not found: ' },
-};
 const CODES: Readonly<Record<string, number>> = { invalidParams: -32602, internalError: -32603 };
 
 function messageCode(file: SourceFile, prefix: string | undefined, value: Node | undefined): Code {
@@ -73,36 +39,31 @@ function messageCode(file: SourceFile, prefix: string | undefined, value: Node |
   return [file.text[startOf(value)] ?? '', prefix, { start: startOf(value) + 1, end: endOf(value) }];
 }
 
-function replaceWithCode(file: SourceFile, call: Call, args: readonly Code[], data: Node | undefined): void {
-  file.replace(
-    call,
-    callCode(file, helper(file, 'createRpcError'), [...args, ...(data ? [data] : [])], call, call.arguments),
-  );
-  if (data)
-    file.followUp(
-      data,
-      'check',
-      'This `data` is not sent to callers on protocol 1.0. Put what they need into the message.',
-      errorData,
-    );
+function replaceWithCode(context: RuleContext, call: Call, args: readonly Code[]): void {
+  replaceCall(context, call, helper(fileOf(call), 'createRpcError'), args);
 }
 
-function rewriteFactory(file: SourceFile, call: Call, name: string, replacement: Replacement): void {
+function rewriteFactory(context: RuleContext, call: Call, name: string, replacement: Replacement): void {
+  const file = fileOf(call);
   const [value, data] = call.arguments;
   const message = messageCode(file, replacement.text, value);
   if (typeof replacement.with === 'number' || data)
-    return replaceWithCode(file, call, [String(at(CODES, name) ?? replacement.with), message], data);
-  file.replace(call, callCode(file, `new ${sdkName(file, ERRORS, replacement.with)}`, [message], call, call.arguments));
+    replaceWithCode(context, call, [
+      String(entryOf(CODES, name) ?? replacement.with),
+      message,
+      ...(data ? [data] : []),
+    ]);
+  else replaceCall(context, call, `new ${sdkName(file, ERRORS, replacement.with)}`, [message]);
 }
 
 const callsServer = (call: Call): boolean => holds(receiverOf(call), HANDLER, 'TaskStore', 'PushNotificationStore');
 
 /** The code that was being run when a name's value was thrown: a `try` block, or the call before a `.catch`. */
 function attemptOf(error: Node): Node | undefined {
-  const holder = is(error, 'Identifier') ? parentOf(declarationOf(error) ?? error) : undefined;
+  const holder = declarerOfName(error);
   const outer = holder && parentOf(holder);
   if (is(holder, 'CatchClause')) return is(outer, 'TryStatement') ? outer.block : undefined;
-  return isFunction(holder) && isCall(outer) && calleeName(outer) === 'catch' ? receiverOf(outer) : undefined;
+  return isFunction(holder) ? receiverIfCalled(outer, /^catch$/) : undefined;
 }
 
 /** A caught value of no known type, from a call of the SDK's server side: all that was awaited, or compared with one of A2A's codes. */
@@ -117,14 +78,14 @@ function isCaughtCode(read: Member): boolean {
 }
 
 /** 0.3 clients put the code into an error's message, and code came to look for it there. */
-function reportMessageTests(file: SourceFile): void {
+function reportMessageTests(context: RuleContext, file: SourceFile): void {
   for (const text of file.find('StringLiteral', 'RegExpLiteral'))
     if (
       /Code: \W*(-32|\\d)|^.JSON-RPC error: /.test(file.textOf(text)) &&
       isCall(userOf(memberOn(text) ?? text)) &&
       !is(userOf(text), 'NewExpression')
     )
-      file.followUp(
+      context.report(
         text,
         'check',
         "A 1.x client's error has only the agent's own text as its message. Test `isJsonRpcError(error) && error.envelopeCode` instead.",
@@ -137,32 +98,26 @@ export const errors = defineRule({
   why: '`A2AError` has no static factories and no `code`, and its constructor takes only a message. Each rewrite keeps the code and the text that callers saw.',
   before: 'throw A2AError.taskNotFound(id);\nif (error.code === -32001) retry();',
   after: 'throw new TaskNotFoundError(`Task not found: ${id}`);\nif (toJsonRpcError(error).code === -32001) retry();',
-  run(file) {
-    for (const call of file.find('CallExpression')) {
-      const name = keyOf(call.callee) ?? '';
-      const replacement = at(FACTORIES, name);
-      if (replacement && exportNameOf(call.callee) === `A2AError.${name}`)
-        rewriteFactory(file, call, name, replacement);
-    }
-    for (const call of callsOfExport(file, 'A2AError'))
-      replaceWithCode(file, call, call.arguments.slice(0, 2), call.arguments[2]);
-    reportMessageTests(file);
+  run(file, context) {
+    for (const { call, name, replacement } of errorFactoryCallsIn(file))
+      rewriteFactory(context, call, name, replacement);
+    for (const call of callsOfExport(file, 'A2AError')) replaceWithCode(context, call, call.arguments.slice(0, 3));
+    reportMessageTests(context, file);
     const converted = (error: Node): Code => [sdkName(file, ERRORS, 'toJsonRpcError'), '(', loose(error), ')'];
-    const caught = file.find(...MEMBERS).filter((member) => keyOf(member) === 'code' && isCaughtCode(member));
-    for (const read of new Set([...takeReads(file, ['A2AError'], 'code'), ...caught]))
-      file.replace(read, [converted(read.object), '.code']);
+    const caught = file.members.filter((member) => keyOf(member) === 'code' && isCaughtCode(member));
+    for (const read of new Set([...handleReads(file, ['A2AError'], 'code'), ...caught]))
+      context.edit(read, [converted(read.object), '.code']);
     for (const call of methodCalls(file, ['A2AError'], 'toJSONRPCError')) {
       const error = receiverOf(call) ?? call;
       // 1.x may give `data` as a list, which a place that is typed for 0.3's errors does not take.
       const isTyped = file.typed && refusesUndefined(call);
-      file.replace(call, isTyped ? [helper(file, 'errorBodyOf'), '(', loose(error), ')'] : converted(error));
+      context.edit(call, isTyped ? helperCall(file, 'errorBodyOf', loose(error)) : converted(error));
     }
-    for (const { superClass } of file.find(...CLASSES))
-      if (superClass && exportNameOf(superClass) === 'A2AError')
-        file.followUp(
-          superClass,
-          'blocker',
-          "`A2AError`'s constructor takes only a message now, and a subclass is sent as -32603. Extend `JsonRpcTransportError` to keep a code of your own.",
-        );
+    for (const superClass of extensionsOf(file, 'A2AError'))
+      context.report(
+        superClass,
+        'blocker',
+        "`A2AError`'s constructor takes only a message now, and a subclass is sent as -32603. Extend `JsonRpcTransportError` to keep a code of your own.",
+      );
   },
 });

@@ -1,55 +1,40 @@
-import { loose } from '../../kit/expressions.js';
-import { removeItems } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import { declarationOf, referencesTo } from '../../kit/scope.js';
-import { fileOf } from '../../kit/source-file.js';
-import { type FunctionNode, is, isFunction, type Node, parametersOf, parentOf, valueAt } from '../../kit/syntax.js';
-import { helper } from '../helpers/helpers.js';
-import { callSitesOf } from '../model/call-sites.js';
-import { takeKeyTests, takeReads } from '../model/reads.js';
+import { startOf } from '../../kit/edits.js';
+import { sourcesOf, writtenNodeOf } from '../../kit/js/analysis/origins.js';
+import { removeItems } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { loose } from '../../kit/js/syntax/expressions.js';
+import { is, type Node, valueAt } from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { bindingOf, parameterOf } from '../../kit/js/syntax/variables.js';
+import { helperCall } from '../helpers/modules.js';
+import { argumentsPassedTo, callSitesOf } from '../model/call-sites.js';
+import { handleKeyTests, handleReads } from '../model/field-uses.js';
 import { STATUS_UPDATE } from '../model/schema.js';
-import { claimOf } from '../model/shapes.js';
-import { removeIfUnused, replaceLink } from '../rewrite.js';
+import { literalsBehind, literalsOf } from '../model/shapes.js';
+import { removeIfUnused, replaceLink } from '../rewrite/edits.js';
 
 const ENDS_STREAM = /^(completed|failed|canceled|rejected|input-required)$/;
 
-interface Parameter {
-  readonly id: Node;
-  readonly node: Node;
-  readonly index: number;
-  readonly fn: FunctionNode;
-}
-
-function parameterOf(value: Node | undefined): Parameter | undefined {
-  const id = is(value, 'Identifier') ? declarationOf(value) : undefined;
-  const node = id && is(parentOf(id), 'AssignmentPattern') ? parentOf(id) : id;
-  const fn = node && parentOf(node);
-  return id && node && isFunction(fn) ? { id, node, fn, index: parametersOf(fn).indexOf(node) } : undefined;
-}
-
 /** The state and the flag as each caller gives them, where they are parameters of one function. */
 function pairsOf(state: Node, flag: Node): (readonly [state: Node, flag: Node | undefined])[] {
-  const [stateParameter, flagParameter] = [parameterOf(state), parameterOf(flag)];
+  const [stateParameter, flagParameter] = [state, flag].map(bindingOf).map(parameterOf);
   const sites = flagParameter && callSitesOf(flagParameter.fn);
   if (!flagParameter || !sites?.length) return [[state, flag]];
-  const fallback = is(flagParameter.node, 'AssignmentPattern') ? flagParameter.node.right : undefined;
   return sites.map((site) => [
     (stateParameter?.fn === flagParameter.fn && site.arguments[stateParameter.index]) || state,
-    site.arguments[flagParameter.index] ?? fallback,
+    site.arguments[flagParameter.index] ?? flagParameter.fallback,
   ]);
 }
 
-function compare(state: Node, flag: Node | undefined): void {
+function reportMismatch(context: RuleContext, state: Node, flag: Node | undefined): void {
   const { flow } = fileOf(state).project;
   const words = flow.written(state, 'StringLiteral').map(({ value }) => value);
-  const flags = flag
-    ? flow
-        .sources(flag)
-        .map((value) => (value.kind === 'written' && is(value.node, 'BooleanLiteral') ? value.node.value : undefined))
-    : [false];
+  const written = flag && sourcesOf(flag).map(writtenNodeOf);
+  const flags = written?.map((node) => (is(node, 'BooleanLiteral') ? node.value : undefined)) ?? [false];
   const open = words.find((word) => !ENDS_STREAM.test(word) && word !== 'unknown');
   const ending = words.find((word) => ENDS_STREAM.test(word));
-  const report = (message: string): void => fileOf(state).followUp(state, 'check', message);
+  const report = (message: string): void => context.report(state, 'check', message);
   if (open && flags.every((value) => value === true))
     report(
       `This update ended the stream with \`final: true\`, and in 1.x the state \`${open}\` does not. Publish a final state, or call \`finished()\` on the bus.`,
@@ -65,16 +50,15 @@ function compare(state: Node, flag: Node | undefined): void {
 }
 
 /** Removes a parameter or a constant whose only use was the flag. */
-function removeUnused(flag: Node): void {
-  const id = is(flag, 'Identifier') ? declarationOf(flag) : undefined;
-  if (!is(id, 'Identifier') || referencesTo(id).length > 1) return;
-  const file = fileOf(id);
-  const parameter = parameterOf(flag);
-  if (!parameter) return removeIfUnused(flag);
-  const passed = callSitesOf(parameter.fn, true)?.flatMap((site) => site.arguments[parameter.index] ?? []);
+function removeUnused(context: RuleContext, flag: Node): void {
+  const id = bindingOf(flag);
+  if (!id || referencesTo(id).length > 1) return;
+  const parameter = parameterOf(id);
+  if (!parameter) return removeIfUnused(context, flag);
+  const passed = argumentsPassedTo(id, true);
   if (passed?.every((argument) => is(argument, 'BooleanLiteral')) && parameter.fn.params.length > 1)
-    for (const node of [parameter.node, ...passed]) removeItems(node);
-  else if (!id.name.startsWith('_')) file.insert(id.start ?? 0, '_');
+    for (const node of [parameter.node, ...passed]) removeItems(context, node);
+  else if (!id.name.startsWith('_')) context.edit(fileOf(id).at(startOf(id)), '_');
 }
 
 export const finalFlag = defineRule({
@@ -83,21 +67,19 @@ export const finalFlag = defineRule({
   why: 'Status updates have no `final`. A stream ends on completed, failed, canceled, rejected and input-required, and on nothing else.',
   before: "bus.publish({ ...update, status: { state: 'completed' }, final: true });\nif (event.final) done();",
   after: 'bus.publish(/* the update, without `final` */);\nif (isFinal(event)) done();',
-  run(file) {
-    for (const read of takeReads(file, [STATUS_UPDATE], 'final'))
-      replaceLink(read, [helper(file, 'isFinal'), '(', loose(read.object), ')']);
-    for (const test of takeKeyTests(file, [STATUS_UPDATE], 'final'))
-      file.replace(test, [helper(file, 'isStatusUpdate'), '(', test.right, ')']);
-    for (const literal of file.find('ObjectExpression')) {
-      const flag = claimOf(literal)?.shape === STATUS_UPDATE ? valueAt(literal, 'final') : undefined;
+  run(file, context) {
+    for (const read of handleReads(file, [STATUS_UPDATE], 'final'))
+      replaceLink(context, read, helperCall(file, 'isFinal', loose(read.object)));
+    for (const test of handleKeyTests(file, [STATUS_UPDATE], 'final'))
+      context.edit(test, helperCall(file, 'isStatusUpdate', test.right));
+    for (const literal of literalsOf(file, STATUS_UPDATE)) {
+      const flag = valueAt(literal, 'final');
       if (!flag) continue;
       const status = valueAt(literal, 'status');
-      const states = (status ? file.project.flow.written(status, 'ObjectExpression') : []).flatMap(
-        (object) => valueAt(object, 'state') ?? [],
-      );
+      const states = literalsBehind(status).flatMap((object) => valueAt(object, 'state') ?? []);
       for (const state of states.length > 0 ? states : [flag])
-        for (const pair of pairsOf(state, flag)) compare(...pair);
-      removeUnused(flag);
+        for (const pair of pairsOf(state, flag)) reportMismatch(context, ...pair);
+      removeUnused(context, flag);
     }
   },
 });

@@ -1,23 +1,23 @@
-import { type Code, endOf, join } from '../../kit/edits.js';
-import { appendItems, lineEndAfter } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { type Code, code, endOf, join } from '../../kit/edits.js';
+import { appendItems, lineEndAfter, objectCode } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { callNamed } from '../../kit/js/syntax/chains.js';
 import {
   type Call,
-  calleeName,
+  hasSpread,
   is,
-  isCall,
   isRepeatable,
-  isUndefined,
-  MEMBERS,
+  keyOf,
   type Node,
   parentOf,
   valueAt,
-} from '../../kit/syntax.js';
-import { helper } from '../helpers/helpers.js';
-import { mayBeUndefined } from '../model/narrowed.js';
-import { callsOfExport, claimOf, exportNameOf } from '../model/shapes.js';
-import { sdkName, styled, tight } from '../rewrite.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { helper, helperCall } from '../helpers/modules.js';
+import { mayBeUndefined } from '../model/narrowed-types.js';
+import { callsOfExport, constructorCallsOf, exportNameOf, literalsOf } from '../model/shapes.js';
+import { isGiven } from '../model/syntax.js';
+import { asOperand, inFileStyle, sdkName } from '../rewrite/edits.js';
 import { COMPAT } from '../targets.js';
 
 const TAKE_THE_FLAG = [
@@ -30,38 +30,26 @@ const TAKE_THE_FLAG = [
   'GrpcTransportFactory',
 ];
 
-function setFlag(file: SourceFile, call: Call): void {
-  const flag = styled(file, 'legacyCompat: { enabled: true }');
-  const { pad } = file.style;
+function setFlag(context: RuleContext, file: SourceFile, call: Call): void {
+  const flag = inFileStyle(file, 'legacyCompat: { enabled: true }');
   const [options] = call.arguments;
-  if (is(options, 'ObjectExpression')) appendItems(options, flag);
-  else if (options) file.replace(options, [`{${pad}...`, tight(options), `, ${flag}${pad}}`]);
-  else file.replace({ start: endOf(call.callee), end: call.end }, `({${pad}${flag}${pad}})`);
+  if (is(options, 'ObjectExpression')) appendItems(context, options, flag);
+  else if (options) context.edit(options, objectCode(file, [['...', asOperand(options)], flag]));
+  else context.edit(file.at({ start: endOf(call.callee), end: call.end }), ['(', objectCode(file, [flag]), ')']);
 }
 
-function rewriteClients(file: SourceFile): void {
-  for (const member of file.find(...MEMBERS)) {
-    const name =
-      is(member.property, 'Identifier', 'StringLiteral') && /default/.test(file.textOf(member.property))
-        ? exportNameOf(member)
-        : undefined;
-    if (name === 'ClientFactoryOptions.default') file.replace(member, `${helper(file, 'clientOptions')}()`);
-    if (name === 'AgentCardResolver.default') file.replace(member, `${helper(file, 'createCardResolver')}()`);
+function rewriteClients(context: RuleContext, file: SourceFile): void {
+  for (const member of file.members) {
+    const name = keyOf(member) === 'default' ? exportNameOf(member) : undefined;
+    if (name === 'ClientFactoryOptions.default') context.edit(member, `${helper(file, 'clientOptions')}()`);
+    if (name === 'AgentCardResolver.default') context.edit(member, `${helper(file, 'createCardResolver')}()`);
   }
   for (const call of callsOfExport(file, 'ClientFactory').filter(({ arguments: given }) => given.length === 0))
-    file.replace({ start: endOf(call.callee), end: call.end }, `(${helper(file, 'clientOptions')}())`);
-  for (const literal of file.find('ObjectExpression')) {
-    const user = parentOf(literal);
-    const overrides =
-      (isCall(user) && calleeName(user) === 'createFrom') ||
-      literal.properties.some((item) => is(item, 'SpreadElement'));
-    if (
-      claimOf(literal)?.shape === 'ClientFactoryOptions' &&
-      valueAt(literal, 'transports') &&
-      !valueAt(literal, 'cardResolver') &&
-      !overrides
-    )
-      appendItems(literal, `cardResolver: ${helper(file, 'createCardResolver')}()`);
+    context.edit(file.at({ start: endOf(call.callee), end: call.end }), `(${helper(file, 'clientOptions')}())`);
+  for (const literal of literalsOf(file, 'ClientFactoryOptions')) {
+    const overrides = callNamed(parentOf(literal), /^createFrom$/) || hasSpread(literal);
+    if (valueAt(literal, 'transports') && !valueAt(literal, 'cardResolver') && !overrides)
+      appendItems(context, literal, `cardResolver: ${helper(file, 'createCardResolver')}()`);
   }
 }
 
@@ -76,51 +64,43 @@ function mayPush(card: Node): boolean {
   );
 }
 
+const legacySender = (file: SourceFile): string =>
+  sdkName(file, `${COMPAT}/server`, 'createLegacyAwarePushNotificationSender');
+
 /** The default sender posts 1.0 bodies even to webhooks that were registered over 0.3. */
-function rewritePushSender(file: SourceFile, call: Call): void {
+function rewritePushSender(context: RuleContext, file: SourceFile, call: Call): void {
   const [card, , , , store, sender] = call.arguments;
-  if (!card || (sender && !isUndefined(sender)) || !mayPush(card)) return;
+  if (!card || isGiven(sender) || !mayPush(card)) return;
   const { length } = call.arguments;
-  if (call.arguments.some((argument) => is(argument, 'SpreadElement')) || length < 3) {
+  if (hasSpread(call) || length < 3) {
     const message =
       'The default push sender posts 1.0 bodies to 0.3 webhooks. Pass a push store and `createLegacyAwarePushNotificationSender(store)` as the fifth and sixth arguments.';
-    return file.followUp(call, 'check', message);
+    return context.report(call, 'check', message);
   }
-  const hasStore = store !== undefined && !isUndefined(store);
+  const hasStore = isGiven(store);
   if (hasStore && isRepeatable(store)) {
-    const made = [sdkName(file, `${COMPAT}/server`, 'createLegacyAwarePushNotificationSender'), '(', store, ')'];
+    const made = [legacySender(file), '(', store, ')'];
     const optional: Code = mayBeUndefined(store) ? [store, ' && ', made] : made;
-    return sender ? file.replace(sender, optional) : appendItems(call, optional);
+    return sender ? context.edit(sender, optional) : appendItems(context, call, optional);
   }
-  const pair = ['...', helper(file, 'pushStoreAndSender'), '(', hasStore ? store : '', ')'];
-  if (store) file.replace({ start: store.start, end: (sender ?? store).end }, [pair]);
-  else appendItems(call, ...(length === 3 ? ['undefined'] : []), pair);
+  const pair = ['...', helperCall(file, 'pushStoreAndSender', hasStore ? store : '')];
+  if (store) context.edit(file.at({ start: store.start, end: (sender ?? store).end }), [pair]);
+  else appendItems(context, call, ...(length === 3 ? ['undefined'] : []), pair);
 }
 
-function rewriteGrpc(file: SourceFile, service: Call): void {
-  const registration = parentOf(service);
+function rewriteGrpc(context: RuleContext, file: SourceFile, service: Call): void {
+  const registration = callNamed(parentOf(service), /^addService$/);
   const statement = registration && parentOf(registration);
-  if (
-    !isCall(registration) ||
-    calleeName(registration) !== 'addService' ||
-    !is(statement, 'ExpressionStatement') ||
-    !is(parentOf(statement), 'BlockStatement', 'Program')
-  )
-    return file.followUp(
+  if (!registration || !is(statement, 'ExpressionStatement') || !is(parentOf(statement), 'BlockStatement', 'Program'))
+    return context.report(
       service,
       'check',
       'This serves only 1.x callers. For 0.3 callers, also register `LegacyA2AService` with `legacyGrpcService`.',
     );
-  const [definition, create] = ['LegacyA2AService', 'legacyGrpcService'].map((name) =>
-    sdkName(file, `${COMPAT}/server/grpc`, name),
-  );
-  const twin = [
-    registration.callee,
-    `(${definition}, ${create}(`,
-    join(service.arguments, ', '),
-    `))${file.style.semicolon}`,
-  ];
-  file.insert(lineEndAfter(file, statement), ['\n', file.indentAt(statement), twin]);
+  const definition = sdkName(file, `${COMPAT}/server/grpc`, 'LegacyA2AService');
+  const create = sdkName(file, `${COMPAT}/server/grpc`, 'legacyGrpcService');
+  const twin = code`${registration.callee}(${definition}, ${create}(${join(service.arguments, ', ')}))`;
+  context.edit(file.at(lineEndAfter(file, statement)), ['\n', file.indentAt(statement), twin, file.style.semicolon]);
 }
 
 export const legacyCompat = defineRule({
@@ -130,19 +110,13 @@ export const legacyCompat = defineRule({
   before: 'app.use(jsonRpcHandler({ requestHandler, userBuilder }));\nconst factory = new ClientFactory();',
   after:
     'app.use(jsonRpcHandler({ requestHandler, userBuilder, legacyCompat: { enabled: true } }));\nconst factory = new ClientFactory(clientOptions());',
-  run(file) {
+  run(file, context) {
     if (!file.project.settings.a2aLegacyCompat) return;
-    for (const call of callsOfExport(file, ...TAKE_THE_FLAG)) setFlag(file, call);
-    rewriteClients(file);
-    const supers = file
-      .find('CallExpression')
-      .filter(({ callee }) => is(callee, 'Super') && exportNameOf(callee) === 'DefaultRequestHandler');
-    for (const call of [...callsOfExport(file, 'DefaultRequestHandler'), ...supers]) rewritePushSender(file, call);
+    for (const call of callsOfExport(file, ...TAKE_THE_FLAG)) setFlag(context, file, call);
+    rewriteClients(context, file);
+    for (const call of constructorCallsOf(file, 'DefaultRequestHandler')) rewritePushSender(context, file, call);
     for (const call of callsOfExport(file, 'DefaultPushNotificationSender'))
-      file.replace(
-        { start: call.start, end: call.callee.end },
-        sdkName(file, `${COMPAT}/server`, 'createLegacyAwarePushNotificationSender'),
-      );
-    for (const call of callsOfExport(file, 'grpcService')) rewriteGrpc(file, call);
+      context.edit(file.at({ start: call.start, end: call.callee.end }), legacySender(file));
+    for (const call of callsOfExport(file, 'grpcService')) rewriteGrpc(context, file, call);
   },
 });

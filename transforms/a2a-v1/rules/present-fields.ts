@@ -1,28 +1,26 @@
-import { defineRule } from '../../kit/rule.js';
-import { declarationOf, isBindingName } from '../../kit/scope.js';
-import { fileOf } from '../../kit/source-file.js';
+import { runnerPathOf } from '../../kit/js/analysis/test-runner.js';
+import { replaceValue } from '../../kit/js/rewrite/expressions.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import {
   callOf,
   is,
   isCall,
-  isNamed,
   isWritten,
   keyOf,
-  MEMBERS,
   memberOn,
   type Node,
   parentOf,
   userOf,
   wrapped,
-} from '../../kit/syntax.js';
-import { comparedWith, isKnownPresent, isTested } from '../model/conditions.js';
-import { mayBeUndefined, refusesUndefined } from '../model/narrowed.js';
-import { takenIn } from '../model/reads.js';
-import { at, OTHER, REQUIRED_OBJECTS } from '../model/schema.js';
+} from '../../kit/js/syntax/nodes.js';
+import { comparedWith, isCondition, isKnownPresent } from '../model/conditions.js';
+import { handledIn } from '../model/field-uses.js';
+import { mayBeUndefined, refusesUndefined } from '../model/narrowed-types.js';
+import { checksUndefined } from '../model/package-config.js';
+import { entryOf, OTHER, REQUIRED_OBJECTS } from '../model/schema.js';
 import { fieldRead, holds } from '../model/shapes.js';
+import { readsIn } from '../model/syntax.js';
 import { typeAt } from '../model/types.js';
-import { replaceValue } from '../rewrite.js';
-import { checksUndefined } from '../settings.js';
 
 /** Whether the end of a member chain is used in a way that takes `undefined` as it comes. */
 function toleratesAbsence(node: Node): boolean {
@@ -30,16 +28,18 @@ function toleratesAbsence(node: Node): boolean {
   if (next) return wrapped(node) === node && !isWritten(next) && !callOf(next) && toleratesAbsence(next);
   const user = userOf(node);
   const fallsBack = is(user, 'LogicalExpression') && user.left === wrapped(node);
-  const isExpected = isCall(user) && isNamed(user.callee, 'expect');
-  return isTested(node) || fallsBack || isExpected || comparedWith(node) !== undefined || is(user, 'TemplateLiteral');
+  const isExpected = isCall(user) && runnerPathOf(user.callee) === 'expect';
+  return (
+    isCondition(node) || fallsBack || isExpected || comparedWith(node) !== undefined || is(user, 'TemplateLiteral')
+  );
 }
 
 /** A `?.` that 0.3 made needless now gives a type with `undefined`, which the place it goes to may not take. */
-function assertChain(link: Node): void {
+function assertChain(context: RuleContext, link: Node): void {
   const next = memberOn(link);
-  if (next && wrapped(link) === link) return assertChain(next);
+  if (next && wrapped(link) === link) return assertChain(context, next);
   if (!callOf(link) && mayBeUndefined(link) === false && refusesUndefined(link) && !toleratesAbsence(link))
-    fileOf(link).wrap(link, '', '!');
+    context.edit(link, ['', link, '!']);
 }
 
 export const presentFields = defineRule({
@@ -48,48 +48,34 @@ export const presentFields = defineRule({
   why: 'The protocol still requires them, but the 1.x types do not say so. A test reads through `?.`; any other use asserts with `!`, which fails where 0.3 would have.',
   before: 'if (task.status.message) show(task.status.message);\nuse(event.artifact.parts);',
   after: 'if (task.status?.message) show(task.status.message);\nuse(event.artifact!.parts);',
-  run(file) {
+  run(file, context) {
     if (!checksUndefined(file)) return;
     for (const property of file.find('ObjectProperty')) {
       const [pattern, key] = [parentOf(property), keyOf(property)];
       if (
         is(pattern, 'ObjectPattern') &&
         is(property.value, 'ObjectPattern') &&
-        !takenIn(file).has(property) &&
-        holds(pattern, ...(at(REQUIRED_OBJECTS, key) ?? []))
+        !handledIn(file).has(property) &&
+        holds(pattern, ...(entryOf(REQUIRED_OBJECTS, key) ?? []))
       )
-        file.followUp(
+        context.report(
           property,
           'blocker',
           `\`${key}\` may be \`undefined\` in the 1.x types, so it cannot be destructured. Take it whole, and read from it with \`?.\`.`,
         );
     }
-    const names = file.find('Identifier').filter((name) => isBindingName(name) && declarationOf(name) !== name);
-    for (const read of [...file.find(...MEMBERS), ...names]) {
+    for (const read of readsIn(file)) {
       const { owners = [], key } = fieldRead(read, /^(status|artifact|capabilities|message)$/) ?? {};
-      if (
-        !owners.some((owner) => at(REQUIRED_OBJECTS, key)?.includes(owner)) ||
-        owners.includes(OTHER) ||
-        typeAt(read).loose
-      )
-        continue;
+      const isRequired = owners.some((owner) => entryOf(REQUIRED_OBJECTS, key)?.includes(owner));
+      if (!isRequired || owners.includes(OTHER) || typeAt(read).loose) continue;
       const [next, parent] = [memberOn(read), parentOf(read)];
-      if (next?.optional) assertChain(next);
-      if (
-        isWritten(read) ||
-        next?.optional ||
-        is(parent, 'TSNonNullExpression', 'TSAsExpression') ||
-        isKnownPresent(read)
-      )
-        continue;
-      if (
-        next &&
-        (toleratesAbsence(read) ||
-          (is(read, 'OptionalMemberExpression') && next === parent && is(next, 'OptionalMemberExpression')))
-      )
-        file.wrap(read, '', next.computed ? '?.' : '?');
+      if (next?.optional) assertChain(context, next);
+      const isAsserted = is(parent, 'TSNonNullExpression', 'TSAsExpression');
+      if (isWritten(read) || next?.optional || isAsserted || isKnownPresent(read)) continue;
+      const isInChain = is(read, 'OptionalMemberExpression') && next === parent && is(next, 'OptionalMemberExpression');
+      if (next && (toleratesAbsence(read) || isInChain)) context.edit(read, ['', read, next.computed ? '?.' : '?']);
       else if (next || (!toleratesAbsence(read) && !is(read, 'OptionalMemberExpression')))
-        replaceValue(read, [read, '!']);
+        replaceValue(context, read, [read, '!']);
     }
   },
 });

@@ -1,8 +1,7 @@
 import { endOf, startOf } from '../../kit/edits.js';
-import { importsOf } from '../../kit/imports/editor.js';
-import { startsLine } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf, followUp, perProject } from '../../kit/source-file.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { gapBefore } from '../../kit/js/rewrite/lists.js';
+import { defineRule } from '../../kit/js/rule.js';
 import {
   ancestorsOf,
   annotationOf,
@@ -12,17 +11,17 @@ import {
   type FunctionNode,
   isClass,
   isFunction,
-  isNamed,
   type Node,
   parametersOf,
   receiverOf,
   within,
-} from '../../kit/syntax.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
 import { type Implementer, implementersOf, methodOf } from '../model/implementers.js';
 import { holds } from '../model/shapes.js';
 import { calleesOf } from '../model/types.js';
+import { addSecondParameter, bareContext, contextNameIn } from '../rewrite/context-parameter.js';
 import { SERVER } from '../targets.js';
-import { bareContext } from './call-context.js';
 
 const STORE = 'PushNotificationStore';
 const METHODS = ['save', 'load', 'delete'];
@@ -40,7 +39,7 @@ const contextsIn = perProject((project) => {
     .flatMap(({ node }) => METHODS.flatMap((name) => methodOf(node, name) ?? []));
   const nameIn = (method: FunctionNode): string | undefined => {
     if (!within(method, ...CALLS).some(callsSdkStore)) return parametersOf(method).length > 1 ? '_context' : undefined;
-    return within(method, 'Identifier').some((id) => isNamed(id, 'context')) ? 'callContext' : 'context';
+    return contextNameIn(method);
   };
   return new Map<Node, string>(
     methods.flatMap((method) => [nameIn(method) ?? []].flat().map((name) => [method, name] as const)),
@@ -53,9 +52,9 @@ export const pushStore = defineRule({
   why: '`save` and `delete` get the call context before the config or its id. A store with the old parameters would save the context as a config.',
   before: 'async save(taskId, config) {}',
   after: 'async save(taskId, _context, config) {}',
-  runOnProject(project) {
+  runOnProject(project, context) {
     for (const { node } of implementersOf(project, STORE).filter(sharesBase))
-      followUp(
+      context.report(
         node,
         'blocker',
         'The SDK now calls `save(taskId, context, config)` and `delete(taskId, context, configId)`. This store extends another class, so add the parameter by hand.',
@@ -66,21 +65,20 @@ export const pushStore = defineRule({
       const file = fileOf(first);
       const parameter =
         name + (annotationOf(first) ? `: ${importsOf(file).name(SERVER, 'ServerCallContext', 'type')}` : '');
-      if (second)
-        file.insert(startOf(second), `${parameter},${startsLine(file, second) ? `\n${file.indentAt(second)}` : ' '}`);
-      else if (startOf(first) === startOf(method)) file.wrap(first, '(', `, ${parameter})`);
-      else file.insert(endOf(first), `, ${parameter}`);
+      if (second) context.edit(file.at(startOf(second)), `${parameter},${gapBefore(second)}`);
+      else addSecondParameter(context, method, first, parameter);
     }
   },
-  run(file) {
+  run(file, context) {
     const contexts = contextsIn(file.project);
-    for (const call of file.find(...CALLS).filter(isStoreMethod)) {
+    for (const call of file.calls.filter(isStoreMethod)) {
       const [first] = call.arguments;
       const isOwn = contexts.size > 0 && calleesOf(call.callee).some((fn) => contexts.has(fn));
       const passed = ancestorsOf(call)
         .map((at) => contexts.get(at))
         .find(Boolean);
-      if (first && (isOwn || callsSdkStore(call))) file.insert(endOf(first), `, ${passed ?? bareContext(file)}`);
+      if (first && (isOwn || callsSdkStore(call)))
+        context.edit(file.at(endOf(first)), `, ${passed ?? bareContext(file)}`);
     }
   },
 });

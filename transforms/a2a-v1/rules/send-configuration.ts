@@ -1,11 +1,12 @@
 import type { Code } from '../../kit/edits.js';
-import { renameMember } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import { is, isWritten, type Node, parentOf, propertyOf } from '../../kit/syntax.js';
-import { mayBeUndefined } from '../model/narrowed.js';
-import { take, takeReads, usesOf } from '../model/reads.js';
-import { claimOf } from '../model/shapes.js';
-import { dotOf, replaceLoosely, replaceProperty, tight } from '../rewrite.js';
+import { renameMember } from '../../kit/js/rewrite/lists.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { is, type Node, propertyOf } from '../../kit/js/syntax/nodes.js';
+import { handleReads, markHandled, usesOf } from '../model/field-uses.js';
+import { mayBeUndefined } from '../model/narrowed-types.js';
+import { sdkLiteralOf } from '../model/shapes.js';
+import { propertyAt, valueAssignedAt } from '../model/syntax.js';
+import { asOperand, dotOf, replaceProperty, replaceWithOperation } from '../rewrite/edits.js';
 
 const CONFIGURATION = ['MessageSendConfiguration'];
 
@@ -13,7 +14,7 @@ const CONFIGURATION = ['MessageSendConfiguration'];
 function opposite(value: Node): Code {
   if (is(value, 'BooleanLiteral')) return String(!value.value);
   if (is(value, 'UnaryExpression') && value.operator === '!') return ['Boolean(', value.argument, ')'];
-  return mayBeUndefined(value) === false ? ['!', tight(value)] : [tight(value), ' === false'];
+  return mayBeUndefined(value) === false ? ['!', asOperand(value)] : [asOperand(value), ' === false'];
 }
 
 export const sendConfiguration = defineRule({
@@ -22,29 +23,29 @@ export const sendConfiguration = defineRule({
   why: 'The flag is renamed and means the opposite; the old one is ignored, so the call would wait. A push config given with a message is now `taskPushNotificationConfig`.',
   before: 'configuration: { blocking: false }',
   after: 'configuration: { returnImmediately: true }',
-  run(file) {
+  run(file, context) {
     for (const literal of file.find('ObjectExpression')) {
-      const shape = claimOf(literal)?.shape;
+      const shape = sdkLiteralOf(literal)?.shape;
       if (shape === 'ClientConfig' && (propertyOf(literal, 'polling') || propertyOf(literal, 'acceptedOutputModes')))
-        file.followUp(
+        context.report(
           literal,
           'check',
           'A request that has a `configuration` now always sets `returnImmediately` and `acceptedOutputModes`, so these defaults no longer reach it. Set them in such requests too.',
         );
       if (shape !== CONFIGURATION[0]) continue;
-      const [blocking, push] = [propertyOf(literal, 'blocking'), propertyOf(literal, 'pushNotificationConfig')];
-      if (is(blocking, 'ObjectProperty')) replaceProperty(blocking, 'returnImmediately', opposite(blocking.value));
-      if (is(push, 'ObjectProperty')) replaceProperty(push, 'taskPushNotificationConfig');
+      const [blocking, push] = [propertyAt(literal, 'blocking'), propertyAt(literal, 'pushNotificationConfig')];
+      if (blocking) replaceProperty(context, blocking, 'returnImmediately', opposite(blocking.value));
+      if (push) replaceProperty(context, push, 'taskPushNotificationConfig');
     }
-    for (const read of takeReads(file, CONFIGURATION, 'blocking'))
-      replaceLoosely(read, ['!', read.object, dotOf(read), 'returnImmediately']);
-    for (const target of usesOf(file, CONFIGURATION, 'blocking').filter(isWritten)) {
-      const assignment = parentOf(target);
-      if (!is(assignment, 'AssignmentExpression') || assignment.operator !== '=') continue;
-      renameMember(take(target), 'returnImmediately');
-      file.replace(assignment.right, opposite(assignment.right));
+    for (const read of handleReads(file, CONFIGURATION, 'blocking'))
+      replaceWithOperation(context, read, ['!', read.object, dotOf(read), 'returnImmediately']);
+    for (const target of usesOf(file, CONFIGURATION, 'blocking')) {
+      const value = valueAssignedAt(target);
+      if (!value) continue;
+      renameMember(context, markHandled(target), 'returnImmediately');
+      context.edit(value, opposite(value));
     }
     for (const use of usesOf(file, CONFIGURATION, 'pushNotificationConfig'))
-      renameMember(take(use), 'taskPushNotificationConfig');
+      renameMember(context, markHandled(use), 'taskPushNotificationConfig');
   },
 });

@@ -1,46 +1,30 @@
 import type * as t from '@babel/types';
-import { defineRule } from '../../kit/rule.js';
-import { referencesTo } from '../../kit/scope.js';
-import { fileOf } from '../../kit/source-file.js';
-import { type Call, is, keyOf, memberOn, type Node, parentOf, stringOf, userOf } from '../../kit/syntax.js';
-import { helper } from '../helpers/helpers.js';
-import { comparedWith } from '../model/conditions.js';
-import { isNever } from '../model/narrowed.js';
-import { take } from '../model/reads.js';
-import { at, CLIENTS, HANDLER } from '../model/schema.js';
+import { replaceValue } from '../../kit/js/rewrite/expressions.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { type Call, is, keyOf, memberOn, type Node, parentOf, stringOf } from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { variableOf } from '../../kit/js/syntax/variables.js';
+import { helperCall } from '../helpers/modules.js';
+import { testedAgainst } from '../model/conditions.js';
+import { markHandled } from '../model/field-uses.js';
+import { isNever } from '../model/narrowed-types.js';
+import { ENDPOINTS, EVENT_CASES, entryOf, shapeOfKind } from '../model/schema.js';
 import { methodCalls } from '../model/shapes.js';
-import { prependStatement, replaceValue } from '../rewrite.js';
+import { prependStatement } from '../rewrite/edits.js';
 
-const CASES: Readonly<Record<string, string>> = {
-  message: 'message',
-  task: 'task',
-  'status-update': 'statusUpdate',
-  'artifact-update': 'artifactUpdate',
-};
+const caseOf = (kind: Node): string | undefined => entryOf(EVENT_CASES, shapeOfKind(stringOf(kind)));
 
 /** The loop that is a stream's only reader. */
 function loopOver(call: Call): t.ForOfStatement | undefined {
-  const parent = parentOf(call);
-  const id =
-    is(parent, 'VariableDeclarator') && is(parent.id, 'Identifier') && !parent.id.typeAnnotation
-      ? parent.id
-      : undefined;
-  const [only, second] = id ? referencesTo(id) : [call];
+  const id = variableOf(parentOf(call));
+  const [only, second] = id && !id.typeAnnotation ? referencesTo(id) : [call];
   const loop = only && !second ? parentOf(only) : undefined;
   return is(loop, 'ForOfStatement') ? loop : undefined;
 }
 
-/** The literals that a `kind` is tested against; undefined where it is used in any other way. */
-function testedKinds(read: Node): Node[] | undefined {
-  const user = userOf(read);
-  const tests = is(user, 'SwitchStatement')
-    ? user.cases.flatMap(({ test }) => test ?? [])
-    : [comparedWith(read) ?? read];
-  return tests.every((test) => at(CASES, stringOf(test))) ? tests : undefined;
-}
-
 /** Reads the wrappers in a loop that only tells its events apart by `kind`. False if the loop does anything else with it. */
-function unwrapInLoop({ left, body }: t.ForOfStatement): boolean {
+function unwrapInLoop(context: RuleContext, { left, body }: t.ForOfStatement): boolean {
   const id = is(left, 'VariableDeclaration') && left.kind === 'const' ? left.declarations[0]?.id : undefined;
   if (!is(id, 'Identifier')) return false;
   const file = fileOf(id);
@@ -48,16 +32,16 @@ function unwrapInLoop({ left, body }: t.ForOfStatement): boolean {
     use,
     kind: keyOf(parentOf(use)) === 'kind' ? memberOn(use) : undefined,
   }));
-  const tests = uses.flatMap(({ kind }) => (kind ? [testedKinds(kind)] : []));
-  if (tests.length === 0 || tests.includes(undefined)) return false;
+  const tests = uses.flatMap(({ kind }) => (kind ? testedAgainst(kind) : []));
+  if (!uses.some(({ kind }) => kind) || !tests.every(caseOf)) return false;
   const { pad, semicolon } = file.style;
-  file.replace(id, `{${pad}${id.name === 'payload' ? '' : 'payload: '}${id.name}${pad}}`);
-  prependStatement(body, `if (!${id.name}) continue${semicolon}`);
+  context.edit(id, `{${pad}${id.name === 'payload' ? '' : 'payload: '}${id.name}${pad}}`);
+  prependStatement(context, body, `if (!${id.name}) continue${semicolon}`);
   for (const { use, kind } of uses) {
-    if (kind) file.replace(take(kind), `${id.name}.$case`);
-    else if (!file.typed || !isNever(use)) replaceValue(use, `${id.name}.value`);
+    if (kind) context.edit(markHandled(kind), `${id.name}.$case`);
+    else if (!file.typed || !isNever(use)) replaceValue(context, use, `${id.name}.value`);
   }
-  for (const test of tests.flat()) if (test) file.replace(test, file.quote(CASES[stringOf(test) ?? ''] ?? ''));
+  for (const test of tests) context.edit(test, file.quote(caseOf(test) ?? ''));
   return true;
 }
 
@@ -69,16 +53,10 @@ export const streams = defineRule({
     "for await (const event of client.sendMessageStream(params)) {\n  if (event.kind === 'status-update') show(event.status);\n}",
   after:
     "for await (const { payload: event } of client.sendMessageStream(params)) {\n  if (!event) continue;\n  if (event.$case === 'statusUpdate') show(event.value.status);\n}",
-  run(file) {
-    for (const call of methodCalls(
-      file,
-      [...CLIENTS, HANDLER],
-      'sendMessageStream',
-      'resubscribeTask',
-      'resubscribe',
-    )) {
+  run(file, context) {
+    for (const call of methodCalls(file, ENDPOINTS, 'sendMessageStream', 'resubscribeTask', 'resubscribe')) {
       const loop = loopOver(call);
-      if (!loop || !unwrapInLoop(loop)) file.wrap(call, `${helper(file, 'streamEvents')}(`, ')');
+      if (!loop || !unwrapInLoop(context, loop)) context.edit(call, helperCall(file, 'streamEvents', call));
     }
   },
 });

@@ -1,13 +1,15 @@
 import type { Tree } from '../migration.js';
-import { type Declarations, indexDeclarations } from './classes.js';
-import { createFlow, type Flow, type Library } from './flow.js';
-import { classNamed } from './names.js';
-import { loadPhpParser, type PhpFile, type PhpNode } from './parse.js';
-import { CLASSES, field, is, METHOD_CALLS, nameOf, PROPERTY_READS, sameName } from './syntax.js';
+import type { Codebase } from '../runner.js';
+import { type Declarations, indexDeclarations } from './analysis/declarations.js';
+import { createFlow, type Flow, type Library } from './analysis/flow.js';
+import { removeOrphanedImports } from './rewrite/remove.js';
+import type { PhpTarget } from './rule.js';
+import { classNamed, classReferences } from './syntax/names.js';
+import { CLASSES, field, is, METHOD_CALLS, nameOf, nodesIn, PROPERTY_READS, sameName } from './syntax/nodes.js';
+import { loadPhpParser, type PhpFile, type PhpNode, type PhpParser } from './syntax/parse.js';
 
 /** The PHP files that may touch a library, and the questions that rules ask of them. */
-export interface PhpProject extends Flow {
-  readonly files: readonly PhpFile[];
+export interface PhpProject extends Flow, Codebase<PhpFile, PhpTarget> {
   readonly declarations: Declarations;
   find(...types: readonly string[]): PhpNode[];
   isInstance(value: PhpNode | undefined, className: string): boolean;
@@ -17,6 +19,8 @@ export interface PhpProject extends Flow {
   reads(className: string, ...properties: readonly string[]): PhpNode[];
   /** Each `new` and `parent::__construct()` whose arguments go to the class's own constructor. */
   constructions(className: string): PhpNode[];
+  /** Every place where the class is named in code, `use` lines aside. */
+  references(className: string): PhpNode[];
 }
 
 const PHP_FILE = /\.(?:php\d?|phtml|inc|module)$/i;
@@ -47,23 +51,23 @@ export async function loadPhpProject(
       parsed.push((await loadPhpParser())(path, text));
     }
     files.push(...parsed);
-    const names = parsed
-      .flatMap(({ nodes }) => nodes.filter((node) => is(node, ...CLASSES, 'function_definition')).map(nameOf))
+    const names = nodesIn(parsed, ...CLASSES, 'function_definition')
+      .map(nameOf)
       .filter(Boolean);
     wanted = names.length > 0 ? new RegExp(`\\b(?:${[...new Set(names)].join('|')})\\b`, 'i') : undefined;
   }
-  return projectOf(files, library);
+  return projectOf(tree, files, library, files.length > 0 ? await loadPhpParser() : undefined);
 }
 
 /** The library's users, their users, and theirs. Further rounds would end up parsing the whole application. */
 const ROUNDS = 3;
 
-function projectOf(files: readonly PhpFile[], library: Library): PhpProject {
+function projectOf(tree: Tree, files: readonly PhpFile[], library: Library, parse?: PhpParser): PhpProject {
   const sound = files.filter(({ errorAt }) => errorAt === undefined);
   const declarations = indexDeclarations(sound, library.parents);
   const flow = createFlow(declarations, library);
-  const find = (...types: readonly string[]): PhpNode[] =>
-    sound.flatMap(({ nodes }) => nodes.filter((node) => is(node, ...types)));
+  const find = (...types: readonly string[]): PhpNode[] => nodesIn(sound, ...types);
+  const references = files.flatMap(classReferences);
   const isOn = (member: PhpNode, className: string): boolean =>
     flow.receiverOf(member).some((name) => declarations.isA(name, className));
   const isCall: PhpProject['isCall'] = (node, className, ...methods) =>
@@ -71,7 +75,18 @@ function projectOf(files: readonly PhpFile[], library: Library): PhpProject {
 
   return {
     ...flow,
+    tree,
     files,
+    parsed: files,
+    placeOf: (place) => place,
+    render(file) {
+      if (file.edits.size === 0) return undefined;
+      removeOrphanedImports(file);
+      const rendered = file.edits.render();
+      if (parse?.(file.path, rendered.text).errorAt !== undefined)
+        throw new SyntaxError(`${file.path} would not parse`);
+      return rendered;
+    },
     declarations,
     find,
     isCall,
@@ -79,6 +94,7 @@ function projectOf(files: readonly PhpFile[], library: Library): PhpProject {
     calls: (className, ...methods) => find(...METHOD_CALLS).filter((node) => isCall(node, className, ...methods)),
     reads: (className, ...properties) =>
       find(...PROPERTY_READS).filter((node) => properties.includes(nameOf(node)) && isOn(node, className)),
+    references: (className) => references.filter((node) => sameName(classNamed(node), className)),
     constructions: (className) =>
       find('object_creation_expression', 'scoped_call_expression').filter((node) => {
         const chained = sameName(nameOf(node), '__construct') ? classNamed(field(node, 'scope')) : undefined;

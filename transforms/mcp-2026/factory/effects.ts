@@ -1,25 +1,26 @@
-import { referencesTo } from '../../kit/scope.js';
-import { fileOf } from '../../kit/source-file.js';
+import { sourcesOf, writtenNodeOf } from '../../kit/js/analysis/origins.js';
+import { callNamed, receiverIfCalled, rootOf } from '../../kit/js/syntax/chains.js';
+import type { Call } from '../../kit/js/syntax/nodes.js';
 import {
-  calleeName,
+  CLASSES,
   callOf,
   closest,
   is,
   isCall,
-  isMember,
   isNamed,
   isWritten,
   keyOf,
   memberOn,
   type Node,
-  receiverOf,
   userOf,
-  within,
-} from '../../kit/syntax.js';
-import { awaited, bindingOf, functionOf, rootOf } from '../code/blocks.js';
-import { runBy } from '../code/reach.js';
+} from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { functionOf } from '../../kit/js/syntax/statements.js';
+import { bindingOf, variableOf } from '../../kit/js/syntax/variables.js';
 import { isServer, pathsOf } from '../sdk.js';
-import { isField } from './fresh.js';
+import { runBy } from '../syntax/reach.js';
+import { thisMembersIn } from './fresh.js';
 
 // What building a server does besides building it. A factory does all of it again on each call.
 
@@ -52,21 +53,21 @@ export function effectsOf(code: readonly Node[]): Effects {
   const writes = run.filter((node) => is(node, 'AssignmentExpression')).filter(({ left }) => isOuter(left));
   const made = run.filter((node) => is(node, 'NewExpression'));
   const isChangedLater = (use: Node): boolean => !running.has(use) && isChanged(use);
-  const variables = run.flatMap((node) => (is(node, 'VariableDeclarator') && is(node.id, 'Identifier') ? node.id : []));
+  const variables = run.flatMap((node) => variableOf(node) ?? []);
   return {
-    listens: calls.find((call) => receiverOf(call) && calleeName(call) === 'listen'),
-    timer: calls.find((call) => /^(setInterval|watch|watchFile)$/.test(calleeName(call) ?? '')),
-    hook: calls.find((call) => isNamed(receiverOf(call), 'process') && /^(on|once)$/.test(calleeName(call) ?? '')),
+    listens: calls.find((call) => receiverIfCalled(call, /^listen$/)),
+    timer: calls.find((call) => callNamed(call, /^(setInterval|watch|watchFile)$/)),
+    hook: calls.find((call) => isNamed(receiverIfCalled(call, /^(on|once)$/), 'process')),
     accumulates:
       writes.find(({ operator, right }) => operator === '+=' || is(right, 'BooleanLiteral')) ??
       run.find((node) => is(node, 'UpdateExpression') && isOuter(node.argument)) ??
-      calls.find((call) => /^(push|unshift)$/.test(calleeName(call) ?? '') && isOuter(receiverOf(call))),
+      calls.find((call) => isOuter(receiverIfCalled(call, /^(push|unshift)$/))),
     overwrites: writes.find(({ operator }) => operator === '='),
     state: [
       ...variables.filter((id) => pathsOf(id).length === 0 && referencesTo(id).some(isChangedLater)),
-      ...made.filter((call) => fieldsOf(call.callee).some(isChangedLater) || isHandedOn(call)),
+      ...made.filter((call) => fieldsOf(call.callee).some(isChangedLater) || isEmptyCollectionArgument(call)),
     ],
-    resource: made.find((call) => isForeign(call.callee)),
+    resource: made.find(makesOtherLibraryObject),
     mayThrow: run.some((node) => is(node, 'ThrowStatement', 'AwaitExpression')),
   };
 }
@@ -81,30 +82,25 @@ function isChanged(use: Node): boolean {
 
 /** `client.delete(id)` changes nothing that the server holds. */
 function isCollection(node: Node): boolean {
-  const sources = fileOf(node).project.flow.sources(node);
-  return sources.some(
-    (value) => value.kind === 'collection' || (value.kind === 'written' && is(value.node, 'ArrayExpression')),
-  );
+  return sourcesOf(node).some((value) => value.kind === 'collection' || is(writtenNodeOf(value), 'ArrayExpression'));
 }
 
 function fieldsOf(callee: Node): Node[] {
-  const classes = fileOf(callee).project.flow.written(callee, 'ClassDeclaration', 'ClassExpression');
-  return classes
-    .flatMap((owner) => within(owner, 'MemberExpression').filter(isField))
-    .filter((field) => !isServer(field));
+  const classes = fileOf(callee).project.flow.written(callee, ...CLASSES);
+  return classes.flatMap((owner) => thisMembersIn(owner)).filter((field) => !isServer(field));
 }
 
 /** An empty map or set that is made as an argument is there to be filled. */
-function isHandedOn(call: Node): boolean {
+function isEmptyCollectionArgument(call: Node): boolean {
   const user = userOf(call);
   const argument =
     isCall(user) || (is(user, 'ObjectProperty') && isCall(userOf(closest(user, 'ObjectExpression') ?? user)));
-  return argument && isCall(call) && call.arguments.length === 0 && /^(Map|Set)$/.test(calleeName(call) ?? '');
+  return argument && callNamed(call, /^(Map|Set)$/)?.arguments.length === 0;
 }
 
-function isForeign(callee: Node): boolean {
-  const inner = awaited(callee);
-  const name = isMember(inner) ? keyOf(inner) : is(inner, 'Identifier') ? inner.name : undefined;
-  const sources = fileOf(callee).project.flow.sources(callee);
-  return !PLAIN.test(name ?? '') && pathsOf(callee).length === 0 && sources.some(({ kind }) => kind !== 'written');
+function makesOtherLibraryObject(call: Call): boolean {
+  const { callee } = call;
+  return (
+    !callNamed(call, PLAIN) && pathsOf(callee).length === 0 && sourcesOf(callee).some(({ kind }) => kind !== 'written')
+  );
 }

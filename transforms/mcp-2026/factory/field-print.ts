@@ -1,11 +1,13 @@
 import type * as t from '@babel/types';
 import { type Code, contains, endOf, startOf } from '../../kit/edits.js';
-import { constructorOf } from '../../kit/flow/members.js';
-import { fileOf } from '../../kit/source-file.js';
-import { annotationOf, is, isCall, keyOf, type Node, unwrap, within } from '../../kit/syntax.js';
-import { bindingOf, freeIn, isInside } from '../code/blocks.js';
-import { body, gather, insertAbove, moved, runsOf, supplant } from '../code/move.js';
-import { awaits } from './print.js';
+import { constructorOf } from '../../kit/js/analysis/flow/members.js';
+import type { RuleContext } from '../../kit/js/rule.js';
+import { annotationOf, is, isCall, keyOf, type Node, unwrap, within } from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { awaits, isInside } from '../../kit/js/syntax/statements.js';
+import { bindingOf } from '../../kit/js/syntax/variables.js';
+import { blockCode, insertAbove, movedCode, moveStatements, replaceMoved, runsOf } from '../rewrite/move.js';
+import { outerNamesIn } from '../syntax/bindings.js';
 
 export interface FieldPlan {
   readonly owner: t.Class;
@@ -21,7 +23,7 @@ export interface FieldPlan {
   readonly eager: boolean;
 }
 
-export function printField(plan: FieldPlan, indent: string): Code {
+export function printField(context: RuleContext, plan: FieldPlan, indent: string): Code {
   const { owner, key, property, value, initial, nearby } = plan;
   const file = fileOf(owner);
   const { semicolon } = file.style;
@@ -31,16 +33,16 @@ export function printField(plan: FieldPlan, indent: string): Code {
 
   const hasBuilder = property?.value === value || initial.length > 0;
   if (hasBuilder) {
-    if (property) loosen(property, plan);
-    writeBuilder(plan, name);
+    makeFieldAssignable(context, plan);
+    writeBuilder(context, plan, name);
   }
   if (nearby.length === 0) return `() => this.${name}()`;
   const lines = [
     ...(hasBuilder ? [`this.${name}()${semicolon}`] : []),
-    ...gather(nearby, indent + file.style.indent),
+    ...moveStatements(context, nearby, indent + file.style.indent),
     `return this.${key}${semicolon}`,
   ];
-  return [awaits(nearby) ? 'async ' : '', '() => ', body(file, indent, lines)];
+  return [awaits(nearby) ? 'async ' : '', '() => ', blockCode(file, indent, lines)];
 }
 
 function typeOfField({ owner, property, value }: FieldPlan): string {
@@ -52,53 +54,55 @@ function typeOfField({ owner, property, value }: FieldPlan): string {
 }
 
 /** The field is now filled by a method, and more than once. */
-function loosen(property: t.ClassProperty | t.ClassPrivateProperty, plan: FieldPlan): void {
+function makeFieldAssignable(context: RuleContext, plan: FieldPlan): void {
+  const { property } = plan;
+  if (!property) return;
   const file = fileOf(property);
   const readonly = /\breadonly\s+/.exec(file.text.slice(startOf(property), startOf(property.key)));
   const at = startOf(property) + (readonly?.index ?? 0);
-  if (readonly) file.replace({ start: at, end: at + readonly[0].length }, '');
+  if (readonly) context.edit(file.at({ start: at, end: at + readonly[0].length }), '');
   if (property.value === plan.value) {
     const type = file.typed && !property.typeAnnotation ? `: ${typeOfField(plan)}` : '';
-    file.replace({ start: endOf(property.typeAnnotation ?? property.key), end: endOf(plan.value) }, type);
+    context.edit(file.at({ start: endOf(property.typeAnnotation ?? property.key), end: endOf(plan.value) }), type);
   }
-  if (file.typed && !property.optional && !property.definite) file.insert(endOf(property.key), '!');
+  if (file.typed && !property.optional && !property.definite) context.edit(file.at(endOf(property.key)), '!');
 }
 
-function writeBuilder(plan: FieldPlan, name: string): void {
+function writeBuilder(context: RuleContext, plan: FieldPlan, name: string): void {
   const { owner, key, property, value, initial, eager } = plan;
   const file = fileOf(owner);
   const { semicolon } = file.style;
   const maker = constructorOf(owner);
   const anchor = maker ?? owner.body.body.find((member) => is(member, 'ClassMethod')) ?? owner;
   // Statements that read the constructor's parameters can only become a function inside it.
-  const closure = freeIn(initial).some((use) => isInside(bindingOf(use) ?? owner, [anchor]));
+  const closure = outerNamesIn(initial).some((use) => isInside(bindingOf(use) ?? owner, [anchor]));
   const runs = runsOf(initial);
   const last = closure || eager ? runs.at(-1) : undefined;
   const indent = file.indentAt(closure && last ? last : anchor);
   const inner = indent + file.style.indent;
-  const block = body(file, indent, [
-    ...(property?.value === value ? [[`this.${key} = `, moved(file, value, inner), semicolon]] : []),
-    ...gather(initial, inner, last),
+  const block = blockCode(file, indent, [
+    ...(property?.value === value ? [[`this.${key} = `, movedCode(context, file, value, inner), semicolon]] : []),
+    ...moveStatements(context, initial, inner, last),
     `return this.${key}${semicolon}`,
   ]);
   const call = `this.${name}()${semicolon}`;
   if (closure && last) {
-    file.replace(last, [`this.${name} = () => `, block, semicolon, eager ? `\n${indent}${call}` : '']);
+    context.edit(file.at(last), [`this.${name} = () => `, block, semicolon, eager ? `\n${indent}${call}` : '']);
     const declaration = `private readonly ${name}: () => ${typeOfField(plan)}${semicolon}`;
-    if (file.typed && property) file.insert(endOf(property), `\n${file.indentAt(property)}${declaration}`);
-    else if (file.typed) insertAbove(anchor, declaration, true);
+    if (file.typed && property) context.edit(file.at(endOf(property)), `\n${file.indentAt(property)}${declaration}`);
+    else if (file.typed) insertAbove(context, anchor, declaration, true);
     return;
   }
 
   const method: Code = [file.typed ? 'private ' : '', `${name}() `, block];
-  if (!maker) return insertAbove(anchor, method, true);
-  if (last) supplant(file, last, call);
-  else if (eager) file.insert(endOf(maker.body) - 1, [file.style.indent, call, '\n', indent]);
+  if (!maker) return insertAbove(context, anchor, method, true);
+  if (last) replaceMoved(context, file, last, call);
+  else if (eager) context.edit(file.at(endOf(maker.body) - 1), [file.style.indent, call, '\n', indent]);
   const emptied =
     !eager &&
     maker.params.length === 0 &&
     maker.body.body.every((statement) => initial.includes(statement)) &&
     file.commentsIn(maker).every((comment) => runs.some((run) => contains(run, comment)));
-  if (emptied) file.replace(maker, method);
-  else file.insert(endOf(maker), ['\n\n', indent, method]);
+  if (emptied) context.edit(maker, method);
+  else context.edit(file.at(endOf(maker)), ['\n\n', indent, method]);
 }

@@ -1,7 +1,9 @@
 import type * as t from '@babel/types';
-import { fileOf } from '../../kit/source-file.js';
+import { sourcesOf, writtenNodeOf } from '../../kit/js/analysis/origins.js';
+import { unwrapAwait } from '../../kit/js/syntax/chains.js';
 import {
   type Call,
+  CLASSES,
   is,
   isCall,
   isFunction,
@@ -13,8 +15,10 @@ import {
   returnsOf,
   valueAt,
   within,
-} from '../../kit/syntax.js';
-import { awaited, bindingOf, declaratorOf, isInside, writesTo } from '../code/blocks.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { isInside } from '../../kit/js/syntax/statements.js';
+import { bindingOf, declaratorOf, writesTo } from '../../kit/js/syntax/variables.js';
 import { constructs } from '../sdk.js';
 
 const MAX_DEPTH = 12;
@@ -23,66 +27,66 @@ const MAX_DEPTH = 12;
  * Whether an expression gives a new server each time that the code in `rerun` runs. `keys` are read from its value
  * first, as `server` is from `createApp()`.
  */
-export function isFresh(node: Node, rerun: readonly Node[], keys: readonly string[] = []): boolean {
+export function givesNewServer(node: Node, rerun: readonly Node[], keys: readonly string[] = []): boolean {
   if (rerun.length > MAX_DEPTH) return false;
-  const inner = awaited(node);
+  const inner = unwrapAwait(node);
   const [key, ...rest] = keys;
-  if (isMember(inner)) return isFresh(inner.object, rerun, [keyOf(inner) ?? '', ...keys]);
+  if (isMember(inner)) return givesNewServer(inner.object, rerun, [keyOf(inner) ?? '', ...keys]);
   if (is(inner, 'ConditionalExpression'))
-    return isFresh(inner.consequent, rerun, keys) && isFresh(inner.alternate, rerun, keys);
+    return givesNewServer(inner.consequent, rerun, keys) && givesNewServer(inner.alternate, rerun, keys);
   if (is(inner, 'ObjectExpression')) {
     const value = key === undefined ? undefined : valueAt(inner, key);
-    return value !== undefined && isFresh(value, rerun, rest);
+    return value !== undefined && givesNewServer(value, rerun, rest);
   }
-  if (is(inner, 'NewExpression')) return isFreshInstance(inner, rerun, keys);
-  if (isCall(inner)) return isFreshResult(inner, rerun, keys);
+  if (is(inner, 'NewExpression')) return instanceGivesNewServer(inner, rerun, keys);
+  if (isCall(inner)) return callGivesNewServer(inner, rerun, keys);
 
   const id = bindingOf(inner);
   const declarator = id && declaratorOf(id);
   if (!id || !declarator?.init || !isInside(id, rerun) || writesTo(id).length > 0) return false;
   const property = parentOf(id);
-  if (declarator.id === id) return isFresh(declarator.init, [...rerun, id], keys);
+  if (declarator.id === id) return givesNewServer(declarator.init, [...rerun, id], keys);
   return (
     is(property, 'ObjectProperty') &&
     parentOf(property) === declarator.id &&
-    isFresh(declarator.init, [...rerun, id], [keyOf(property) ?? '', ...keys])
+    givesNewServer(declarator.init, [...rerun, id], [keyOf(property) ?? '', ...keys])
   );
 }
 
-function isFreshInstance(call: t.NewExpression, rerun: readonly Node[], keys: readonly string[]): boolean {
+function instanceGivesNewServer(call: t.NewExpression, rerun: readonly Node[], keys: readonly string[]): boolean {
   if (constructs(call, /^(Mcp)?Server$/)) return keys.every((key) => key === 'server');
   const [key, ...rest] = keys;
-  const classes = fileOf(call).project.flow.written(call.callee, 'ClassDeclaration', 'ClassExpression');
+  const classes = fileOf(call).project.flow.written(call.callee, ...CLASSES);
   const values = key === undefined ? [] : classes.flatMap((owner) => valuesOfField(owner, key));
-  return values.length > 0 && values.every((value) => isFresh(value, [...rerun, ...classes], rest));
+  return values.length > 0 && values.every((value) => givesNewServer(value, [...rerun, ...classes], rest));
 }
 
-function isFreshResult(call: Call, rerun: readonly Node[], keys: readonly string[]): boolean {
-  const callees = fileOf(call).project.flow.sources(call.callee);
-  const known = callees.filter(({ kind }) => kind !== 'described');
-  return (
-    known.length > 0 &&
-    known.every((callee) => {
-      if (callee.kind !== 'written' || !isFunction(callee.node)) return false;
-      const fn = callee.node;
-      const results = returnsOf(fn).map(awaited);
-      const receiver = receiverOf(call);
-      const isNew = (result: Node): boolean =>
-        receiver && isField(result)
-          ? isFresh(receiver, [...rerun, call], [keyOf(result) ?? '', ...keys])
-          : isFresh(result, [...rerun, fn], keys);
-      return results.length > 0 && results.every(isNew);
-    })
-  );
+function callGivesNewServer(call: Call, rerun: readonly Node[], keys: readonly string[]): boolean {
+  const receiver = receiverOf(call);
+  const returnsNew = (fn: Node | undefined): boolean => {
+    if (!isFunction(fn)) return false;
+    const results = returnsOf(fn).map(unwrapAwait);
+    const isNew = (result: Node): boolean =>
+      receiver && isThisMember(result)
+        ? givesNewServer(receiver, [...rerun, call], [keyOf(result) ?? '', ...keys])
+        : givesNewServer(result, [...rerun, fn], keys);
+    return results.length > 0 && results.every(isNew);
+  };
+  const callees = sourcesOf(call.callee).filter(({ kind }) => kind !== 'described');
+  return callees.length > 0 && callees.map(writtenNodeOf).every(returnsNew);
 }
 
-export const isField = (node: Node | undefined): node is t.MemberExpression =>
+export const isThisMember = (node: Node | undefined): node is t.MemberExpression =>
   is(node, 'MemberExpression') && is(node.object, 'ThisExpression');
+
+/** Where a class uses `this.key`, or any member of `this`. */
+export const thisMembersIn = (root: Node, key?: string): t.MemberExpression[] =>
+  within(root, 'MemberExpression').filter((node) => isThisMember(node) && (key === undefined || keyOf(node) === key));
 
 /** All that a class puts in one of its instance fields. */
 export function valuesOfField(owner: t.Class, key: string): Node[] {
   return within(owner, 'ClassProperty', 'ClassPrivateProperty', 'AssignmentExpression').flatMap((node) => {
-    if (is(node, 'AssignmentExpression')) return isField(node.left) && keyOf(node.left) === key ? node.right : [];
+    if (is(node, 'AssignmentExpression')) return isThisMember(node.left) && keyOf(node.left) === key ? node.right : [];
     return keyOf(node) === key && !node.static ? (node.value ?? []) : [];
   });
 }

@@ -1,21 +1,24 @@
 import { endOf, startOf } from '../../kit/edits.js';
-import { referencesTo } from '../../kit/scope.js';
-import { fileOf } from '../../kit/source-file.js';
-import { is, isWritten, type Node, parentOf, within } from '../../kit/syntax.js';
-import { bindingOf, freeIn, functionOf, isInside, statementsAround, statementsIn, writesTo } from '../code/blocks.js';
-import { runsWith } from '../code/reach.js';
-import { noFactory, placeOf } from '../refusal.js';
-import { awaits } from './print.js';
+import { is, isWritten, type Node, parentOf, within } from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { awaits, functionOf, isInside, siblingsOf, statementsAround } from '../../kit/js/syntax/statements.js';
+import { bindingOf, writesTo } from '../../kit/js/syntax/variables.js';
+import { fileAndLineOf, noFactory } from '../entries/refusal.js';
+import { outerNamesIn } from '../syntax/bindings.js';
+import { runsWith } from '../syntax/reach.js';
 import { declaredBy } from './slice.js';
 
 /** Refuses statements that would mean something else when they run later, inside a function. */
 export function checkMovable(code: readonly Node[], connected: Node, selfContained = false): void {
   for (const statement of code) {
     const refuse = (node: Node | undefined, why: string): void => {
-      if (node) throw noFactory(`${placeOf(node)} is part of building the server, and ${why}`);
+      if (node) throw noFactory(`${fileAndLineOf(node)} is part of building the server, and ${why}`);
     };
     const own = (node: Node): boolean => functionOf(node) === functionOf(statement);
-    const now = freeIn([statement]).filter((use) => runsWith(use, statement) && !isInside(bindingOf(use) ?? use, code));
+    const now = outerNamesIn([statement]).filter(
+      (use) => runsWith(use, statement) && !isInside(bindingOf(use) ?? use, code),
+    );
     const changesAfter = (use: Node): boolean => {
       const id = bindingOf(use);
       return id !== undefined && writesTo(id).some((write) => own(write) && startOf(write) > endOf(statement));
@@ -42,7 +45,7 @@ function isLate(statement: Node, connected: Node): boolean {
   if (fileOf(statement) !== fileOf(connected) || functionOf(statement) !== functionOf(connected)) return false;
   const connect = statementsAround(connected).find((around) => parentOf(around) === parentOf(statement));
   if (!connect || startOf(statement) < startOf(connect)) return false;
-  const between = statementsIn(parentOf(statement)).filter(
+  const between = siblingsOf(statement).filter(
     (other) => startOf(other) > startOf(connect) && startOf(other) < startOf(statement),
   );
   return awaits(between);

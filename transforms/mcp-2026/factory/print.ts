@@ -1,26 +1,19 @@
 import { type Code, startOf } from '../../kit/edits.js';
-import { fileOf } from '../../kit/source-file.js';
-import { is, type Node, parentOf, unwrap, within } from '../../kit/syntax.js';
-import { awaited, bindingOf, declaratorOf, functionOf } from '../code/blocks.js';
-
-/** Whether code awaits in the function that holds it. */
-export const awaits = (code: readonly Node[]): boolean =>
-  code.some((root) =>
-    within(root, 'AwaitExpression', 'ForOfStatement').some(
-      (node) => (is(node, 'AwaitExpression') || node.await) && functionOf(node) === functionOf(root),
-    ),
-  );
+import { functionsOf } from '../../kit/js/analysis/origins.js';
+import { objectCode } from '../../kit/js/rewrite/lists.js';
+import type { RuleContext } from '../../kit/js/rule.js';
+import { unwrapAwait } from '../../kit/js/syntax/chains.js';
+import { annotationOf, is, type Node, parentOf, unwrap } from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { awaits } from '../../kit/js/syntax/statements.js';
+import { bindingOf, declaratorOf } from '../../kit/js/syntax/variables.js';
+import type { Factory } from './contract.js';
 
 /** A function that gives an expression's value, or a member of it: the function's own name, where that is the same. */
 export function arrowFor(value: Node, place: Node, text: (node: Node) => Code, suffix = ''): Code {
-  const inner = suffix === '' ? awaited(value) : unwrap(value);
-  if (
-    suffix === '' &&
-    is(inner, 'CallExpression') &&
-    inner.arguments.length === 0 &&
-    isPlainFunction(inner.callee, place)
-  )
-    return text(inner.callee);
+  const inner = suffix === '' ? unwrapAwait(value) : unwrap(value);
+  const isBareCall = suffix === '' && is(inner, 'CallExpression') && inner.arguments.length === 0;
+  if (isBareCall && isPlainFunction(inner.callee, place)) return text(inner.callee);
   const operand = suffix !== '' && is(inner, 'AwaitExpression') ? ['(', text(inner), ')'] : text(inner);
   return [awaits([inner]) ? 'async ' : '', '() => ', operand, suffix];
 }
@@ -29,17 +22,17 @@ export function arrowFor(value: Node, place: Node, text: (node: Node) => Code, s
 function isPlainFunction(callee: Node, place: Node): boolean {
   const id = bindingOf(callee);
   if (!id || (declaratorOf(id) && startOf(id) > startOf(place))) return false;
-  const functions = fileOf(id).project.flow.functions(callee);
+  const functions = functionsOf(callee);
   return functions.length > 0 && functions.every(({ params }) => params.length === 0);
 }
 
 /** The type of a declared name, as TypeScript code, for a variable that holds its value from time to time. */
-export function typeOf(id: Node): string | undefined {
+export function typeCodeOf(id: Node): string | undefined {
   const file = fileOf(id);
   const declarator = declaratorOf(id);
-  if (is(id, 'Identifier') && is(id.typeAnnotation, 'TSTypeAnnotation'))
-    return file.textOf(id.typeAnnotation.typeAnnotation);
-  const value = declarator?.init && awaited(declarator.init);
+  const annotation = annotationOf(id);
+  if (annotation) return file.textOf(annotation);
+  const value = declarator?.init && unwrapAwait(declarator.init);
   if (!declarator?.init || !is(value, 'NewExpression', 'CallExpression')) return undefined;
   const callee = file.textOf(value.callee);
   if (!/^[\w$.]+$/.test(callee)) return undefined;
@@ -50,10 +43,25 @@ export function typeOf(id: Node): string | undefined {
 }
 
 /** Makes a call do nothing while the name that it starts from holds nothing. */
-export function makeOptional(use: Node, name?: string): void {
-  const file = fileOf(use);
+export function makeOptional(context: RuleContext, use: Node, name?: string): void {
   const user = parentOf(use);
   const plain = is(user, 'MemberExpression') && !user.computed ? '?' : '?.';
   const mark = is(user, 'MemberExpression', 'CallExpression') ? plain : '';
-  if (name !== undefined || mark !== '') file.replace(use, [name ?? use, mark]);
+  if (name !== undefined || mark !== '') context.edit(use, [name ?? use, mark]);
+}
+
+/** A call of one of the SDK's 2026 entries, for the line of `at`. */
+export function entryCallCode(
+  context: RuleContext,
+  callee: string,
+  factory: Factory,
+  at: Node,
+  place: Node,
+  options: Code[],
+): Code {
+  const file = fileOf(at);
+  // The SDK answers a factory's error with "Internal server error", and tells nobody else.
+  const all = factory.effects?.mayThrow ? [...options, 'onerror: console.error'] : options;
+  const printed = factory.print(context, file.indentAt(at), place);
+  return [callee, '(', printed, all.length > 0 ? [', ', objectCode(file, all)] : '', ')'];
 }

@@ -1,12 +1,16 @@
 import type * as t from '@babel/types';
 import { contains, startOf } from '../../kit/edits.js';
-import { boundBy, referencesTo } from '../../kit/scope.js';
-import { fileOf, perFile } from '../../kit/source-file.js';
-import { callOf, is, isFunction, type Node, parentOf, unwrap, within } from '../../kit/syntax.js';
-import { declaratorOf, isInside, statementOf, statementsIn } from '../code/blocks.js';
-import { reachedBy, runsWith } from '../code/reach.js';
+import { functionsOf } from '../../kit/js/analysis/origins.js';
+import { callOf, is, isFunction, type Node, unwrap, within } from '../../kit/js/syntax/nodes.js';
+import { boundBy, referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { bySourceOrder, isInside, othersBeside, statementOf } from '../../kit/js/syntax/statements.js';
+import { declaratorOf } from '../../kit/js/syntax/variables.js';
+import { lazily } from '../../kit/lazily.js';
 import { concernsSession } from '../http/sessions.js';
-import { importedUses, isConnect, isRegistration, roleOf } from './uses.js';
+import { reachedBy, runsWith } from '../syntax/reach.js';
+import { importedUses, isConnect, isRegistration, roleOf, usedOnlyWithin } from './uses.js';
+import type { VariablePlan } from './variable-print.js';
 
 /** The statements of one block that build a server, told apart from those that only stand between them. */
 export interface Slice {
@@ -16,23 +20,21 @@ export interface Slice {
   readonly declaration: Node;
   /** What configures it, and the helpers that only that code needs. In source order. */
   readonly setup: readonly Node[];
+  /** The declaration and the setup together, in source order. */
+  readonly statements: readonly Node[];
   /** Uses, from anywhere else, of the names that those statements declare. */
   readonly outside: readonly Node[];
   /** Helpers that use the server and are needed both by the setup and elsewhere. */
   readonly shared: readonly Node[];
   readonly exported: boolean;
+  /** The plans of the entries that will get their servers from these statements. The first rewrites them. */
+  readonly plans: VariablePlan[];
 }
 
-const slices = perFile(() => new Map<Node, Slice>());
-
-export function sliceOf(id: t.Identifier): Slice | undefined {
+export const sliceOf = lazily((id: t.Identifier): Slice | undefined => {
   const declarator = declaratorOf(id);
-  if (!declarator) return undefined;
-  const known = slices(fileOf(id));
-  const slice = known.get(id) ?? cutSlice(id, declarator);
-  known.set(id, slice);
-  return slice;
-}
+  return declarator && findSlice(id, declarator);
+});
 
 export function declaredBy(statement: Node): t.Identifier[] {
   const inner = is(statement, 'ExportNamedDeclaration') ? statement.declaration : statement;
@@ -51,10 +53,9 @@ function isHelper(statement: Node): boolean {
 export function configures(statement: Node, uses: readonly Node[], seen: readonly Node[] = []): boolean {
   const now = uses.filter((use) => contains(statement, use) && runsWith(use, statement));
   if (now.some((use) => roleOf(use) === 'other')) return true;
-  const { flow } = fileOf(statement).project;
   return within(statement, 'Identifier')
     .filter((name) => callOf(name) && runsWith(name, statement))
-    .flatMap((name) => flow.functions(name))
+    .flatMap(functionsOf)
     .filter((fn) => fileOf(fn) === fileOf(statement) && !seen.includes(fn))
     .some((fn) => configures(fn.body, uses, [...seen, fn]));
 }
@@ -65,9 +66,9 @@ export function isServing(statement: Node): boolean {
   return reached.some(isConnect) || (concernsSession(statement) && !reached.some(isRegistration));
 }
 
-function cutSlice(id: t.Identifier, declarator: t.VariableDeclarator): Slice {
+function findSlice(id: t.Identifier, declarator: t.VariableDeclarator): Slice {
   const declaration = statementOf(declarator);
-  const siblings = statementsIn(parentOf(declaration)).filter((statement) => statement !== declaration);
+  const siblings = othersBeside(declaration);
   const building = [declaration];
   const usesFrom = (statements: readonly Node[]): Node[] => statements.flatMap(declaredBy).flatMap(referencesTo);
   for (const statement of siblings) {
@@ -85,25 +86,25 @@ function cutSlice(id: t.Identifier, declarator: t.VariableDeclarator): Slice {
       ...rest.filter((statement) => declaredBy(statement).length > 0 && uses.some((use) => contains(statement, use))),
     );
   }
-  let helpers = tied.filter(
+  const candidates = tied.filter(
     (statement) => isHelper(statement) && usesFrom([statement]).length > 0 && !isServing(statement),
   );
-  for (let count = -1; count !== helpers.length; ) {
-    count = helpers.length;
-    const inside = [...building, ...helpers];
-    helpers = helpers.filter((helper) => usesFrom([helper]).every((use) => isInside(use, inside)));
-  }
+  const helpers = usedOnlyWithin(building, candidates, (helper) => usesFrom([helper]));
 
-  const all = [...building, ...helpers].sort((a, b) => startOf(a) - startOf(b));
-  const local = usesFrom(all).filter((use) => !isInside(use, all));
+  const statements = [...building, ...helpers].sort(bySourceOrder);
+  const local = usesFrom(statements).filter((use) => !isInside(use, statements));
   const exported = is(declaration, 'ExportNamedDeclaration') || local.some((use) => roleOf(use) === 'exports');
   return {
     id,
     declarator,
     declaration,
-    setup: all.filter((statement) => statement !== declaration),
+    setup: statements.filter((statement) => statement !== declaration),
+    statements,
     outside: exported ? [...local, ...importedUses(id)] : local,
-    shared: tied.filter((helper) => !all.includes(helper) && usesFrom([helper]).some((use) => isInside(use, all))),
+    shared: tied.filter(
+      (helper) => !statements.includes(helper) && usesFrom([helper]).some((use) => isInside(use, statements)),
+    ),
     exported,
+    plans: [],
   };
 }

@@ -1,23 +1,23 @@
 import type * as t from '@babel/types';
-import { declarationOf } from '../../kit/scope.js';
-import { fileOf } from '../../kit/source-file.js';
+import { isInTest } from '../../kit/js/analysis/origins.js';
+import { chainFrom, receiverIfCalled, rootOf } from '../../kit/js/syntax/chains.js';
 import {
   type Call,
-  calleeName,
   closest,
   is,
   isCall,
   isNamed,
-  MEMBERS,
   type Node,
   nameOf,
   parentOf,
-  receiverOf,
   userOf,
-} from '../../kit/syntax.js';
-import { chainFrom, functionOf, namesIn, rootOf, soleStatement, statementOf } from '../code/blocks.js';
-import { reachedBy } from '../code/reach.js';
+} from '../../kit/js/syntax/nodes.js';
+import { namesIn } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { functionOf, isInside, soleStatement, statementOf } from '../../kit/js/syntax/statements.js';
+import { bindingOf } from '../../kit/js/syntax/variables.js';
 import { isSdk, isServer } from '../sdk.js';
+import { reachedBy } from '../syntax/reach.js';
 
 /**
  * - `serves`: connects the server, or hands it to code that does.
@@ -30,16 +30,13 @@ const SIGNAL = /^(server\.)?(close|notification|send[A-Z]\w+)(\.(catch|then|fina
 const ENDS = /^(close|stop|clean|dispose|destroy|shut|tear|disconnect|release)/i;
 const CONFIGURES = /^(register\w+|set(Request|Notification)Handler|remove\w+Handler)$/;
 
-export function isConnect(node: Node): node is Call {
-  const receiver = isCall(node) && calleeName(node) === 'connect' ? receiverOf(node) : undefined;
+function callsServer(node: Node, method: RegExp): boolean {
+  const receiver = receiverIfCalled(node, method);
   return receiver !== undefined && isServer(receiver);
 }
 
-export function isRegistration(node: Node): boolean {
-  const receiver = isCall(node) && CONFIGURES.test(calleeName(node) ?? '') ? receiverOf(node) : undefined;
-  return receiver !== undefined && isServer(receiver);
-}
-
+export const isConnect = (node: Node): node is Call => callsServer(node, /^connect$/);
+export const isRegistration = (node: Node): boolean => callsServer(node, CONFIGURES);
 export const leadsToConnect = (node: Node): boolean => reachedBy([node]).some(isConnect);
 
 /** Whether nothing reads what an expression gives. */
@@ -59,8 +56,7 @@ export function receivingCall(use: Node): Call | undefined {
 
 export function roleOf(use: Node): Role {
   const { end, keys } = chainFrom(use);
-  const statement = statementOf(use);
-  if (keys.length === 0 && !functionOf(use) && !isCall(userOf(use)) && isExport(statement)) return 'exports';
+  if (keys.length === 0 && !functionOf(use) && !isCall(userOf(use)) && isExport(statementOf(use))) return 'exports';
   const call = receivingCall(end);
   if (keys.includes('connect') || (call && !isCall(end) && leadsToConnect(call))) return 'serves';
   // What came with the server, such as its `cleanup`, can be skipped only where it ends things.
@@ -88,10 +84,10 @@ export function importedUses(id: t.Identifier): Node[] {
     const file = path === home.path ? undefined : home.project.file(path);
     if (!file) return [];
     const names = namesIn(file.program).filter((name) => {
-      const declaration = declarationOf(name);
+      const declaration = bindingOf(name);
       return declaration && declaration !== name && isImported(declaration) && holdsIt(name);
     });
-    return [...names, ...file.find(...MEMBERS).filter((member) => isModule(member.object) && holdsIt(member))];
+    return [...names, ...file.members.filter((member) => isModule(member.object) && holdsIt(member))];
   });
 }
 
@@ -104,8 +100,16 @@ export function isImported(id: Node): boolean {
 
 /** Whether a call that signals is harmless on a server that is not connected. Notifications throw there. */
 export function isSafeUnconnected(use: Node): boolean {
-  const [key = ''] = chainFrom(use).keys.filter((name) => name !== 'server');
-  return (
-    key === 'close' || (key.endsWith('ListChanged') && isSdk(use, /^McpServer#$/) && chainFrom(use).keys[0] === key)
-  );
+  const { keys } = chainFrom(use);
+  const [key = ''] = keys.filter((name) => name !== 'server');
+  return key === 'close' || (key.endsWith('ListChanged') && isSdk(use, /^McpServer#$/) && keys[0] === key);
 }
+
+/** The helpers that nothing uses but this code, and other such helpers. */
+export function usedOnlyWithin(code: readonly Node[], helpers: Node[], usesOf: (helper: Node) => Node[]): Node[] {
+  const kept = helpers.filter((helper) => usesOf(helper).every((use) => isInside(use, [...code, ...helpers])));
+  return kept.length === helpers.length ? kept : usedOnlyWithin(code, kept, usesOf);
+}
+
+/** Tests and getters expect a server as soon as the code has run. Only a signal can do without. */
+export const needsOwnServer = (use: Node): boolean => roleOf(use) !== 'signals' || isInTest(use);

@@ -1,21 +1,32 @@
 import type * as t from '@babel/types';
-import { type Code, endOf, startOf } from '../../kit/edits.js';
-import { importsOf } from '../../kit/imports/editor.js';
-import { statementsOf } from '../../kit/imports/statements.js';
-import { referencesTo } from '../../kit/scope.js';
-
-import { fileOf } from '../../kit/source-file.js';
-import { is, keyOf, type Node, parentOf } from '../../kit/syntax.js';
-import { bindingOf, isInside, newName, rootOf, statementOf } from '../code/blocks.js';
-import { body, copied, gather, insertAbove, moved, remove, topOf } from '../code/move.js';
-import { type Extraction, extractionOf, plansOf } from './extraction.js';
-import type { Need } from './need.js';
-import { arrowFor, awaits, makeOptional, typeOf } from './print.js';
+import { type Code, endOf } from '../../kit/edits.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { statementsOf } from '../../kit/js/rewrite/imports/statements.js';
+import type { RuleContext } from '../../kit/js/rule.js';
+import { rootOf } from '../../kit/js/syntax/chains.js';
+import { is, keyOf, type Node, parentOf } from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { awaits, isInside, statementOf, statementsAround } from '../../kit/js/syntax/statements.js';
+import { bindingOf } from '../../kit/js/syntax/variables.js';
+import {
+  blockCode,
+  copiedCode,
+  insertAbove,
+  movedCode,
+  moveStatements,
+  removeStatement,
+  topOf,
+} from '../rewrite/move.js';
+import { reserveName } from '../syntax/bindings.js';
+import type { FactoryNeed } from './contract.js';
+import { type Extraction, extractionOf, rewriteDeclaration } from './extraction.js';
+import { arrowFor, makeOptional, typeCodeOf } from './print.js';
 import type { Slice } from './slice.js';
 import { roleOf } from './uses.js';
 
 export interface VariablePlan {
-  readonly need: Need;
+  readonly need: FactoryNeed;
   readonly slice: Slice;
   /** Statements near the entry that configure the server further. */
   readonly nearby: readonly Node[];
@@ -25,20 +36,17 @@ export interface VariablePlan {
   readonly imported?: { readonly specifier: string; readonly local: t.Identifier };
 }
 
-export function commitPlan(plan: VariablePlan): void {
-  plansOf(plan.slice).push(plan);
-}
-
-export function printPlan(plan: VariablePlan, indent: string, place: Node): Code {
+export function printPlan(context: RuleContext, plan: VariablePlan, indent: string, place: Node): Code {
   const { need, slice, nearby, inline, cleanups } = plan;
   const file = fileOf(need.server);
   const { semicolon } = file.style;
   const inner = indent + file.style.indent;
-  const extraction = extractionOf(slice, place);
+  const extraction = extractionOf(slice);
+  if (plan === slice.plans[0]) rewriteDeclaration(context, slice, place);
   const root = rootOf(need.server);
   const name = file.textOf(root);
   const suffix = file.text.slice(endOf(root), endOf(need.server)).replace(/^!$/, '') + (need.via?.access ?? '');
-  const factory = inline ? '' : factoryName(plan, extraction);
+  const factory = inline ? '' : factoryName(context, plan, extraction);
   const call = `${extraction.async ? 'await ' : ''}${factory}()`;
 
   const signals =
@@ -47,37 +55,42 @@ export function printPlan(plan: VariablePlan, indent: string, place: Node): Code
       : [];
   const reuses = signals.length > 0 && extraction.reassigned && !plan.imported;
   const after = [
-    ...(reuses ? [] : trackCurrent(plan, signals, factory, extraction)),
+    ...(reuses ? [] : trackCurrent(context, plan, signals, factory)),
     ...cleanups.map(
       (id) => `${file.textOf(need.response ?? id)}.on(${file.quote('close')}, () => ${id.name}())${semicolon}`,
     ),
   ];
   const init = slice.declarator.init ?? slice.declarator;
-  const take = extraction.moves ? moved : copied;
+  const take = (node: Node): Code =>
+    extraction.moves ? movedCode(context, file, node, indent) : copiedCode(file, node, indent);
 
   if (!reuses && after.length + nearby.length === 0 && (!inline || slice.setup.length === 0)) {
     if (!inline)
       return suffix === '' ? factory : [extraction.async ? `async () => (${call})` : `() => ${call}`, suffix];
-    if (!extraction.kept) remove(slice.declaration);
+    if (!extraction.kept) removeStatement(context, slice.declaration);
     const key = slice.declarator.id === slice.id ? '' : `.${keyOf(parentOf(slice.id))}`;
-    return arrowFor(init, place, (node) => take(file, node, indent), key + suffix);
+    return arrowFor(init, place, take, key + suffix);
   }
-  const own = [slice.declaration, ...slice.setup].sort((a, b) => startOf(a) - startOf(b));
-  if (inline && !extraction.kept && !extraction.moves) remove(slice.declaration);
-  const written = (): Code[] =>
-    extraction.moves ? gather(own, inner) : [copied(file, parentOf(slice.declarator) ?? init, inner)];
-  const opening = reuses
-    ? [[`${name} = `, inline ? copied(file, init, inner) : call, semicolon]]
-    : inline
-      ? written()
-      : [`const ${name} = ${call}${semicolon}`];
-  const lines = [...opening, ...gather(nearby, inner), ...after, `return ${name}${suffix}${semicolon}`];
+  if (inline && !extraction.kept && !extraction.moves) removeStatement(context, slice.declaration);
+  const opening = (): Code[] => {
+    if (reuses) return [[`${name} = `, inline ? copiedCode(file, init, inner) : call, semicolon]];
+    if (!inline) return [`const ${name} = ${call}${semicolon}`];
+    return extraction.moves
+      ? moveStatements(context, slice.statements, inner)
+      : [copiedCode(file, parentOf(slice.declarator) ?? init, inner)];
+  };
+  const lines = [
+    ...opening(),
+    ...moveStatements(context, nearby, inner),
+    ...after,
+    `return ${name}${suffix}${semicolon}`,
+  ];
   const async = extraction.async || awaits(nearby);
-  return [async ? 'async ' : '', '() => ', body(file, indent, lines, inline && slice.setup.length > 1)];
+  return [async ? 'async ' : '', '() => ', blockCode(file, indent, lines, inline && slice.setup.length > 1)];
 }
 
 /** The factory's name in the entry's file, which imports it in place of the server if need be. */
-function factoryName({ imported, need, nearby }: VariablePlan, { name }: Extraction): string {
+function factoryName(context: RuleContext, { imported, need, nearby }: VariablePlan, { name }: Extraction): string {
   if (!imported) return name;
   const file = fileOf(imported.local);
   const gone = (use: Node): boolean =>
@@ -87,9 +100,9 @@ function factoryName({ imported, need, nearby }: VariablePlan, { name }: Extract
       .flatMap(({ entries }) => entries)
       .find(({ id }) => id === imported.local);
     const statement = statementOf(imported.local);
-    if (entry) importsOf(file).drop(entry);
+    if (entry) importsOf(file).drop(context, entry);
     else if (!is(statement, 'ImportDeclaration') || statement.specifiers.length === 1) {
-      file.replace(imported.local, `{${file.style.pad}${name}${file.style.pad}}`);
+      context.edit(imported.local, `{${file.style.pad}${name}${file.style.pad}}`);
       return name;
     }
   }
@@ -97,23 +110,19 @@ function factoryName({ imported, need, nearby }: VariablePlan, { name }: Extract
 }
 
 /** Gives code outside the factory a variable that holds the server in use. Returns the lines that fill it. */
-function trackCurrent(plan: VariablePlan, signals: readonly Node[], factory: string, { async }: Extraction): string[] {
+function trackCurrent(context: RuleContext, plan: VariablePlan, signals: readonly Node[], factory: string): string[] {
   return [...new Set(signals.flatMap((use) => bindingOf(use) ?? []))].map((id) => {
     const file = fileOf(id);
-    const name = newName([file], `current${id.name.charAt(0).toUpperCase()}${id.name.slice(1)}`);
-    for (const use of signals.filter((node) => bindingOf(node) === id)) makeOptional(use, name);
+    const name = reserveName([file], `current${id.name.charAt(0).toUpperCase()}${id.name.slice(1)}`);
+    for (const use of signals.filter((node) => bindingOf(node) === id)) makeOptional(context, use, name);
     const returned = `ReturnType<typeof ${factory}>`;
-    const type = plan.imported ? (async ? `Awaited<${returned}>` : returned) : typeOf(id);
+    const built = extractionOf(plan.slice).async ? `Awaited<${returned}>` : returned;
+    const type = plan.imported ? built : typeCodeOf(id);
     const line = `let ${name}${file.typed ? `: ${type} | undefined` : ''}${file.style.semicolon}`;
     const first = [plan.need.server, ...signals]
-      .map((use) => topLevelStatement(use))
+      .map((use) => statementsAround(use).at(-1) ?? use)
       .sort((a, b) => topOf(a) - topOf(b))[0];
-    insertAbove(plan.imported && first ? first : plan.slice.declaration, line, !plan.inline);
+    insertAbove(context, plan.imported && first ? first : plan.slice.declaration, line, !plan.inline);
     return `${name} = ${id.name}${file.style.semicolon}`;
   });
-}
-
-function topLevelStatement(node: Node): Node {
-  const parent = parentOf(node);
-  return parent && !is(parent, 'Program') ? topLevelStatement(parent) : node;
 }

@@ -1,17 +1,17 @@
 import { contains, endOf, startOf } from '../../kit/edits.js';
-import { childrenOf, closest, is, type Node, parentOf, within } from '../../kit/syntax.js';
-import { functionOf, isInside, statementsIn } from '../code/blocks.js';
-import { runBy } from '../code/reach.js';
-import type { Entry } from '../entries.js';
-import { noRoute, placeOf } from '../refusal.js';
-import { callsLeadingTo, type Host, isNeverPost } from './hosts.js';
+import { childrenOf, closest, is, type Node, within } from '../../kit/js/syntax/nodes.js';
+import { functionOf, isInside, siblingsOf, statementsIn } from '../../kit/js/syntax/statements.js';
+import type { Entry } from '../entries/find.js';
+import { fileAndLineOf, noRoute } from '../entries/refusal.js';
+import { runBy } from '../syntax/reach.js';
+import { callsLeadingTo, isNeverPost, type RouteFunction } from './route-functions.js';
 import { sessionTests } from './sessions.js';
 
 /**
  * Where 2026 requests leave the old route: as late as can be, so that the route's own checks stand in front, but
  * before anything is decided by the session or connected.
  */
-export function forkPointOf(entry: Entry, { fn, handles }: Host): Node {
+export function forkPointOf(entry: Entry, { fn, handles }: RouteFunction): Node {
   const last = Math.max(...handles.map(endOf));
   const connects = within(fn.body, 'CallExpression').filter((call) =>
     runBy([call]).some((node) => entry.connects.some((connect) => connect === node)),
@@ -24,10 +24,10 @@ export function forkPointOf(entry: Entry, { fn, handles }: Host): Node {
       !closest(node, 'CatchClause')?.body.body.some((part) => contains(part, node) && contains(fn, part)),
   );
   refuseEarlierSessionTests(fn);
-  return descend(fn.body, commitments) ?? fn.body;
+  return firstStatementThatCommits(fn.body, commitments) ?? fn.body;
 }
 
-function descend(node: Node, commitments: readonly Node[]): Node | undefined {
+function firstStatementThatCommits(node: Node, commitments: readonly Node[]): Node | undefined {
   const holdsAll = (child: Node): boolean => commitments.every((commitment) => contains(child, commitment));
   const inner = childrenOf(node).find(
     (child) =>
@@ -36,23 +36,23 @@ function descend(node: Node, commitments: readonly Node[]): Node | undefined {
   const first = statementsIn(node).find((statement) =>
     commitments.some((commitment) => contains(statement, commitment)),
   );
-  return (inner && descend(inner, commitments)) ?? first;
+  return (inner && firstStatementThatCommits(inner, commitments)) ?? first;
 }
 
 /** A caller that turns away requests without a session would do so before the fork is reached. */
-function refuseEarlierSessionTests(fn: Host['fn']): void {
+function refuseEarlierSessionTests(fn: RouteFunction['fn']): void {
   for (const site of callsLeadingTo(fn)) {
     const caller = functionOf(site);
     const test =
       caller && sessionTests(caller.body).find((node) => functionOf(node) === caller && startOf(node) < startOf(site));
     if (test && !isNeverPost(test))
-      throw noRoute(`${placeOf(test)} decides by the session before the request gets here`);
+      throw noRoute(`${fileAndLineOf(test)} decides by the session before the request gets here`);
   }
 }
 
 /** Moves the fork above statements that only prepare the old path, so that 2026 requests do not pay for them. */
 export function hoistOver(point: Node, preparing: readonly Node[]): Node {
-  const siblings = statementsIn(parentOf(point));
+  const siblings = siblingsOf(point);
   const previous = siblings[siblings.indexOf(point) - 1];
   return previous && isInside(previous, preparing) ? hoistOver(previous, preparing) : point;
 }

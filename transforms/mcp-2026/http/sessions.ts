@@ -1,20 +1,10 @@
-import type * as t from '@babel/types';
-import { fileOf } from '../../kit/source-file.js';
-import {
-  calleeName,
-  is,
-  isCall,
-  isFunction,
-  keyOf,
-  MEMBERS,
-  type Node,
-  stringOf,
-  userOf,
-  within,
-} from '../../kit/syntax.js';
-import { bindingOf, declaratorOf, namesIn, writesTo } from '../code/blocks.js';
-import { runBy } from '../code/reach.js';
+import { calleeName, is, isCall, keyOf, MEMBERS, type Node, stringOf, within } from '../../kit/js/syntax/nodes.js';
+import { namesIn } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { bindingOf } from '../../kit/js/syntax/variables.js';
 import { isSdk } from '../sdk.js';
+import { valuesOf } from '../syntax/bindings.js';
+import { runBy } from '../syntax/reach.js';
 
 const TRANSPORT = /StreamableHTTPServerTransport#$/;
 
@@ -23,14 +13,6 @@ export const namesSessionHeader = (node: Node): boolean =>
 
 export const asksIfHandshake = (node: Node): boolean =>
   isCall(node) && (calleeName(node) === 'isInitializeRequest' || isSdk(node.callee, /^isInitializeRequest$/));
-
-/** What a variable is given, where it is declared and later. */
-export function valuesOf(id: t.Identifier): Node[] {
-  const assigned = writesTo(id)
-    .map(userOf)
-    .flatMap((user) => (is(user, 'AssignmentExpression') ? user.right : []));
-  return [declaratorOf(id)?.init ?? [], ...assigned].flat().filter((value) => !isFunction(value));
-}
 
 /** Whether an expression asks about the session or the handshake, neither of which a 2026 request has. */
 export function concernsSession(node: Node, seen = new Set<Node>()): boolean {

@@ -1,126 +1,111 @@
-import { type Code, endOf, join, startOf } from '../../kit/edits.js';
-import { importsOf } from '../../kit/imports/editor.js';
-import { objectCode } from '../../kit/lists.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { is, type Node, unwrap } from '../../kit/syntax.js';
-import { newName, statementOf } from '../code/blocks.js';
-import { body, copied, insertAbove, remove, supplant } from '../code/move.js';
+import { type Code, code, endOf, join, startOf } from '../../kit/edits.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { objectCode } from '../../kit/js/rewrite/lists.js';
+import type { RuleContext } from '../../kit/js/rule.js';
+import { is, type Node, unwrap } from '../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { statementOf } from '../../kit/js/syntax/statements.js';
+import { entryCallCode } from '../factory/print.js';
+import { hasBlankLine } from '../rewrite/blank-lines.js';
+import { blockCode, copiedCode, insertAbove, removeStatement, replaceMoved } from '../rewrite/move.js';
 import { NODE, SERVER } from '../sdk.js';
-
-import { forbiddenWhen } from './options.js';
+import { reserveName } from '../syntax/bindings.js';
 import type { Fork, Replacement } from './plan.js';
+import { forbiddenWhen } from './transport-options.js';
 
 /** Declares the handler above a statement, and gives the code that calls it. */
 function declareHandler(
+  context: RuleContext,
   route: Replacement | Fork,
   place: Node,
-  settings: readonly string[],
+  settings: string[],
 ): { declaration: Code; callee: string } {
   const file = fileOf(route.handle);
   const imports = importsOf(file);
-  const all = [...settings, ...(route.factory.effects?.mayThrow ? ['onerror: console.error'] : [])];
-  const factory = route.factory.print(file.indentAt(place), place);
-  const made = [
-    imports.name(SERVER, 'createMcpHandler'),
-    '(',
-    factory,
-    all.length > 0 ? [', ', objectCode(file, all)] : '',
-    ')',
-  ];
-  const name = newName([file], 'mcp', 'mcpHandler', 'handleMcp');
+  const made = entryCallCode(context, imports.name(SERVER, 'createMcpHandler'), route.factory, place, place, settings);
+  const name = reserveName([file], 'mcp', 'mcpHandler', 'handleMcp');
   const isNode = route.entry.kind === 'node';
-  return {
-    declaration: [
-      `const ${name} = `,
-      isNode ? [imports.name(NODE, 'toNodeHandler'), '(', made, ')'] : made,
-      file.style.semicolon,
-    ],
-    callee: isNode ? name : `${name}.fetch`,
-  };
+  const handler = isNode ? [imports.name(NODE, 'toNodeHandler'), '(', made, ')'] : made;
+  return { declaration: [`const ${name} = `, handler, file.style.semicolon], callee: isNode ? name : `${name}.fetch` };
 }
 
-export function writeReplacement(route: Replacement): void {
+export function writeReplacement(context: RuleContext, route: Replacement): void {
   const { handle, once, removed } = route;
-  const file = fileOf(handle);
   const place = once ?? statementOf(handle);
-  const { declaration, callee } = declareHandler(route, place, []);
-  insertAbove(place, declaration, once !== undefined);
-  for (const statement of removed) remove(statement);
-  file.replace(handle.callee, callee);
+  const { declaration, callee } = declareHandler(context, route, place, []);
+  insertAbove(context, place, declaration, once !== undefined);
+  for (const statement of removed) removeStatement(context, statement);
+  context.edit(handle.callee, callee);
 }
 
-export function writeFork(route: Fork): void {
-  const { host, handle, once, point } = route;
+export function writeFork(context: RuleContext, route: Fork): void {
+  const { routeFn, handle, once, point } = route;
   const file = fileOf(handle);
-  const isExpression = point === host.fn.body;
+  const isExpression = point === routeFn.fn.body;
   const indent = file.indentAt(point) + (isExpression ? file.style.indent : '');
-  const { declaration, callee } = declareHandler(route, once ?? point, [`legacy: ${file.quote('reject')}`]);
-  if (once) insertAbove(once, declaration, true);
-  if (!host.fn.async) file.insert(startOf(host.fn), 'async ');
+  const { declaration, callee } = declareHandler(context, route, once ?? point, [`legacy: ${file.quote('reject')}`]);
+  if (once) insertAbove(context, once, declaration, true);
+  if (!routeFn.fn.async) context.edit(file.at(startOf(routeFn.fn)), 'async ');
   if (route.entry.kind === 'web' && !route.returned) {
-    if (!once) insertAbove(point, declaration, false);
-    const other = [callee, copied(file, { start: handle.callee.end, end: handle.end }, indent)];
+    if (!once) insertAbove(context, point, declaration, false);
+    const other = [callee, copiedCode(file, { start: handle.callee.end, end: handle.end }, indent)];
     const inner = `\n${indent}${file.style.indent}`;
-    return file.replace(handle, ['(', webTest(route), inner, '? ', handle, inner, ': ', other, ')']);
+    return context.edit(handle, ['(', isLegacyCode(route), inner, '? ', handle, inner, ': ', other, ')']);
   }
-  const lines = (route.entry.kind === 'node' ? nodeFork : webFork)(route, callee, indent);
+  const lines = route.entry.kind === 'node' ? nodeFork(context, route, callee, indent) : webFork(route, callee, indent);
   const fork = join([...(once ? [] : [declaration]), ...lines], `\n${indent}`);
 
   if (isExpression)
-    file.replace(point, body(file, file.indentAt(point), [fork, ['return ', point, file.style.semicolon]]));
-  else insertAbove(point, fork, /\n\s*\n/.test(file.textOf(host.fn)));
+    context.edit(point, blockCode(file, file.indentAt(point), [fork, ['return ', point, file.style.semicolon]]));
+  else insertAbove(context, point, fork, hasBlankLine(file, routeFn.fn));
 }
 
-const block = (file: SourceFile, indent: string, test: Code, lines: readonly Code[]): Code => [
-  'if (',
-  test,
-  ') ',
-  body(file, indent, lines),
-];
+const ifStatement = (file: SourceFile, indent: string, test: Code, lines: readonly Code[]): Code =>
+  code`if (${test}) ${blockCode(file, indent, lines)}`;
 
-function nodeFork({ host, handle, options, body: source }: Fork, callee: string, indent: string): Code[] {
+const operandOf = (text: string): string => (/^[\w$.]+$/.test(text) ? text : `(${text})`);
+
+function nodeFork(context: RuleContext, route: Fork, callee: string, indent: string): Code[] {
+  const { routeFn, handle, options, body: source } = route;
   const file = fileOf(handle);
   const { semicolon } = file.style;
   const imports = importsOf(file);
   const inner = indent + file.style.indent;
   const [req = '', res = ''] = handle.arguments.map((argument) => file.textOf(argument));
   const written = source.parsed && file.textOf(source.parsed);
-  const request = newName([file], 'request', 'webRequest');
-  const parsed = source.reads || !written ? newName([file], 'body', 'parsedBody') : written;
+  const request = reserveName([file], 'request', 'webRequest');
+  const parsed = source.reads || !written ? reserveName([file], 'body', 'parsedBody') : written;
   const given = source.reads === 'expression' ? parsed : written;
-  if (source.reads) {
-    for (const {
-      arguments: [, second, third],
-    } of host.handles) {
-      if (third) supplant(file, third, parsed);
-      else if (second) file.insert(endOf(second), `, ${parsed}`);
-    }
+  for (const call of source.reads ? routeFn.handles : []) {
+    const [, second, third] = call.arguments;
+    if (third) replaceMoved(context, file, third, parsed);
+    else if (second) context.edit(file.at(endOf(second)), `, ${parsed}`);
   }
 
   const leave = `return${semicolon}`;
-  const operand = /^[\w$.]+$/.test(req) ? req : `(${req})`;
-  const refusals = forbiddenWhen(file, options, (name) => `${operand}.headers.${name}`, inner).map((test) =>
-    block(file, inner, test, [`${/^[\w$.]+$/.test(res) ? res : `(${res})`}.writeHead(403).end()${semicolon}`, leave]),
+  const refusals = forbiddenWhen(file, options, (name) => `${operandOf(req)}.headers.${name}`, inner).map((test) =>
+    ifStatement(file, inner, test, [`${operandOf(res)}.writeHead(403).end()${semicolon}`, leave]),
   );
   const isLegacy = `(await ${imports.name(SERVER, 'isLegacyRequest')}(${request}, ${parsed}))`;
   return [
     ...(source.reads === 'expression' && source.parsed
-      ? [[`const ${parsed} = `, copied(file, source.parsed, indent), semicolon]]
+      ? [[`const ${parsed} = `, copiedCode(file, source.parsed, indent), semicolon]]
       : []),
     // A malformed Host header makes the conversion throw. Such a request takes the old path, as it always has.
     `const ${request} = await ${imports.name(NODE, 'toWebRequest')}(${req}${given ? `, ${given}` : ''}).catch(() => undefined)${semicolon}`,
     ...(source.reads === 'stream'
       ? [`const ${parsed} = await ${request}?.json().catch(() => undefined)${semicolon}`]
       : []),
-    block(file, indent, `${request} && ${source.reads === 'stream' ? `${parsed} !== undefined && ` : ''}!${isLegacy}`, [
-      ...refusals,
-      `await ${callee}(${req}, ${res}, ${parsed})${semicolon}`,
-      leave,
-    ]),
+    ifStatement(
+      file,
+      indent,
+      `${request} && ${source.reads === 'stream' ? `${parsed} !== undefined && ` : ''}!${isLegacy}`,
+      [...refusals, `await ${callee}(${req}, ${res}, ${parsed})${semicolon}`, leave],
+    ),
   ];
 }
 
-function webTest({ handle, body: { parsed } }: Fork): string {
+function isLegacyCode({ handle, body: { parsed } }: Fork): string {
   const file = fileOf(handle);
   const given = [handle.arguments[0] ?? handle, ...(parsed ? [parsed] : [])].map((node) => file.textOf(node));
   return `(await ${importsOf(file).name(SERVER, 'isLegacyRequest')}(${given.join(', ')}))`;
@@ -133,17 +118,16 @@ function webFork(route: Fork, callee: string, indent: string): Code[] {
   const inner = indent + file.style.indent;
   const request = file.textOf(handle.arguments[0] ?? handle);
 
-  const refusals = forbiddenWhen(file, options, (name) => `${request}.headers.get(${file.quote(name)})`, inner).map(
-    (test) =>
-      block(file, inner, test, [['return new Response(null, ', objectCode(file, ['status: 403']), ')', semicolon]]),
-  );
+  const header = (name: string): string => `${request}.headers.get(${file.quote(name)})`;
+  const refusal = ['return new Response(null, ', objectCode(file, ['status: 403']), ')', semicolon];
+  const refusals = forbiddenWhen(file, options, header, inner).map((test) => ifStatement(file, inner, test, [refusal]));
 
   const whole = is(unwrap(value), 'AwaitExpression') && endOf(value) === endOf(handle) ? handle : value;
   const response = [
-    copied(file, { start: whole.start, end: handle.start }, inner),
+    copiedCode(file, { start: whole.start, end: handle.start }, inner),
     callee,
-    copied(file, { start: handle.callee.end, end: whole.end }, inner),
+    copiedCode(file, { start: handle.callee.end, end: whole.end }, inner),
   ];
 
-  return [block(file, indent, `!${webTest(route)}`, [...refusals, ['return ', response, semicolon]])];
+  return [ifStatement(file, indent, `!${isLegacyCode(route)}`, [...refusals, ['return ', response, semicolon]])];
 }

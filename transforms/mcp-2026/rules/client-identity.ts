@@ -1,5 +1,5 @@
-import { defineRule } from '../../kit/rule.js';
-import { keyOf } from '../../kit/syntax.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { keyOf } from '../../kit/js/syntax/nodes.js';
 import { readsOf } from '../sdk.js';
 
 export const clientIdentity = defineRule({
@@ -9,13 +9,13 @@ export const clientIdentity = defineRule({
   before: 'const capabilities = server.server.getClientCapabilities();',
   after:
     'const capabilities = ctx.mcpReq.envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.server.getClientCapabilities();',
-  run(file) {
+  run(file, context) {
     for (const node of readsOf(file, /^Server#$/, /^(getClientCapabilities|getClientVersion|oninitialized)$/)) {
       const message =
         keyOf(node) === 'oninitialized'
           ? '`oninitialized` never runs for 2026 clients, which have no handshake. Do this work in the factory, or in the handlers that need it.'
           : `\`${keyOf(node)}()\` tells of a handshake, which 2026 clients do not make. In a handler, read \`ctx.mcpReq.envelope\`, where the client's name is optional.`;
-      file.followUp(node, 'check', message);
+      context.report(node, 'check', message);
     }
   },
 });

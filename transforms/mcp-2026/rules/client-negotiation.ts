@@ -1,4 +1,4 @@
-import { defineRule } from '../../kit/rule.js';
+import { defineRule } from '../../kit/js/rule.js';
 import { constructs } from '../sdk.js';
 
 export const clientNegotiation = defineRule({
@@ -8,12 +8,12 @@ export const clientNegotiation = defineRule({
   before: 'new Client(info);',
   after: "new Client(info, { versionNegotiation: { mode: 'auto' } });",
   once: true,
-  run(file) {
+  run(file, context) {
     const { flow } = file.project;
     for (const call of file.find('NewExpression').filter((node) => constructs(node, /^Client$/))) {
       const options = call.arguments[1];
       if (options && flow.member(flow.sources(options), 'versionNegotiation').length > 0) continue;
-      file.followUp(
+      context.report(
         call,
         'info',
         "Clients are left alone, and go on speaking the 2025 protocol. To try 2026-07-28 first, pass `versionNegotiation: { mode: 'auto' }`.",

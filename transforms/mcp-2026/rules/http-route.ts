@@ -1,6 +1,5 @@
-import { defineRule } from '../../kit/rule.js';
-import { followUp } from '../../kit/source-file.js';
-import { adoptionOf } from '../adoption.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { entryPlansOf } from '../entries/plans.js';
 
 export const httpRoute = defineRule({
   id: 'mcp-2026/http-route',
@@ -10,10 +9,10 @@ export const httpRoute = defineRule({
   after:
     'if (!isAllowed(req)) return res.sendStatus(401);\nif (!(await isLegacyRequest(request, req.body))) return mcp(req, res, req.body);\nif (!sessionId) await openSession();',
   security: true,
-  runOnProject(project) {
-    for (const { at, refusal } of adoptionOf(project).refusals) {
+  runOnProject(project, context) {
+    for (const { at, refusal } of entryPlansOf(project).refusals) {
       if (refusal.about !== 'route') continue;
-      followUp(
+      context.report(
         at,
         'blocker',
         `${refusal.message}. The route stays on the 2025 protocol: after its checks, send requests for which \`isLegacyRequest()\` is false to \`createMcpHandler(factory, { legacy: 'reject' })\`.`,

@@ -1,5 +1,5 @@
-import { defineRule } from '../../kit/rule.js';
-import { callOf, is, keyOf, type Node } from '../../kit/syntax.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { callOf, is, keyOf, type Node } from '../../kit/js/syntax/nodes.js';
 import { constructs, readsOf } from '../sdk.js';
 
 export const inputRequired = defineRule({
@@ -9,7 +9,7 @@ export const inputRequired = defineRule({
   before: 'const answer = await ctx.mcpReq.elicitInput(question);',
   after:
     "const answer = acceptedContent(ctx.mcpReq.inputResponses, 'confirm');\nif (!answer) return inputRequired({ inputRequests: { confirm: inputRequired.elicit(question) } });",
-  run(file) {
+  run(file, context) {
     const requests = [
       ...readsOf(file, /^Server#$/, /^(elicitInput|createMessage|listRoots|ping|request)$/),
       ...readsOf(file, /^RequestHandlerExtra#\.mcpReq$/, /^(elicitInput|requestSampling|send)$/),
@@ -19,14 +19,14 @@ export const inputRequired = defineRule({
         keyOf(node) === 'ping'
           ? 'Remove it, or send it to 2025 clients only.'
           : 'Return `inputRequired({ inputRequests })` from a handler, and read the answer from `ctx.mcpReq.inputResponses` when it runs again.';
-      file.followUp(
+      context.report(
         node,
         'blocker',
         `\`${keyOf(node)}()\` fails for 2026 clients, which take no requests from the server. ${cure}`,
       );
     }
     for (const node of file.find('NewExpression').filter((call) => constructs(call, /^UrlElicitationRequiredError$/))) {
-      file.followUp(
+      context.report(
         node,
         'blocker',
         '`UrlElicitationRequiredError` does not reach 2026 clients. Return `inputRequired()` with an `inputRequired.elicitUrl()` request instead.',

@@ -1,5 +1,5 @@
-import { defineRule } from '../../kit/rule.js';
-import { adoptionOf, writeAll } from '../adoption.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { entryPlansOf } from '../entries/plans.js';
 import { writeFork } from '../http/write.js';
 
 export const legacyRoute = defineRule({
@@ -10,7 +10,7 @@ export const legacyRoute = defineRule({
     "app.post('/mcp', async (req, res) => {\n  const transport = sessions.get(req.get('mcp-session-id')) ?? (await open());\n  await transport.handleRequest(req, res, req.body);\n});",
   after:
     "const mcp = toNodeHandler(createMcpHandler(createServer, { legacy: 'reject' }));\n\napp.post('/mcp', async (req, res) => {\n  const request = await toWebRequest(req, req.body).catch(() => undefined);\n  if (request && !(await isLegacyRequest(request, req.body))) {\n    await mcp(req, res, req.body);\n    return;\n  }\n  const transport = sessions.get(req.get('mcp-session-id')) ?? (await open());\n  await transport.handleRequest(req, res, req.body);\n});",
-  runOnProject(project) {
-    writeAll(project, adoptionOf(project).forks, writeFork, ({ handle }) => handle);
+  runOnProject(project, context) {
+    for (const plan of entryPlansOf(project).forks) writeFork(context.count(plan.handle), plan);
   },
 });

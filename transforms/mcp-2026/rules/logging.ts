@@ -1,4 +1,4 @@
-import { defineRule } from '../../kit/rule.js';
+import { defineRule } from '../../kit/js/rule.js';
 import { readsOf } from '../sdk.js';
 
 export const logging = defineRule({
@@ -8,12 +8,12 @@ export const logging = defineRule({
   before: "await ctx.mcpReq.log('info', 'Started');",
   after: "console.error('Started');",
   once: true,
-  run(file) {
+  run(file, context) {
     for (const node of [
       ...readsOf(file, /^(Mcp)?Server#$/, /^sendLoggingMessage$/),
       ...readsOf(file, /\.mcpReq$/, /^log$/),
     ])
-      file.followUp(
+      context.report(
         node,
         'info',
         'A 2026 client gets log messages only for requests that name a `logLevel`. Write to stderr what must always be seen.',

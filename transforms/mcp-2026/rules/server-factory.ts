@@ -1,7 +1,6 @@
-import { defineRule } from '../../kit/rule.js';
-import { followUp } from '../../kit/source-file.js';
-import { adoptionOf } from '../adoption.js';
-import { entriesOf } from '../entries.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { entriesOf } from '../entries/find.js';
+import { entryPlansOf } from '../entries/plans.js';
 
 export const serverFactory = defineRule({
   id: 'mcp-2026/server-factory',
@@ -10,14 +9,14 @@ export const serverFactory = defineRule({
   before: "export const server = new McpServer(info);\n// tools.js\nserver.registerTool('add', config, add);",
   after:
     'export function createServer() {\n  const server = new McpServer(info);\n  registerTools(server);\n  return server;\n}',
-  runOnProject(project) {
-    for (const { at, refusal } of adoptionOf(project).refusals) {
+  runOnProject(project, context) {
+    for (const { at, refusal } of entryPlansOf(project).refusals) {
       if (refusal.about !== 'factory') continue;
       const stdio = entriesOf(project).some(
         ({ kind, connects }) => kind === 'stdio' && connects.some((call) => call === at),
       );
       const entry = stdio ? 'serveStdio' : 'createMcpHandler';
-      followUp(
+      context.report(
         at,
         'blocker',
         `${refusal.message}, so this entry stays on the 2025 protocol. Write a function that builds a new server on each call, with shared state outside it, and pass it to \`${entry}()\`.`,

@@ -1,5 +1,5 @@
-import { defineRule } from '../../kit/rule.js';
-import { adoptionOf, writeAll } from '../adoption.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { entryPlansOf } from '../entries/plans.js';
 import { writeReplacement } from '../http/write.js';
 
 export const statelessRoute = defineRule({
@@ -10,7 +10,7 @@ export const statelessRoute = defineRule({
     "app.post('/mcp', async (req, res) => {\n  const transport = new NodeStreamableHTTPServerTransport();\n  await createServer().connect(transport);\n  await transport.handleRequest(req, res, req.body);\n});",
   after:
     "const mcp = toNodeHandler(createMcpHandler(createServer));\n\napp.post('/mcp', async (req, res) => {\n  await mcp(req, res, req.body);\n});",
-  runOnProject(project) {
-    writeAll(project, adoptionOf(project).replacements, writeReplacement, ({ handle }) => handle);
+  runOnProject(project, context) {
+    for (const plan of entryPlansOf(project).replacements) writeReplacement(context.count(plan.handle), plan);
   },
 });

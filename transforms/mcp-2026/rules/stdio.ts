@@ -1,6 +1,6 @@
-import { defineRule } from '../../kit/rule.js';
-import { adoptionOf, writeAll } from '../adoption.js';
-import { writeStdio } from '../stdio.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { entryPlansOf } from '../entries/plans.js';
+import { writeStdio } from '../stdio/write.js';
 
 export const stdio = defineRule({
   id: 'mcp-2026/stdio',
@@ -10,7 +10,7 @@ export const stdio = defineRule({
     "const server = new McpServer(info);\nserver.registerTool('add', config, add);\nawait server.connect(new StdioServerTransport());",
   after:
     "function createServer() {\n  const server = new McpServer(info);\n  server.registerTool('add', config, add);\n  return server;\n}\nserveStdio(createServer);",
-  runOnProject(project) {
-    writeAll(project, adoptionOf(project).stdio, writeStdio, ({ connect }) => connect);
+  runOnProject(project, context) {
+    for (const plan of entryPlansOf(project).stdio) writeStdio(context.count(plan.connect), plan);
   },
 });

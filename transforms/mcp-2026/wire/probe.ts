@@ -8,6 +8,7 @@ import { describe, offersRevision, PROBES, titleOf } from './table.js';
 /** 2025 clients must see what they saw before. After the migration, 2026 clients must see the same, and every probe must hold. */
 export const wire: WireProbe = {
   startsServer: /\b(?:\w*(?:Stdio|StreamableHTTP)ServerTransport|serveStdio|createMcpHandler)\b/,
+  scriptNames: ['mcp'],
   async observe(program, side) {
     const session = await openSession(program);
     const old = session && (await listEverything(session.request, session.greeting));

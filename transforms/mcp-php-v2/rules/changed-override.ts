@@ -1,9 +1,9 @@
-import { classesInType, declaredName, shortName } from '../../kit/php/names.js';
-import type { PhpNode } from '../../kit/php/parse.js';
 import type { PhpProject } from '../../kit/php/project.js';
 import { definePhpRule } from '../../kit/php/rule.js';
-import { CLASSES, field, is, parametersOf, sameName } from '../../kit/php/syntax.js';
-import { CHANGED_SIGNATURES, type ChangedSignature } from '../signatures.js';
+import { classesInType, declaredName, shortName } from '../../kit/php/syntax/names.js';
+import { CLASSES, field, is, nameNodeOf, parametersOf, sameName } from '../../kit/php/syntax/nodes.js';
+import type { PhpNode } from '../../kit/php/syntax/parse.js';
+import { CHANGED_SIGNATURES, type ChangedSignature } from '../tables/signatures.js';
 
 export const changedOverride = definePhpRule({
   id: 'mcp-php-v2/changed-override',
@@ -12,7 +12,8 @@ export const changedOverride = definePhpRule({
   before: 'public function listTools(): ListToolsResult\n{\n    return parent::listTools();\n}',
   after:
     'public function listTools(?string $cursor = null): ListToolsResult\n{\n    return parent::listTools($cursor);\n}',
-  run(project, context) {
+  runsIn: 'both',
+  runOnProject(project, context) {
     const { isA, method } = project.declarations;
     for (const className of project.find(...CLASSES).map(declaredName)) {
       for (const signature of CHANGED_SIGNATURES.filter(({ owner }) => isA(className, owner))) {
@@ -20,8 +21,8 @@ export const changedOverride = definePhpRule({
         const cure = override && (parameterCure(override, signature) ?? returnCure(project, override, signature));
         if (!override || !cure) continue;
         const overridden = `${shortName(signature.owner)}::${signature.method}()`;
-        context.followUp(
-          field(override, 'name') ?? override,
+        context.report(
+          nameNodeOf(override),
           'blocker',
           `This override of \`${overridden}\` is a fatal error when its class loads on v2. ${cure}`,
         );

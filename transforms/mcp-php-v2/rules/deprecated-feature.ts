@@ -1,20 +1,16 @@
-import { classNamed, classReferences } from '../../kit/php/names.js';
-import type { PhpNode } from '../../kit/php/parse.js';
 import { definePhpRule } from '../../kit/php/rule.js';
-import { literalText, sameName, valueFor } from '../../kit/php/syntax.js';
+import { literalText, valueFor } from '../../kit/php/syntax/nodes.js';
+import type { PhpNode } from '../../kit/php/syntax/parse.js';
 import { CLIENT, CLIENT_SESSION, SAMPLING_CONTEXT, SERVER_SESSION } from '../sdk.js';
 
 export const deprecatedFeature = definePhpRule({
   id: 'mcp-php-v2/deprecated-feature',
   title: 'A feature that the protocol has deprecated',
-  once: true,
+  once: 'per message',
   why: 'Protocol 2026-07-28 deprecates roots, sampling, logging, dynamic client registration and any `includeContext` but `none`. They still work, and each logs one warning a connection.',
   before: "$session->sendLogMessage(LoggingLevel::INFO, 'Started');",
   after: "$logger->info('Started');",
-  run(project, context) {
-    const references = project.files.flatMap(classReferences);
-    const named = (className: string): PhpNode[] =>
-      references.filter((reference) => sameName(classNamed(reference), className));
+  runOnProject(project, context) {
     const sampling = [
       ...project.calls(SAMPLING_CONTEXT, 'createMessage'),
       ...project.calls(SERVER_SESSION, 'sendSamplingRequest'),
@@ -24,16 +20,16 @@ export const deprecatedFeature = definePhpRule({
         ...project.calls(CLIENT, 'onListRoots'),
         ...project.calls(CLIENT_SESSION, 'onListRoots', 'sendRootsListChanged'),
       ],
-      sampling: [...named(SAMPLING_CONTEXT), ...sampling],
+      sampling: [...project.references(SAMPLING_CONTEXT), ...sampling],
       logging: project.calls(SERVER_SESSION, 'sendLogMessage'),
-      'dynamic client registration': named('Mcp\\Client\\Auth\\Registration\\DynamicClientRegistration'),
+      'dynamic client registration': project.references('Mcp\\Client\\Auth\\Registration\\DynamicClientRegistration'),
       'any `includeContext` but `none`': sampling.filter(
         (call) => (literalText(valueFor(call, 'includeContext')) ?? 'none') !== 'none',
       ),
     };
     for (const [feature, nodes] of Object.entries(uses)) {
       for (const node of nodes)
-        context.followUp(
+        context.report(
           node,
           'info',
           `Protocol 2026-07-28 deprecates ${feature}. It still works, and logs one warning a connection.`,

@@ -1,8 +1,8 @@
-import { classNamed } from '../../kit/php/names.js';
-import type { PhpNode } from '../../kit/php/parse.js';
-import { commentsIn, removeItem } from '../../kit/php/rewrite.js';
+import { commentsIn, itemWithComma } from '../../kit/php/rewrite/remove.js';
 import { definePhpRule } from '../../kit/php/rule.js';
-import { argumentFor, argumentsOf, CALLS, descendants, hasSpread, is, sameName } from '../../kit/php/syntax.js';
+import { classNamed } from '../../kit/php/syntax/names.js';
+import { argumentFor, argumentsOf, CALLS, descendants, hasSpread, is, sameName } from '../../kit/php/syntax/nodes.js';
+import type { PhpNode } from '../../kit/php/syntax/parse.js';
 import { ELICITATION_CONTEXT } from '../sdk.js';
 
 const TASK_POSITIONS = { form: 3, requiresForm: 3, url: 4 };
@@ -13,18 +13,17 @@ export const elicitationTask = definePhpRule({
   why: 'v1 ignored the `$task` parameter of `ElicitationContext`, and v2 has none: in `form()` and `url()` its place holds `$inputKey`. Left in, the argument throws when the tool runs, which shows only as an `isError` result.',
   before: "$user->form('Sure?', $schema, task: $task);",
   after: "$user->form('Sure?', $schema);",
-  run(project, context) {
+  runOnProject(project, context) {
     for (const [method, position] of Object.entries(TASK_POSITIONS)) {
       for (const call of project.calls(ELICITATION_CONTEXT, method)) {
         const task = argumentFor(call, 'task', position);
         if (!task && !hasSpread(call)) continue;
 
         const certain = project.receiverOf(call).every((name) => project.declarations.isA(name, ELICITATION_CONTEXT));
-        if (task && certain && isInert(task) && commentsIn(call.file, task).length === 0) {
-          removeItem(task, argumentsOf(call));
-          context.rewrote(call);
+        if (task && certain && isInert(task) && commentsIn(task).length === 0) {
+          context.count(call).edit(itemWithComma(task, argumentsOf(call)), '');
         } else {
-          context.followUp(
+          context.report(
             task ?? call,
             'check',
             `\`${method}()\` no longer takes \`$task\`, and throws when it is given one. Make sure that this call passes none.`,

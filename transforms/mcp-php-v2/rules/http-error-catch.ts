@@ -1,8 +1,13 @@
-import { catchClausesOf, caughtBy, codeThatThrowsOutOf, handlerOf, rethrows } from '../../kit/php/exceptions.js';
-import { classesInType, referenceTo } from '../../kit/php/names.js';
-import type { PhpNode } from '../../kit/php/parse.js';
+import {
+  catchClausesOf,
+  caughtBy,
+  codeThatThrowsOutOf,
+  handlerOf,
+  swallows,
+} from '../../kit/php/analysis/exceptions.js';
 import type { PhpProject } from '../../kit/php/project.js';
 import { definePhpRule } from '../../kit/php/rule.js';
+import { classesInType, referenceTo } from '../../kit/php/syntax/names.js';
 import {
   argumentsOf,
   closest,
@@ -13,8 +18,9 @@ import {
   parametersOf,
   STRINGS,
   sameName,
-} from '../../kit/php/syntax.js';
-import { agreed, isRequest, transportOf } from '../connections.js';
+} from '../../kit/php/syntax/nodes.js';
+import type { PhpNode } from '../../kit/php/syntax/parse.js';
+import { commonTransport, isRequest, transportOf } from '../analysis/transports.js';
 import { MCP_ERROR } from '../sdk.js';
 
 const CHANGE = 'Over HTTP, a JSON-RPC error is now an `McpError`, which is no `RuntimeException`';
@@ -26,9 +32,9 @@ export const httpErrorCatch = definePhpRule({
   before: 'try {\n    $session->callTool($name);\n} catch (\\RuntimeException $e) {\n    return null;\n}',
   after:
     'try {\n    $session->callTool($name);\n} catch (\\RuntimeException | \\Mcp\\Shared\\McpError $e) {\n    return null;\n}',
-  run(project, context) {
+  runOnProject(project, context) {
     for (const text of project.find(...STRINGS).filter(readsOldPrefix)) {
-      context.followUp(
+      context.report(
         text,
         'check',
         `${CHANGE}, and its message no longer begins "Critical MCP error". Catch \`McpError\` and read \`$e->error\`.`,
@@ -42,10 +48,10 @@ export const httpErrorCatch = definePhpRule({
       const code = codeThatThrowsOutOf(
         field(attempt, 'body'),
         project,
-        (inner) => inner !== attempt && keepsIn(project, inner),
+        (inner) => inner !== attempt && swallowsInEitherVersion(project, inner),
       );
       const requests = code.filter((node) => isRequest(project, node));
-      const transport = agreed(requests.map((request) => transportOf(project, request)));
+      const transport = commonTransport(requests.map((request) => transportOf(project, request)));
       if (requests.length === 0 || transport === 'stdio') continue;
 
       const doubt =
@@ -53,12 +59,11 @@ export const httpErrorCatch = definePhpRule({
           ? doubtAboutWidening(project, clause, code)
           : 'If this session uses HTTP, add `McpError` to this catch.';
       if (doubt) {
-        context.followUp(clause, 'check', `${CHANGE}. ${doubt}`);
+        context.report(clause, 'check', `${CHANGE}. ${doubt}`);
         continue;
       }
       const bar = /\s*\|\s*/.exec(types.text)?.[0] ?? ' | ';
-      clause.file.edits.replace(types, [types, bar, referenceTo(MCP_ERROR, clause)]);
-      context.rewrote(clause);
+      context.count(clause).edit(types, [types, bar, referenceTo(MCP_ERROR, clause)]);
     }
   },
 });
@@ -67,20 +72,15 @@ const readsOldPrefix = (node: PhpNode): boolean => is(node, ...STRINGS) && /Crit
 
 /** The clause that took an HTTP error in v1 and no longer does, unless the `try` already provides for `McpError`. */
 function clauseThatMissesMcpError({ declarations }: PhpProject, attempt: PhpNode): PhpNode | undefined {
-  if (
-    catchClausesOf(attempt)
-      .flatMap(caughtBy)
-      .some((name) => sameName(name, MCP_ERROR))
-  )
-    return undefined;
+  const caught = catchClausesOf(attempt).flatMap(caughtBy);
+  if (caught.some((name) => sameName(name, MCP_ERROR))) return undefined;
   const before = handlerOf(attempt, declarations.lineage('RuntimeException'));
   return before === handlerOf(attempt, declarations.lineage(MCP_ERROR)) ? undefined : before;
 }
 
 /** Whether an inner `try` deals with the error itself, in either version. */
-function keepsIn({ declarations }: PhpProject, attempt: PhpNode): boolean {
-  const handler = handlerOf(attempt, [...declarations.lineage('RuntimeException'), ...declarations.lineage(MCP_ERROR)]);
-  return handler !== undefined && !rethrows(handler);
+function swallowsInEitherVersion({ declarations }: PhpProject, attempt: PhpNode): boolean {
+  return swallows(attempt, [...declarations.lineage('RuntimeException'), ...declarations.lineage(MCP_ERROR)]);
 }
 
 function doubtAboutWidening(project: PhpProject, clause: PhpNode, code: readonly PhpNode[]): string | undefined {
@@ -99,11 +99,11 @@ function doubtAboutWidening(project: PhpProject, clause: PhpNode, code: readonly
 }
 
 function mayNeedRuntimeException(project: PhpProject, use: PhpNode): boolean {
-  const names = (type: PhpNode | undefined): boolean =>
+  const namesRuntimeException = (type: PhpNode | undefined): boolean =>
     classesInType(type).some((name) => sameName(name, 'RuntimeException'));
   const { parent } = use;
   if (is(parent, 'return_statement'))
-    return names(field(closest(use, 'method_declaration', 'function_definition'), 'return_type'));
+    return namesRuntimeException(field(closest(use, 'method_declaration', 'function_definition'), 'return_type'));
   if (is(parent, 'assignment_expression'))
     return project.isInstance(field(parent, 'left'), 'RuntimeException') && !is(field(parent, 'left'), 'variable_name');
   const call = is(parent, 'argument') ? parent?.parent?.parent : undefined;
@@ -114,6 +114,6 @@ function mayNeedRuntimeException(project: PhpProject, use: PhpNode): boolean {
   return callees.some((callee) => {
     const parameters = parametersOf(callee);
     const named = parameters.find((parameter) => nameOf(parameter) === `$${nameOf(parent)}`);
-    return names(field(named ?? parameters[argumentsOf(call).indexOf(parent)], 'type'));
+    return namesRuntimeException(field(named ?? parameters[argumentsOf(call).indexOf(parent)], 'type'));
   });
 }

@@ -1,8 +1,8 @@
-import type { PhpNode } from '../../kit/php/parse.js';
 import type { PhpProject } from '../../kit/php/project.js';
 import { definePhpRule } from '../../kit/php/rule.js';
-import { field, is, isNull, returnsOf, unwrap, valueFor } from '../../kit/php/syntax.js';
-import { callbacksOf } from '../callbacks.js';
+import { field, is, isNull, nameNodeOf, returnsOf, unwrap, valueFor } from '../../kit/php/syntax/nodes.js';
+import type { PhpNode } from '../../kit/php/syntax/parse.js';
+import { callbacksOf } from '../analysis/callbacks.js';
 import { MCP_SERVER } from '../sdk.js';
 
 const CHANGE =
@@ -14,14 +14,14 @@ export const outputSchemaString = definePhpRule({
   why: CHANGE,
   before: "$server->tool('count', 'Counts', fn () => json_encode(['n' => 1]), outputSchema: $schema);",
   after: "$server->tool('count', 'Counts', fn () => ['n' => 1], outputSchema: $schema);",
-  run(project, context) {
+  runOnProject(project, context) {
     for (const registration of project.calls(MCP_SERVER, 'tool')) {
       const schema = valueFor(registration, 'outputSchema', 5);
       if (!schema || isNull(schema)) continue;
       const callbacks = callbacksOf(project, registration);
       if (callbacks.length > 0 && !callbacks.some((callback) => mayReturnString(project, callback))) continue;
-      context.followUp(
-        field(registration, 'name') ?? registration,
+      context.report(
+        nameNodeOf(registration),
         'check',
         `${CHANGE} If this tool can return one, return an array that fits the schema, or a \`CallToolResult\`.`,
       );

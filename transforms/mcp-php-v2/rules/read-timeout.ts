@@ -1,5 +1,5 @@
 import { definePhpRule } from '../../kit/php/rule.js';
-import { field, isNull, nameOf, valueFor } from '../../kit/php/syntax.js';
+import { field, isNull, nameOf, valueFor } from '../../kit/php/syntax/nodes.js';
 import { CLIENT } from '../sdk.js';
 
 const CHANGE =
@@ -11,13 +11,13 @@ export const readTimeout = definePhpRule({
   why: CHANGE,
   before: '$client->connect($url, readTimeout: 2.0);',
   after: '$client->connect($url, readTimeout: 60.0);',
-  run(project, context) {
+  runOnProject(project, context) {
     for (const call of project.calls(CLIENT, 'connect')) {
       const timeout = valueFor(call, 'readTimeout', 3);
       // An override that hands its parameter on sets no timeout: its callers do.
       const handedOn =
         field(call, 'scope') && project.origins(timeout).every((origin) => nameOf(origin) === timeout?.text);
-      if (timeout && !isNull(timeout) && !handedOn) context.followUp(timeout, 'info', CHANGE);
+      if (timeout && !isNull(timeout) && !handedOn) context.report(timeout, 'info', CHANGE);
     }
   },
 });

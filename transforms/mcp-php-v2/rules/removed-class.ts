@@ -1,6 +1,5 @@
-import { classNamed, classReferences, shortName } from '../../kit/php/names.js';
 import { definePhpRule } from '../../kit/php/rule.js';
-import { sameName } from '../../kit/php/syntax.js';
+import { shortName } from '../../kit/php/syntax/names.js';
 
 const NO_BATCHES = 'The protocol no longer has batches: send the messages one by one.';
 const SERVE_HTTP = 'Serve Streamable HTTP with `HttpServerRunner`.';
@@ -19,11 +18,11 @@ export const removedClass = definePhpRule({
   why: 'These classes were dropped in the course of 1.x, so a project that was locked to an early release meets their loss with this upgrade.',
   before: '$transport = new SseTransport($url);',
   after: '$session = (new Client())->connect($url);',
-  run(project, context) {
-    for (const reference of project.files.flatMap(classReferences)) {
-      const [name, instead] =
-        Object.entries(REMOVED).find(([removed]) => sameName(classNamed(reference), removed)) ?? [];
-      if (name) context.followUp(reference, 'blocker', `v2 has no \`${shortName(name)}\`. ${instead}`);
+  runsIn: 'both',
+  runOnProject(project, context) {
+    for (const [name, instead] of Object.entries(REMOVED)) {
+      for (const reference of project.references(name))
+        context.report(reference, 'blocker', `v2 has no \`${shortName(name)}\`. ${instead}`);
     }
   },
 });

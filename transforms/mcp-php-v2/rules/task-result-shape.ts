@@ -1,5 +1,5 @@
 import { definePhpRule } from '../../kit/php/rule.js';
-import { argumentFor, argumentsOf, field, nameOf, valueFor } from '../../kit/php/syntax.js';
+import { argumentFor, argumentsOf, nameNodeOf, nameOf, valueFor } from '../../kit/php/syntax/nodes.js';
 import { TASK, TASK_CANCEL_RESULT, TASK_GET_RESULT, TASK_MANAGER } from '../sdk.js';
 
 const RENAMED = ['ttl', 'pollInterval'];
@@ -12,10 +12,11 @@ export const taskResultShape = definePhpRule({
   why: 'The result of `getTask()` now holds the fields under `->task`, `ttl` and `pollInterval` are `ttlMs` and `pollIntervalMs`, and `cancelTask()` returns only an acknowledgement. A read of an old field gives null and no error.',
   before: '$session->getTask($id)->status;',
   after: '$session->getTask($id)->task->status;',
-  run(project, context) {
+  runsIn: 'both',
+  runOnProject(project, context) {
     const report = (owner: string, fields: readonly string[], advice: (name: string) => string): void => {
       for (const read of project.reads(owner, ...fields))
-        context.followUp(field(read, 'name') ?? read, 'blocker', advice(nameOf(read)));
+        context.report(nameNodeOf(read), 'blocker', advice(nameOf(read)));
     };
     report(
       TASK_GET_RESULT,
@@ -31,7 +32,7 @@ export const taskResultShape = definePhpRule({
 
     for (const call of [...project.constructions(TASK), ...project.calls(TASK_MANAGER, 'createTask')]) {
       for (const argument of RENAMED.flatMap((name) => argumentFor(call, name) ?? [])) {
-        context.followUp(
+        context.report(
           argument,
           'blocker',
           `The parameter \`${nameOf(argument)}:\` is \`${newName(nameOf(argument))}:\` in v2.`,
@@ -44,7 +45,7 @@ export const taskResultShape = definePhpRule({
         argumentFor(creation, 'task') ||
         project.isInstance(valueFor(creation, 'task', 0), TASK);
       if (!takesTask)
-        context.followUp(
+        context.report(
           creation,
           'blocker',
           '`TaskGetResult` takes a `Task` in v2, and no longer its fields. Use `TaskGetResult::fromTask()`.',

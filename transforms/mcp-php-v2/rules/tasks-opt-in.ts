@@ -1,5 +1,5 @@
 import { definePhpRule } from '../../kit/php/rule.js';
-import { field } from '../../kit/php/syntax.js';
+import { nameNodeOf } from '../../kit/php/syntax/nodes.js';
 import { MCP_SERVER } from '../sdk.js';
 
 export const tasksOptIn = definePhpRule({
@@ -8,10 +8,10 @@ export const tasksOptIn = definePhpRule({
   why: '`enableTasks()` now turns on the Tasks extension, under which a tool runs as a task only if it says that it can.',
   before: "$server->enableTasks()->tool('export', 'Exports it all', $export);",
   after: "$server->enableTasks()->tool('export', 'Exports it all', $export, taskSupport: TaskSupport::OPTIONAL);",
-  run(project, context) {
+  runOnProject(project, context) {
     for (const call of project.calls(MCP_SERVER, 'enableTasks')) {
-      context.followUp(
-        field(call, 'name') ?? call,
+      context.report(
+        nameNodeOf(call),
         'check',
         'In v2 no tool runs as a task until it opts in. Pass `taskSupport:` to `tool()` for each one that should.',
       );

@@ -1,6 +1,6 @@
-import { classNamed, classReferences, shortName } from '../../kit/php/names.js';
 import { definePhpRule } from '../../kit/php/rule.js';
-import { argumentFor, field, isNull, nameOf, sameName } from '../../kit/php/syntax.js';
+import { shortName } from '../../kit/php/syntax/names.js';
+import { argumentFor, isNull, nameNodeOf, nameOf } from '../../kit/php/syntax/nodes.js';
 import { CLIENT_CAPABILITIES, CLIENT_SESSION, SERVER_CAPABILITIES, SERVER_EXCEPTION, TASK_MANAGER } from '../sdk.js';
 
 const POLL =
@@ -30,29 +30,29 @@ export const tasksRemoved = definePhpRule({
   why: `v2 replaces it with the Tasks extension and keeps none of the old names. ${POLL}`,
   before: '$outcome = $session->getTaskResult($id);',
   after: '$outcome = $session->getTask($id)->result;',
-  run(project, context) {
+  runsIn: 'both',
+  runOnProject(project, context) {
     for (const [owner, methods, instead] of REMOVED_METHODS) {
       for (const call of project.calls(owner, ...methods).filter((call) => project.calleesOf(call).length === 0)) {
-        context.followUp(
-          field(call, 'name') ?? call,
+        context.report(
+          nameNodeOf(call),
           'blocker',
           `\`${shortName(owner)}::${nameOf(call)}()\` is gone in v2. ${instead}`,
         );
       }
     }
     for (const [owner, position] of Object.entries(TASKS_POSITIONS)) {
-      for (const read of project.reads(owner, 'tasks')) context.followUp(read, 'blocker', NO_CAPABILITY);
+      for (const read of project.reads(owner, 'tasks')) context.report(read, 'blocker', NO_CAPABILITY);
       for (const creation of project.constructions(owner)) {
         const named = argumentFor(creation, 'tasks');
         const positional = argumentFor(creation, 'tasks', position)?.children.at(-1);
         const isOld = named ?? (!isNull(positional) && project.isInstance(positional, 'Mcp\\Types\\TaskCapability'));
-        if (isOld) context.followUp(named ?? creation, 'blocker', NO_CAPABILITY);
+        if (isOld) context.report(named ?? creation, 'blocker', NO_CAPABILITY);
       }
     }
-    for (const reference of project.files.flatMap(classReferences)) {
-      const removed = REMOVED_CLASSES.find((name) => sameName(classNamed(reference), `Mcp\\Types\\${name}`));
-      if (removed)
-        context.followUp(
+    for (const removed of REMOVED_CLASSES) {
+      for (const reference of project.references(`Mcp\\Types\\${removed}`))
+        context.report(
           reference,
           'blocker',
           `\`${removed}\` is gone in v2, with the rest of the experimental Tasks API. Move to the Tasks extension.`,

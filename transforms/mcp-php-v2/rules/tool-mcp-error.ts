@@ -1,10 +1,9 @@
 import { join } from '../../kit/edits.js';
-import { catchClausesOf, codeThatThrowsOutOf, guardsOf, handlerOf, rethrows } from '../../kit/php/exceptions.js';
-import { classNamed, referenceTo } from '../../kit/php/names.js';
-import type { PhpNode } from '../../kit/php/parse.js';
+import { catchClausesOf, codeThatThrowsOutOf, swallows, triesAround } from '../../kit/php/analysis/exceptions.js';
 import type { PhpProject } from '../../kit/php/project.js';
-import { commentsIn } from '../../kit/php/rewrite.js';
-import { definePhpRule } from '../../kit/php/rule.js';
+import { commentsIn } from '../../kit/php/rewrite/remove.js';
+import { definePhpRule, type PhpRuleContext } from '../../kit/php/rule.js';
+import { classNamed, referenceTo } from '../../kit/php/syntax/names.js';
 import {
   argumentsOf,
   CLOSURES,
@@ -17,10 +16,11 @@ import {
   sameName,
   unwrap,
   valueFor,
-} from '../../kit/php/syntax.js';
-import { occurrencesOf } from '../../kit/php/variables.js';
-import { callbacksOf } from '../callbacks.js';
-import { isRequest, transportOf } from '../connections.js';
+} from '../../kit/php/syntax/nodes.js';
+import type { PhpNode } from '../../kit/php/syntax/parse.js';
+import { occurrencesOf } from '../../kit/php/syntax/variables.js';
+import { callbacksOf } from '../analysis/callbacks.js';
+import { isRequest, transportOf } from '../analysis/transports.js';
 import { MCP_ERROR, MCP_SERVER, SERVER_EXCEPTION } from '../sdk.js';
 
 const CHANGE =
@@ -32,26 +32,25 @@ export const toolMcpError = definePhpRule({
   why: `${CHANGE} Any other exception still becomes an \`isError\` result with its message.`,
   before: "throw new McpError(new ErrorData(-32602, 'No such city'));",
   after: "throw new \\RuntimeException('No such city', -32602);",
-  run(project, context) {
+  runOnProject(project, context) {
     for (const registration of project.calls(MCP_SERVER, 'tool')) {
       for (const callback of callbacksOf(project, registration)) {
         const isDirect = (node: PhpNode): boolean => closest(node, ...FUNCTIONS) === callback;
         // A throw under a `try` of the callback itself is worth a look even when a catch there takes it.
         const stops = (attempt: PhpNode, node: PhpNode): boolean =>
-          !(is(node, 'throw_expression') && isDirect(node)) && keepsIn(project, attempt, node);
+          !(is(node, 'throw_expression') && isDirect(node)) && staysInTool(project, attempt, node);
         for (const node of codeThatThrowsOutOf(field(callback, 'body'), project, stops)) {
           if (isRequest(project, node)) {
-            context.followUp(
+            context.report(
               node,
               'check',
               `${CHANGE} This request throws one when the other server refuses it: catch it and throw a \`RuntimeException\`.`,
             );
           }
           if (!throwsToolError(project, node)) continue;
-          const unguarded = guardsOf(node).every((attempt) => catchClausesOf(attempt).length === 0);
-          if (isDirect(node) && unguarded && servesOnly(registration, callback) && rewrite(node)) context.rewrote(node);
-          else
-            context.followUp(
+          const unguarded = triesAround(node).every((attempt) => catchClausesOf(attempt).length === 0);
+          if (!(isDirect(node) && unguarded && isOnlyUsedAsTool(registration, callback) && rewriteThrow(context, node)))
+            context.report(
               node,
               'check',
               `${CHANGE} If this one can leave the tool and is meant for the model, throw a \`RuntimeException\`.`,
@@ -72,17 +71,13 @@ function throwsToolError(project: PhpProject, node: PhpNode): boolean {
 }
 
 /** Around an HTTP request, a catch of `RuntimeException` is `http-error-catch`'s to widen or report. */
-function keepsIn(project: PhpProject, attempt: PhpNode, node: PhpNode): boolean {
+function staysInTool(project: PhpProject, attempt: PhpNode, node: PhpNode): boolean {
   const overHttp = isRequest(project, node) && transportOf(project, node) === 'http';
-  const handler = handlerOf(attempt, [
-    ...project.declarations.lineage(MCP_ERROR),
-    ...(overHttp ? ['runtimeexception'] : []),
-  ]);
-  return handler !== undefined && !rethrows(handler);
+  return swallows(attempt, [...project.declarations.lineage(MCP_ERROR), ...(overHttp ? ['runtimeexception'] : [])]);
 }
 
 /** A named function, or a closure that is also used elsewhere, may have callers that want the `McpError`. */
-function servesOnly(registration: PhpNode, callback: PhpNode): boolean {
+function isOnlyUsedAsTool(registration: PhpNode, callback: PhpNode): boolean {
   const passed = valueFor(registration, 'callback', 2);
   if (!passed || !is(callback, ...CLOSURES)) return false;
   if (passed === callback) return true;
@@ -91,7 +86,7 @@ function servesOnly(registration: PhpNode, callback: PhpNode): boolean {
 }
 
 /** Rewrites `throw new McpError(new ErrorData(code, message))`, and says whether it had that form. */
-function rewrite(thrown: PhpNode): boolean {
+function rewriteThrow(context: PhpRuleContext, thrown: PhpNode): boolean {
   const error = creationOf(thrown.children[0], MCP_ERROR);
   const data = error && creationOf(valueFor(error, 'error', 0), 'Mcp\\Shared\\ErrorData');
   if (!error || !data) return false;
@@ -99,8 +94,7 @@ function rewrite(thrown: PhpNode): boolean {
   if (!code || !message || (extra && !isNull(extra)) || /-32042|URL_ELICITATION_REQUIRED/.test(code.text)) return false;
 
   const kept = [message, code, valueFor(error, 'previous', 1)].filter((value) => value !== undefined);
-  if (commentsIn(error.file, error).length > kept.flatMap((value) => commentsIn(value.file, value)).length)
-    return false;
+  if (commentsIn(error).length > kept.flatMap(commentsIn).length) return false;
   // Arguments that stood one to a line stay so, at the depth of the outermost list that was broken.
   const broken = [error, data].find((call) =>
     /\(\s*\n/.test(call.file.text.slice(call.start, argumentsOf(call)[0]?.start)),
@@ -108,11 +102,7 @@ function rewrite(thrown: PhpNode): boolean {
   const [first, last] = broken ? [argumentsOf(broken)[0], argumentsOf(broken).at(-1)] : [];
   const lead = broken ? (/\s*$/.exec(broken.file.text.slice(broken.start, first?.start))?.[0] ?? '') : '';
   const close = broken ? broken.file.text.slice(last?.end, broken.end) : ')';
-  error.file.edits.replace(error, [
-    `new ${referenceTo('RuntimeException', error)}(${lead}`,
-    join(kept, `,${lead || ' '}`),
-    close,
-  ]);
+  context.edit(error, [`new ${referenceTo('RuntimeException', error)}(${lead}`, join(kept, `,${lead || ' '}`), close]);
   return true;
 }
 

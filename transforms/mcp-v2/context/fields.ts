@@ -11,6 +11,8 @@ export const MOVED = new Map<string, readonly [group: 'mcpReq' | 'http', name: s
   ['closeStandaloneSSEStream', ['http', 'closeStandaloneSSE']],
 ]);
 
+export const isContextField = (key: string): boolean => MOVED.has(key) || key === 'sessionId';
+
 /** The new way to a field, for a message: `mcpReq.signal`, `http?.authInfo`. */
 export function newPathOf(key: string): string {
   const [group, name] = MOVED.get(key) ?? ['mcpReq', key];

@@ -1,26 +1,21 @@
-import type { Value } from '../../kit/flow/values.js';
-import { isTestFile } from '../../kit/packages.js';
-import { declarationOf } from '../../kit/scope.js';
-import { fileOf } from '../../kit/source-file.js';
+import { resolved, typeBearersOf } from '../../kit/js/analysis/bindings.js';
+import type { Value } from '../../kit/js/analysis/flow/values.js';
+import { isInTest, objectsOf, sourcesOf } from '../../kit/js/analysis/origins.js';
 import {
-  closest,
-  FUNCTIONS,
   is,
   isCall,
   isFunction,
   isMember,
-  keyOf,
+  keysOf,
   type Node,
-  type NodeOf,
   parentOf,
-  receiverOf,
+  spreadsOf,
   unwrap,
-  userOf,
-  wrapped,
-} from '../../kit/syntax.js';
+} from '../../kit/js/syntax/nodes.js';
+import { declarationOf } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { ARGUMENTS_OR_CONTEXT, CONTEXT, MCP } from '../../mcp/library.js';
-import { resolved } from '../errors/subjects.js';
-import { holds, pathsOf } from '../sdk.js';
+import { anyVersion, type SdkQueries } from '../sdk.js';
 import { MOVED } from './fields.js';
 
 export type Holding = 'context' | 'unclear' | 'other';
@@ -29,34 +24,25 @@ const isContext = (value: Value): boolean =>
   value.kind === 'external' && value.library === MCP && value.path === CONTEXT;
 
 /** `{ ...extra, user }` has the context's fields, unless it sets one of them itself. */
-function spreadsContext(object: NodeOf<'ObjectExpression'>): boolean {
-  return object.properties.some(
-    (property) => is(property, 'SpreadElement') && pathsOf(property.argument).includes(CONTEXT),
-  );
-}
+const spreadsContext = (object: Node): boolean =>
+  spreadsOf(object).some(({ argument }) => anyVersion.mayBe(argument, CONTEXT));
 
-export function isTypedAsContext(object: Node): boolean {
-  const user = userOf(object);
-  const holder = is(user, 'VariableDeclarator') ? user.id : object;
-  const fn = is(user, 'ReturnStatement') ? closest(user, ...FUNCTIONS) : user;
-  const returned = isFunction(fn) && fn.returnType ? [fn.returnType] : [];
-  return [wrapped(object), holder, ...returned].some((node) => pathsOf(node).includes(CONTEXT));
+export function isTypedAsContext(object: Node, sdk: SdkQueries): boolean {
+  return typeBearersOf(object).some((node) => sdk.mayBe(node, CONTEXT));
 }
 
 /** An object written to stand in for a context: in a test, or under the SDK's own type. */
-export const isDouble = (object: Node): boolean => isTestFile(fileOf(object).path) || isTypedAsContext(object);
+export const isDouble = (object: Node): boolean => isInTest(object) || isTypedAsContext(object, anyVersion);
 
 /** Whether an expression or a pattern is a handler's context, something else, or now one and now the other. */
 export function holdingOf(node: Node): Holding {
-  const { flow } = fileOf(node).project;
   if (isLastArgument(node)) return 'context';
-  const sources = flow.sources(node);
-  const objects = flow.written(node, 'ObjectExpression');
-  const copies = objects.filter(spreadsContext);
-  if (copies.length === 0 && !holds(node, 'RequestHandlerExtra')) return isPerhapsContext(node) ? 'unclear' : 'other';
+  const copies = objectsOf(node).filter(spreadsContext);
+  if (copies.length === 0 && !anyVersion.holds(node, 'RequestHandlerExtra'))
+    return isPerhapsContext(node) ? 'unclear' : 'other';
 
-  const overrides = copies.some(({ properties }) => properties.some((property) => MOVED.has(keyOf(property) ?? '')));
-  const strangers = sources.some((value) => {
+  const overrides = copies.flatMap(keysOf).some((key) => MOVED.has(key));
+  const strangers = sourcesOf(node).some((value) => {
     if (value.kind === 'external')
       return (
         !isContext(value) &&
@@ -64,7 +50,7 @@ export function holdingOf(node: Node): Holding {
         value.origin !== undefined &&
         (value.library !== MCP || value.path === 'Arguments#')
       );
-    if (value.kind === 'instance') return !isTestFile(fileOf(value.node).path);
+    if (value.kind === 'instance') return !isInTest(value.node);
     if (value.kind !== 'written' || !is(value.node, 'ObjectExpression')) return false;
     return (
       !copies.includes(value.node) &&
@@ -77,10 +63,9 @@ export function holdingOf(node: Node): Holding {
 
 /** The first parameter of a tool that may have no schema. Its name, or a field that only a context has, raises the doubt. */
 function isPerhapsContext(node: Node): boolean {
-  if (!pathsOf(node).includes(ARGUMENTS_OR_CONTEXT)) return false;
+  if (!anyVersion.mayBe(node, ARGUMENTS_OR_CONTEXT)) return false;
   const inner = unwrap(node);
-  if (is(inner, 'ObjectPattern'))
-    return inner.properties.some((property) => /^(send|authInfo|requestInfo)/.test(keyOf(property) ?? ''));
+  if (is(inner, 'ObjectPattern')) return keysOf(inner).some((key) => /^(send|authInfo|requestInfo)/.test(key));
   return is(inner, 'Identifier') && declarationOf(inner) !== undefined && /extra|ctx|context/i.test(inner.name);
 }
 
@@ -88,10 +73,11 @@ function isPerhapsContext(node: Node): boolean {
 function isLastArgument(node: Node): boolean {
   const declarator = is(node, 'ObjectPattern') ? parentOf(node) : undefined;
   const last = resolved((is(declarator, 'VariableDeclarator') && declarator.init) || node);
-  const list = isCall(last) ? receiverOf(last) : isMember(last) ? last.object : undefined;
+  const read = isCall(last) ? unwrap(last.callee) : last;
+  const list = isMember(read) ? read.object : undefined;
   const rest = list && parentOf(resolved(list));
   const fn = is(rest, 'RestElement') ? parentOf(rest) : undefined;
   const file = fileOf(last);
   if (!isFunction(fn) || !/^(\w+)(\.at\(-1\)|\[\1\.length ?- ?1\])$/.test(file.textOf(last))) return false;
-  return pathsOf(last).includes(CONTEXT) && file.project.flow.facts.callersOf(fn).every(({ handoff }) => handoff);
+  return anyVersion.mayBe(last, CONTEXT) && file.project.flow.facts.callersOf(fn).every(({ handoff }) => handoff);
 }

@@ -1,15 +1,20 @@
-import { type Code, code, join } from '../../kit/edits.js';
-import { importsOf } from '../../kit/imports/editor.js';
-import { indentLines, isMultiline, objectCode, removeItems, startsLine } from '../../kit/lists.js';
-import { fileOf } from '../../kit/source-file.js';
-import { is, isNamed, keyOf, type Node, type NodeOf, parentOf, valueAt } from '../../kit/syntax.js';
-import { V1 } from '../../mcp/targets.js';
-import { homeOf } from '../routing.js';
+import { type Code, join } from '../../kit/edits.js';
+import { withKey } from '../../kit/js/rewrite/expressions.js';
+import { indentLines, isMultiline, objectCode, removeItems, startsLine } from '../../kit/js/rewrite/lists.js';
+import type { RuleContext } from '../../kit/js/rule.js';
+import { is, isNamed, keyOf, type Node, type NodeOf, parentOf, valueAt } from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { contextTypeName } from '../imports/homes.js';
+import type { SdkQueries } from '../sdk.js';
 import { MOVED } from './fields.js';
 import { isTypedAsContext } from './holders.js';
 
 /** Moves the fields of a destructured context, or of an object that stands in for one, under `mcpReq` and `http`. */
-export function regroup(holder: NodeOf<'ObjectPattern' | 'ObjectExpression'>): void {
+export function regroup(
+  context: RuleContext,
+  holder: NodeOf<'ObjectPattern' | 'ObjectExpression'>,
+  sdk: SdkQueries,
+): void {
   const file = fileOf(holder);
   const properties: Node[] = holder.properties;
   const absorbed: Node[] = [];
@@ -18,48 +23,40 @@ export function regroup(holder: NodeOf<'ObjectPattern' | 'ObjectExpression'>): v
     const [first, ...others] = members;
     if (!first) continue;
     const indent = file.indentAt(first);
-    const items = [...(group === 'mcpReq' ? fillerFor(holder) : []), ...members.map(renamed)];
+    const items = [...(group === 'mcpReq' ? fillerFor(holder, sdk) : []), ...members.map(renamed)];
     const block = startsLine(file, first) && (others.length > 0 || isMultiline(file, first));
     const inner = `\n${indent}${file.style.indent}`;
     const braces = block
       ? ['{', inner, join(items, `,${inner}`), file.style.trailingComma ? ',' : '', `\n${indent}}`]
       : objectCode(file, items);
-    if (block) for (const member of members) indentLines(file, member);
+    if (block) for (const member of members) indentLines(context, file, member);
     // There is no `http` on stdio.
-    file.replace(first, [`${group}: `, braces, group === 'http' && is(holder, 'ObjectPattern') ? ' = {}' : '']);
+    context.edit(first, [`${group}: `, braces, group === 'http' && is(holder, 'ObjectPattern') ? ' = {}' : '']);
     absorbed.push(...others);
   }
-  removeItems(...absorbed);
-  if (is(holder, 'ObjectExpression')) buildRequest(valueAt(holder, 'requestInfo'));
+  removeItems(context, ...absorbed);
+  if (is(holder, 'ObjectExpression')) buildRequest(context, valueAt(holder, 'requestInfo'));
 }
 
 /** A double's `requestInfo` has to be a real request now. */
-function buildRequest(info: Node | undefined): void {
+function buildRequest(context: RuleContext, info: Node | undefined): void {
   if (is(info, 'ObjectExpression') && info.properties.every((property) => keyOf(property) === 'headers'))
-    fileOf(info).wrap(info, `new Request(${fileOf(info).quote('http://localhost/')}, `, ')');
+    context.edit(info, [`new Request(${fileOf(info).quote('http://localhost/')}, `, info, ')']);
 }
 
 /** Stands for the fields of `mcpReq` that v1's type did not ask of a double. Its stubs are too narrow to assert it whole. */
-function fillerFor(double: Node): string[] {
+function fillerFor(double: Node, sdk: SdkQueries): string[] {
   const file = fileOf(double);
   const cast = parentOf(double);
   const needed = is(cast, 'TSAsExpression')
     ? is(cast.typeAnnotation, 'TSTypeReference') && valueAt(double, 'sendRequest') !== undefined
     : is(double, 'ObjectExpression');
-  const home = file.typed && needed && isTypedAsContext(double) && homeOf(file, V1, 'RequestHandlerExtra');
-  if (!home) return [];
-  const type = `${importsOf(file).name(home.specifier, home.name, 'type')}[${file.quote('mcpReq')}]`;
-  return [`...({} as ${type})`];
+  if (!file.typed || !needed || !isTypedAsContext(double, sdk)) return [];
+  return [`...({} as ${contextTypeName(file)}[${file.quote('mcpReq')}])`];
 }
 
 function renamed(property: Node): Code {
-  const key = keyOf(property) ?? '';
-  const name = MOVED.get(key)?.[1] ?? key;
-  if (name === key) return property;
-  if (is(property, 'ObjectMethod'))
-    return [{ start: property.start, end: property.key.start }, name, { start: property.key.end, end: property.end }];
-  if (!is(property, 'ObjectProperty')) return property;
-  // The whole property is being replaced, so a shorthand's value is written out, not referred to.
-  const value = property.shorthand ? fileOf(property).textOf(property) : property.value;
-  return isNamed(property.value, name) ? name : code`${name}: ${value}`;
+  const name = MOVED.get(keyOf(property) ?? '')?.[1] ?? '';
+  const becomesShorthand = keyOf(property) !== name && is(property, 'ObjectProperty') && isNamed(property.value, name);
+  return becomesShorthand ? name : withKey(property, name);
 }

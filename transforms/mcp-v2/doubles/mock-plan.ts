@@ -1,13 +1,14 @@
-import { type Home, importsOf } from '../../kit/imports/editor.js';
-import { namesTakenBy } from '../../kit/imports/picks.js';
-import { moduleUsesOf, statementsOf } from '../../kit/imports/statements.js';
-import { referencesTo } from '../../kit/scope.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { is, keyOf, type Node } from '../../kit/syntax.js';
-import { resolved } from '../errors/subjects.js';
+import { resolved } from '../../kit/js/analysis/bindings.js';
+import { type Home, importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { entriesIn } from '../../kit/js/rewrite/imports/statements.js';
+import { is, keyOf, type Node } from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { V1_SPECIFIER } from '../../mcp/targets.js';
+import { homeOf, moduleOf } from '../imports/homes.js';
+import { v1NamesIn } from '../imports/v1-names.js';
 import { OAUTH_CLASSES } from '../oauth/error-uses.js';
-import { homeOf, moduleOf, V1_SPECIFIER } from '../routing.js';
-import methods from '../tables/methods.json' with { type: 'json' };
+import { METHOD_OF_SCHEMA } from '../tables/methods.js';
 import type { Factory, Mock } from './mocks.js';
 
 /** One export that a mock replaces, at its v2 home. */
@@ -24,41 +25,34 @@ export interface MockPlan {
   readonly unused: readonly Node[];
 }
 
-interface Taken {
+interface LoadedValue {
   readonly module: string;
   readonly name: string;
   readonly home: Home;
 }
 
 /** The values that a test, and the code that it runs, take from v1. */
-export function takenUnder(test: SourceFile): Taken[] {
+export function v1ValuesLoadedBy(test: SourceFile): LoadedValue[] {
   const reached = test.project.graph.withImports([test.path]);
   return test.project.files
     .filter(({ path }) => reached.has(path))
     .flatMap((file) => {
       const rendered = file.edits.render();
-      const idle = statementsOf(file)
-        .filter(({ specifier }) => V1_SPECIFIER.test(specifier))
-        .flatMap(({ entries }) => entries)
+      const idle = entriesIn(file, V1_SPECIFIER)
         .filter(
           (entry) =>
             entry.typeOnly || (entry.imported.endsWith('Schema') && !importsOf(file).isStillUsed(entry, rendered)),
         )
         .map(({ node }) => node);
-      return moduleUsesOf(file)
-        .filter(({ specifier, node }) => V1_SPECIFIER.test(specifier) && !is(node, 'TSImportType'))
-        .flatMap((use) =>
-          (namesTakenBy(use) ?? []).flatMap(({ name, node }) => {
-            const home =
-              idle.includes(node) || Object.hasOwn(methods, name) ? undefined : homeOf(file, use.specifier, name);
-            return home && !home.typeOnly ? [{ module: moduleOf(use.specifier), name, home }] : [];
-          }),
-        );
+      return v1NamesIn(file).flatMap(({ module, name, node, home, use }) => {
+        const isLoaded = !is(use.node, 'TSImportType') && !idle.includes(node) && !METHOD_OF_SCHEMA.has(name);
+        return isLoaded && home && !home.typeOnly ? [{ module, name, home }] : [];
+      });
     });
 }
 
 /** Undefined where a mock cannot be carried over. */
-export function planMock(mock: Mock, taken: readonly Taken[]): MockPlan | undefined {
+export function planMock(mock: Mock, taken: readonly LoadedValue[]): MockPlan | undefined {
   const { factory, specifier, call } = mock;
   const own = taken.filter(({ module }) => module === moduleOf(specifier));
   if (factory === 'unreadable' || !mock.runner) return undefined;

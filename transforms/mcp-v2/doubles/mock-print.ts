@@ -1,8 +1,10 @@
 import { type Code, contains, endOf, join, type Span, startOf } from '../../kit/edits.js';
-import { indentLines, lineEndAfter, startsLine } from '../../kit/lists.js';
-import { boundBy } from '../../kit/scope.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { is, keyOf, type Node, within } from '../../kit/syntax.js';
+import { withKey } from '../../kit/js/rewrite/expressions.js';
+import { indentLines, lineEndAfter, startsLine } from '../../kit/js/rewrite/lists.js';
+import type { RuleContext } from '../../kit/js/rule.js';
+import { is, type Node, within } from '../../kit/js/syntax/nodes.js';
+import { boundBy } from '../../kit/js/syntax/scope.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import type { Replacement } from './mock-plan.js';
 import { type Factory, factoryOf } from './mocks.js';
 
@@ -28,7 +30,12 @@ export function canMerge(factories: readonly Factory[]): boolean {
 }
 
 /** One mock of a v2 package, in place of the v1 mocks that these replacements come from. */
-export function printMock(specifier: string, replacements: readonly Replacement[], unused: readonly Node[]): Code {
+export function printMock(
+  context: RuleContext,
+  specifier: string,
+  replacements: readonly Replacement[],
+  unused: readonly Node[],
+): Code {
   const mocks = [...new Set(replacements.map(({ mock }) => mock))];
   const [first] = mocks;
   if (!first) return '';
@@ -52,9 +59,9 @@ export function printMock(specifier: string, replacements: readonly Replacement[
   const spread = factories.find((factory) => factory.spread)?.spread;
   const over = first.runner === 'vitest' ? `...(${real('object')})` : `...${real('object')}`;
   const items: { code: Code; node?: Node }[] = [
-    ...(spread ? [{ code: spread, node: spread }] : SINGLE_MODULE.test(specifier) ? [] : [{ code: over }]),
+    ...(spread || !SINGLE_MODULE.test(specifier) ? [{ code: spread ?? over, node: spread }] : []),
     ...replacements.map(({ home, property }) => ({
-      code: property ? renamed(file, property, home.name, inner) : automatic(home.name),
+      code: property ? renamed(context, file, property, home.name, inner) : automatic(home.name),
       node: property,
     })),
   ];
@@ -95,11 +102,9 @@ function preludeOf(file: SourceFile, { statements }: Factory, unused: readonly N
   return runs;
 }
 
-function renamed(file: SourceFile, property: Node, name: string, indent: string): Code {
-  if (file.indentAt(property).length < indent.length) indentLines(file, property);
-  if (keyOf(property) === name || !('key' in property)) return property;
-  if (is(property, 'ObjectProperty') && property.shorthand) return `${name}: ${keyOf(property)}`;
-  return [{ start: property.start, end: property.key.start }, name, { start: property.key.end, end: property.end }];
+function renamed(context: RuleContext, file: SourceFile, property: Node, name: string, indent: string): Code {
+  if (file.indentAt(property).length < indent.length) indentLines(context, file, property);
+  return withKey(property, name);
 }
 
 /** The comments in a span that some new text does not carry along. */

@@ -1,7 +1,9 @@
 import { contains } from '../../kit/edits.js';
-import { requiredBy } from '../../kit/flow/calls.js';
-import type { ModuleUse } from '../../kit/imports/statements.js';
-import { perFile, type SourceFile } from '../../kit/source-file.js';
+import { resolved } from '../../kit/js/analysis/bindings.js';
+import { requiredBy } from '../../kit/js/analysis/flow/calls.js';
+import { runnerPathOf } from '../../kit/js/analysis/test-runner.js';
+import type { ModuleUse } from '../../kit/js/rewrite/imports/statements.js';
+import { unwrapAwait } from '../../kit/js/syntax/chains.js';
 import {
   type Call,
   is,
@@ -13,14 +15,16 @@ import {
   parentOf,
   receiverOf,
   returnsOf,
+  spreadsOf,
   stringOf,
   unwrap,
-} from '../../kit/syntax.js';
-import { resolved } from '../errors/subjects.js';
-import { V1_SPECIFIER } from '../routing.js';
-import { runnerPathOf } from './runner.js';
+} from '../../kit/js/syntax/nodes.js';
+import { perFile, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { V1_SPECIFIER } from '../../mcp/targets.js';
 
 const MOCKS = /^(?:(vi|vitest)\.(?:mock|doMock)|(jest)\.(?:mock|doMock|unstable_mockModule)|mock\.module)$/;
+
+const RUNNERS: Record<string, Mock['runner']> = { vi: 'vitest', vitest: 'vitest', jest: 'jest' };
 
 /** A call that replaces a v1 module in a test. */
 export interface Mock {
@@ -42,7 +46,7 @@ export interface Factory {
   readonly parameter?: string;
   /** What runs before the object is returned. */
   readonly statements: readonly Node[];
-  readonly object: Node;
+
   readonly properties: readonly Node[];
   /** `...actual`. */
   readonly spread?: Node;
@@ -55,7 +59,7 @@ export const mocksIn = perFile((file): Mock[] =>
     const specifier = stringOf(source) ?? '';
     const match = V1_SPECIFIER.test(specifier) ? MOCKS.exec(runnerPathOf(call.callee)) : undefined;
     if (!source || !match) return [];
-    const runner = match[1] ? 'vitest' : match[2] ? 'jest' : undefined;
+    const runner = RUNNERS[match[1] ?? match[2] ?? ''];
     const factory = second ? (readFactory(unwrap(second), specifier) ?? 'unreadable') : 'automatic';
     return [{ call, runner, api: file.textOf(receiverOf(call) ?? call.callee), source, specifier, factory }];
   }),
@@ -68,34 +72,20 @@ function readFactory(node: Node, specifier: string): Factory | undefined {
   const body = is(node.body, 'BlockStatement') ? node.body.body : [];
   if (!is(object, 'ObjectExpression') || (body.length > 0 && !is(body.at(-1), 'ReturnStatement'))) return undefined;
   const parameter = nameOf(node.params[0]);
-  const spreads = object.properties.filter((item) => is(item, 'SpreadElement'));
+  const spreads = spreadsOf(object);
   const properties = object.properties.filter((item) => !is(item, 'SpreadElement'));
   const readable =
     spreads.every(({ argument }) => isRealModule(argument, specifier, parameter)) && properties.every(keyOf);
   if (!readable) return undefined;
-  return {
-    node,
-    async: node.async === true,
-    parameter,
-    statements: body.slice(0, -1),
-    object,
-    properties,
-    spread: spreads[0],
-  };
+  return { node, async: node.async === true, parameter, statements: body.slice(0, -1), properties, spread: spreads[0] };
 }
 
 /** Whether an expression in a factory is the module that is being mocked. */
 export function isRealModule(node: Node, specifier: string, parameter: string | undefined): boolean {
-  const source = resolved(node);
-  const load = is(source, 'AwaitExpression') ? unwrap(source.argument) : source;
+  const load = unwrapAwait(resolved(node));
   return (
     isCall(load) && (requiredBy(load) === specifier || (parameter !== undefined && nameOf(load.callee) === parameter))
   );
-}
-
-export function statementOf({ call }: Mock): Node {
-  const parent = parentOf(call);
-  return is(parent, 'ExpressionStatement') ? parent : call;
 }
 
 export const factoryOf = ({ factory }: Mock): Factory[] => (typeof factory === 'object' ? [factory] : []);
@@ -103,3 +93,8 @@ export const factoryOf = ({ factory }: Mock): Factory[] => (typeof factory === '
 /** Whether a module is named by its own mock, to load or to type the real one. That goes wherever the mock goes. */
 export const isPartOfMock = (file: SourceFile, use: ModuleUse): boolean =>
   mocksIn(file).some(({ call, specifier }) => specifier === use.specifier && contains(call, use.node));
+
+export function statementFor({ call }: Mock): Node {
+  const parent = parentOf(call);
+  return is(parent, 'ExpressionStatement') ? parent : call;
+}

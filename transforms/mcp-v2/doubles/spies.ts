@@ -1,4 +1,8 @@
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import type { Value } from '../../kit/js/analysis/flow/values.js';
+import { usesOf, usesOfTarget } from '../../kit/js/analysis/forward-uses.js';
+import { functionsOf, sourcesOf, stringHeldBy } from '../../kit/js/analysis/origins.js';
+import { runnerPathOf } from '../../kit/js/analysis/test-runner.js';
+import { lastMemberFrom } from '../../kit/js/syntax/expressions.js';
 import {
   type Call,
   calleeName,
@@ -19,10 +23,8 @@ import {
   unwrap,
   userOf,
   within,
-} from '../../kit/syntax.js';
-import { pathsOf } from '../sdk.js';
-import { runnerPathOf } from './runner.js';
-import { usesOf, usesOfTarget } from './uses.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 
 /** The arguments of one recorded call, as an array or a pattern. `name` is the first of them, where the test says so. */
 export interface Recorded {
@@ -46,14 +48,14 @@ const INDIFFERENT =
   /^(mock(Clear|Reset|Restore|Name|(Return|Resolved|Rejected)\w+)|toHaveBeenCalled(Times|Once)?|toBeCalled(Times)?|toHaveLength|toBe(Defined|Undefined|Truthy))$/;
 
 /** `isOwner` tells the objects and classes that stand in for the SDK's, and the expressions that hold one. */
-export function spyOn(file: SourceFile, method: string, isOwner: (node: Node) => boolean): Spy {
+export function spyOn(file: SourceFile, method: string, isOwner = (_: Node): boolean => true): Spy {
   const spy: Spy = { names: [], implementations: new Set(), assertions: new Set(), recorded: [], unknown: [] };
-  const { flow } = file.project;
   const values: Node[] = [];
   const holders: Node[] = [];
   for (const node of file.find('ObjectProperty', 'ObjectMethod', 'ClassProperty', 'ClassMethod', ...MEMBERS)) {
     const parent = keyOf(node) === method ? parentOf(node) : undefined;
-    const owner = 'object' in node ? node.object : is(parent, 'ClassBody') ? parentOf(parent) : parent;
+    const declarer = is(parent, 'ClassBody') ? parentOf(parent) : parent;
+    const owner = 'object' in node ? node.object : declarer;
     if (!parent || !owner || callOf(node) || !isOwner(owner)) continue;
     spy.names.push(node);
     if (is(parent, 'ObjectPattern') && 'value' in node) holders.push(...usesOfTarget(node.value));
@@ -68,21 +70,16 @@ export function spyOn(file: SourceFile, method: string, isOwner: (node: Node) =>
     holders.push(...usesOf(call));
   }
 
+  if (spy.names.length === 0) return spy;
+
   // `tool: recorder` makes every use of `recorder` a use of the spy.
-  const made = values.flatMap((value) => flow.sources(value));
-  const labels = new Set(
-    values.map((value) => unwrap(value)).map((value) => (is(value, 'Identifier') ? value.name : keyOf(value))),
-  );
+  const made = values.flatMap(sourcesOf);
+  const labelOf = (node: Node): string | undefined => (is(node, 'Identifier') ? node.name : keyOf(node));
+  const labels = new Set(values.map(unwrap).flatMap((value) => labelOf(value) || []));
+  const isMade = (value: Value): boolean => value.kind === 'external' && made.includes(value);
   for (const node of file.find('Identifier', ...MEMBERS)) {
-    const label = is(node, 'Identifier') ? node.name : keyOf(node);
     const used = memberOn(node) ?? (isCall(userOf(node)) && !callOf(node));
-    if (
-      label &&
-      labels.has(label) &&
-      used &&
-      flow.sources(node).some((value) => value.kind === 'external' && made.includes(value))
-    )
-      holders.push(...usesOf(node));
+    if (used && labels.has(labelOf(node) ?? '') && sourcesOf(node).some(isMade)) holders.push(...usesOf(node));
   }
   for (const value of made) {
     if (value.kind === 'written' && isFunction(value.node)) spy.implementations.add(value.node);
@@ -95,16 +92,14 @@ export function spyOn(file: SourceFile, method: string, isOwner: (node: Node) =>
 
 function noteImplementation(spy: Spy, call: Call): void {
   const [given] = /^(fn|mockImplementation(Once)?)$/.test(calleeName(call) ?? '') ? call.arguments : [];
-  for (const fn of given ? fileOf(call).project.flow.functions(given) : []) spy.implementations.add(fn);
+  for (const fn of given ? functionsOf(given) : []) spy.implementations.add(fn);
 }
 
 /** The matcher, where an expression is what `expect()` is given. */
 function matcherOn(node: Node): Call | undefined {
   const user = userOf(node);
   if (!isCall(user) || runnerPathOf(user.callee) !== 'expect') return undefined;
-  let at: Node = user;
-  for (let member = memberOn(at); member; member = memberOn(at)) at = member;
-  return callOf(at);
+  return callOf(lastMemberFrom(user));
 }
 
 function followSpy(spy: Spy, node: Node): void {
@@ -127,12 +122,7 @@ function record(spy: Spy, nodes: readonly Node[], name?: string): void {
 function followList(spy: Spy, node: Node, name?: string): void {
   const [user, member] = [userOf(node), memberOn(node)];
   const [key = '', call] = [keyOf(member), member && callOf(member)];
-  if (is(node, 'ArrayPattern'))
-    record(
-      spy,
-      node.elements.flatMap((element) => usesOfTarget(element)),
-      name,
-    );
+  if (is(node, 'ArrayPattern')) for (const element of node.elements) record(spy, usesOfTarget(element), name);
   else if (is(user, 'ForOfStatement') && is(user.left, 'VariableDeclaration'))
     record(spy, usesOfTarget(user.left.declarations[0]?.id), name);
   else if (member?.computed && key !== 'length') record(spy, usesOf(member), name);
@@ -149,8 +139,8 @@ function followList(spy: Spy, node: Node, name?: string): void {
 function nameRequiredBy(predicate: FunctionNode): string | undefined {
   const [test, other] = within(predicate, 'BinaryExpression');
   if (!test || other || !/^===?$/.test(test.operator)) return undefined;
-  const { flow } = fileOf(test).project;
-  return flow.string(test.right) ?? flow.string(test.left);
+
+  return stringHeldBy(test.right) ?? stringHeldBy(test.left);
 }
 
 /** Whether a use of a call's arguments is right wherever each of them stands. */
@@ -169,10 +159,6 @@ export function ignoresPositions(node: Node): boolean {
   const text = fileOf(node).textOf({ start: member.property.start, end: (callOf(member) ?? member.property).end });
   return /^(length|at\(-1\)|pop\(\)|[\w$.!?]+\.length\s*-\s*1)$|^(find|filter)\(/.test(text);
 }
-
-/** Whether an expression holds an instance of one of these SDK types, by the flow alone. */
-export const isTypedAs = (node: Node, types: readonly string[]): boolean =>
-  pathsOf(node).some((path) => types.includes(path.replace(/#$/, '')) && path.endsWith('#'));
 
 /** Whether an expression is only expected to exist, or to have been called. */
 export function isOnlyCounted(node: Node): boolean {

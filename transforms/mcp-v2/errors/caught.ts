@@ -1,4 +1,5 @@
-import { fileOf, perProject } from '../../kit/source-file.js';
+import { argumentsFor, resolved } from '../../kit/js/analysis/bindings.js';
+import { functionsOf } from '../../kit/js/analysis/origins.js';
 import {
   ancestorsOf,
   append,
@@ -16,9 +17,9 @@ import {
   receiverOf,
   userOf,
   within,
-} from '../../kit/syntax.js';
-import { pathsOf } from '../sdk.js';
-import { argumentsFor, resolved } from './subjects.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
+import { v1 } from '../sdk.js';
 
 const REQUESTS = [
   /^Client#\.(connect|request|ping|complete|callTool|getPrompt|readResource|list\w+|(un)?subscribeResource|setLoggingLevel)$/,
@@ -31,18 +32,17 @@ const MAX_DEPTH = 4;
 
 /** Whether a call has the SDK wait for a peer, so that it can time out or be refused. */
 export const isRequest = (call: Call): boolean =>
-  pathsOf(call.callee).some((path) => REQUESTS.some((pattern) => pattern.test(path)));
+  v1.pathsOf(call.callee).some((path) => REQUESTS.some((pattern) => pattern.test(path)));
 
 /** The requests that running some code can make, through the repository's own functions too. */
 export function requestsIn(root: Node): Call[] {
-  const { flow } = fileOf(root).project;
   const depths = new Map<Node, number>([[root, 0]]);
   const requests: Call[] = [];
   for (const [node, depth] of depths) {
     for (const call of within(node, ...CALLS).filter((found) => !isInHandler(found, node))) {
+      const run = (calleeName(call) === 'then' && call.arguments[0]) || call.callee;
       if (isRequest(call)) requests.push(call);
-      else if (depth < MAX_DEPTH)
-        for (const fn of flow.functions(call.callee)) if (!depths.has(fn)) depths.set(fn, depth + 1);
+      else if (depth < MAX_DEPTH) for (const fn of functionsOf(run)) if (!depths.has(fn)) depths.set(fn, depth + 1);
     }
   }
   return requests;
@@ -60,27 +60,27 @@ export function isInHandler(node: Node, root?: Node): boolean {
 /** For each function given to `.catch()`, the promises whose failures it gets. */
 const rejectionsByHandler = perProject((project) => {
   const promises = new Map<Node, Node[]>();
-  for (const call of project.files.flatMap((file) => file.find(...CALLS))) {
+  for (const call of project.files.flatMap((file) => file.calls)) {
     const handler = call.arguments[['catch', 'then'].indexOf(calleeName(call) ?? '')];
     const promise = receiverOf(call);
-    if (handler && promise) for (const fn of project.flow.functions(handler)) append(promises, fn, promise);
+    if (handler && promise) for (const fn of functionsOf(handler)) append(promises, fn, promise);
   }
   return promises;
 });
 
 /** The code whose failures end up in a value: `try` blocks, and promises with a `.catch()`. */
-export function failuresIn(subject: Node, depth = 0): Node[] {
+export function codeCaughtAs(subject: Node, depth = 0): Node[] {
   const source = resolved(subject);
   const parent = parentOf(source);
-  const attempt = is(parent, 'CatchClause') ? parentOf(parent) : undefined;
-  if (is(attempt, 'TryStatement')) return [attempt.block];
+  const attempt = attemptCaughtAs(subject);
+  if (attempt) return [attempt];
   if (is(source, 'AwaitExpression'))
     return isCall(source.argument) && calleeName(source.argument) === 'catch' ? [source] : [];
   if (!isFunction(parent) || depth > MAX_DEPTH) return [];
   const promises = parametersOf(parent)[0] === source ? rejectionsByHandler(fileOf(source).project).get(parent) : [];
   return [
     ...(promises ?? []).map((promise) => resolved(promise)),
-    ...argumentsFor(source).flatMap((node) => failuresIn(node, depth + 1)),
+    ...argumentsFor(source).flatMap((node) => codeCaughtAs(node, depth + 1)),
   ];
 }
 
@@ -89,7 +89,7 @@ export function isCaughtFromSdk(subject: Node): boolean {
   const callers = isFunction(fn) ? fileOf(fn).project.flow.facts.callersOf(fn) : [];
   if (callers.some(({ handoff }) => /^(Client|\w+ClientTransport)#\.onerror$/.test(handoff?.target.path ?? '')))
     return true;
-  return failuresIn(subject).some((code) => requestsIn(code).length > 0);
+  return codeCaughtAs(subject).some((code) => requestsIn(code).length > 0);
 }
 
 /** Whether the function around a call deals with its failure. */
@@ -102,4 +102,10 @@ export function isHandled(call: Node): boolean {
     if (isCall(parent) && calleeName(parent) === 'allSettled') return true;
   }
   return false;
+}
+
+/** The `try` block whose failure a value is. */
+export function attemptCaughtAs(subject: Node): Node | undefined {
+  const [clause, statement] = ancestorsOf(resolved(subject));
+  return is(clause, 'CatchClause') && is(statement, 'TryStatement') ? statement.block : undefined;
 }

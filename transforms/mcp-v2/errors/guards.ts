@@ -1,10 +1,14 @@
-import { basesOf } from '../../kit/flow/members.js';
-import type { Value } from '../../kit/flow/values.js';
-import { fileOf } from '../../kit/source-file.js';
+import { argumentsFor, isSameValue, resolved } from '../../kit/js/analysis/bindings.js';
+import { basesOf } from '../../kit/js/analysis/flow/members.js';
+import type { Value } from '../../kit/js/analysis/flow/values.js';
+import { functionsOf, sourcesOf, valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
+import { type Condition, conditionsOn } from '../../kit/js/syntax/conditions.js';
 import {
+  ancestorsOf,
   calleeName,
   is,
   isCall,
+  isClass,
   isNamed,
   isUndefined,
   type Node,
@@ -12,9 +16,9 @@ import {
   parentOf,
   receiverOf,
   returnsOf,
-} from '../../kit/syntax.js';
-import { V1 } from '../../mcp/targets.js';
-import { argumentsFor, isSameValue, resolved } from './subjects.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { v1PathOf } from '../sdk.js';
 
 /** One way in which a value can have reached a place. */
 export interface Guard {
@@ -28,11 +32,9 @@ const MAX_DEPTH = 6;
 /** The class tests of which one has passed wherever an expression runs. Empty where nothing narrows it. */
 export function guardsOn(subject: Node, depth = 0): Guard[] {
   if (depth > MAX_DEPTH) return [];
-  for (let at = subject, parent = parentOf(at); parent; at = parent, parent = parentOf(at)) {
-    for (const [condition, truth] of conditionsAt(parent, at)) {
-      const guards = implied(condition, truth, subject, depth);
-      if (guards.length > 0) return guards;
-    }
+  for (const { test, holds } of conditionsAt(subject)) {
+    const guards = guardsImpliedBy(test, holds, subject, depth);
+    if (guards.length > 0) return guards;
   }
   const source = resolved(subject);
   const ways = is(source, 'ConditionalExpression')
@@ -49,43 +51,23 @@ function anyOf(ways: readonly Node[], guardsOf: (way: Node) => Guard[]): Guard[]
   return guards.some(({ type }) => type) ? guards : [];
 }
 
-type Condition = readonly [condition: Node, truth: boolean];
-
-/** What is known on the way from a node to one of its children, the latest first. */
-function conditionsAt(parent: Node, child: Node): Condition[] {
-  if (is(parent, 'LogicalExpression'))
-    return child === parent.right && parent.operator !== '??' ? [[parent.left, parent.operator === '&&']] : [];
-  if (is(parent, 'IfStatement', 'ConditionalExpression'))
-    return child === parent.test ? [] : [[parent.test, child === parent.consequent]];
-  if (!is(parent, 'BlockStatement', 'Program', 'SwitchCase')) return [];
-  const statements: Node[] = is(parent, 'SwitchCase') ? parent.consequent : parent.body;
-  const earlier = statements
-    .slice(0, Math.max(0, statements.indexOf(child)))
-    .reverse()
-    .flatMap(conditionsAfter);
-  return is(parent, 'SwitchCase') && parent.test && child !== parent.test ? [...earlier, [parent.test, true]] : earlier;
+/** What is known where a node stands, the latest first. A `case` counts for the sake of `switch (true)`. */
+function conditionsAt(node: Node): Condition[] {
+  return [node, ...ancestorsOf(node)].flatMap((child) => {
+    const clause = parentOf(child);
+    const test = is(clause, 'SwitchCase') && clause.test !== child ? clause.test : undefined;
+    return [...conditionsOn(child), ...(test ? [{ test, holds: true }] : [])];
+  });
 }
 
-function conditionsAfter(statement: Node): Condition[] {
-  if (is(statement, 'IfStatement')) return leaves(statement.consequent) ? [[statement.test, false]] : [];
-  const call = is(statement, 'ExpressionStatement') ? statement.expression : undefined;
-  if (!isCall(call)) return [];
-  const asserted = /^(assert|ok|invariant)$/.test(calleeName(call) ?? '') ? call.arguments[0] : undefined;
-  return asserted ? [[asserted, true]] : calleeName(call) === 'toBeInstanceOf' ? [[call, true]] : [];
-}
-
-function leaves(statement: Node | undefined): boolean {
-  if (is(statement, 'BlockStatement')) return leaves(statement.body.at(-1));
-  return is(statement, 'ReturnStatement', 'ThrowStatement', 'ContinueStatement', 'BreakStatement');
-}
-
-function implied(condition: Node, truth: boolean, subject: Node, depth: number): Guard[] {
+function guardsImpliedBy(condition: Node, truth: boolean, subject: Node, depth: number): Guard[] {
   const test = resolved(condition);
   if (depth > MAX_DEPTH) return [];
   const deeper = test === condition ? depth : depth + 1;
-  if (is(test, 'UnaryExpression') && test.operator === '!') return implied(test.argument, !truth, subject, deeper);
+  if (is(test, 'UnaryExpression') && test.operator === '!')
+    return guardsImpliedBy(test.argument, !truth, subject, deeper);
   if (is(test, 'LogicalExpression') && test.operator !== '??') {
-    const of = (side: Node): Guard[] => implied(side, truth, subject, deeper);
+    const of = (side: Node): Guard[] => guardsImpliedBy(side, truth, subject, deeper);
     if ((test.operator === '&&') !== truth) return anyOf([test.left, test.right], of);
     const right = of(test.right);
     return right.length > 0 ? right : of(test.left);
@@ -103,44 +85,44 @@ function implied(condition: Node, truth: boolean, subject: Node, depth: number):
   }
   // A predicate of the repository's own, such as `isHttpError(error)`.
   const index = test.arguments.findIndex((argument) => isSameValue(argument, subject));
-  const [fn, other] = index === -1 ? [] : fileOf(test).project.flow.functions(test.callee);
+  const [fn, other] = index === -1 ? [] : functionsOf(test.callee);
   const parameter = fn && !other ? parametersOf(fn)[index] : undefined;
   if (!fn || !parameter) return [];
   const answers = returnsOf(fn).filter((answer) => !is(answer, 'BooleanLiteral') || answer.value);
-  return anyOf(answers, (answer) => implied(answer, true, parameter, depth + 1));
+  return anyOf(answers, (answer) => guardsImpliedBy(answer, true, parameter, depth + 1));
 }
 
 /** What a value is of no v1 class. */
 const OTHER = 'other';
 
-function v1ClassOf(node: Node, value: Value): string {
-  const own = (value.kind === 'instance' || value.kind === 'written') && value.node;
-  const candidates =
-    own && is(own, 'ClassDeclaration', 'ClassExpression') ? basesOf(fileOf(node).project.flow, own) : [value];
-  const found = candidates.find((candidate) => candidate.kind === 'external' && candidate.specifier.startsWith(V1));
-  return found?.kind === 'external' ? (/^(\w+Error)#?$/.exec(found.path)?.[1] ?? OTHER) : OTHER;
+function v1ClassOf(value: Value): string {
+  const own = value.kind === 'instance' ? value.node : writtenNodeOf(value);
+  const candidates = isClass(own) ? basesOf(fileOf(own).project.flow, own) : [value];
+  return /^(\w+Error)#?$/.exec(candidates.map(v1PathOf).find(Boolean) ?? '')?.[1] ?? OTHER;
 }
 
 /** The v1 error class that an expression names or extends. */
 export function classNamed(type: Node | undefined): string {
-  const names = type
-    ? fileOf(type)
-        .project.flow.sources(type)
-        .map((value) => v1ClassOf(type, value))
-    : [];
-  return names.find((name) => name !== OTHER) ?? OTHER;
+  return (
+    valuesAt(type)
+      .map(v1ClassOf)
+      .find((name) => name !== OTHER) ?? OTHER
+  );
 }
 
 /** The v1 error classes that a value may have where it is used, by its guards, else by its type or its making. */
 export function classesOf(subject: Node): Set<string> {
-  const sources = fileOf(subject).project.flow.sources(subject);
+  const sources = sourcesOf(subject);
   const declared = sources.filter((value) => value.kind === 'external' && value.origin?.type.startsWith('TS'));
   const guards = guardsOn(subject);
   const guarded = guards.map(({ type }) => classNamed(type));
-  const typed = declared.map((value) => v1ClassOf(subject, value));
+  const typed = declared.map(v1ClassOf);
   const settled = typed.length > 0 && !typed.includes(OTHER);
   if (guards.length > 0 && (!settled || guards.every(({ type }) => type))) return new Set(guarded);
   // A type stands for what cannot be traced, and for the doubles that tests pass.
   const known = settled ? sources.filter(({ kind }) => kind !== 'unknown' && kind !== 'written') : sources;
-  return new Set(known.map((value) => v1ClassOf(subject, value)));
+  return new Set(known.map(v1ClassOf));
 }
+
+export const isGuardedBy = (subject: Node, test: Node): boolean =>
+  guardsOn(subject).some((guard) => guard.test === test);

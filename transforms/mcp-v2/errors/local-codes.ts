@@ -1,27 +1,27 @@
-import { isTestFile } from '../../kit/packages.js';
-import { referencesTo } from '../../kit/scope.js';
-import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
+import { type FieldRead, readBehind, resolved } from '../../kit/js/analysis/bindings.js';
+import { comparedWith } from '../../kit/js/analysis/comparisons.js';
+import { actualOf } from '../../kit/js/analysis/test-runner.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { isHandedOn } from '../../kit/js/syntax/expressions.js';
 import {
   ancestorsOf,
-  CALLS,
   type Call,
   calleeName,
   is,
   isCall,
   keyOf,
-  MEMBERS,
   type Node,
   parentOf,
   userOf,
   valueAt,
   wrapped,
-} from '../../kit/syntax.js';
-import { actualOf } from '../doubles/runner.js';
-import { pathsOf } from '../sdk.js';
+} from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf, membersNamed, perProject, propertiesNamed, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { v1 } from '../sdk.js';
 import { isInHandler, isRequest } from './caught.js';
-import { comparedWith } from './comparisons.js';
-import { classesOf, classNamed } from './guards.js';
-import { type FieldRead, readBehind, resolved } from './subjects.js';
+import { classesOf, classNamed, type Guard, guardsOn } from './guards.js';
 
 /** The v1 codes that v2 raises as `SdkError`, with the numbers that they had. */
 export const LOCAL_CODES = new Map([
@@ -37,11 +37,10 @@ export type CodeUse = { readonly node: Node; readonly name: string } & (
   | { readonly role: 'compared'; readonly reads: readonly FieldRead[] }
 );
 
-const isLocalCode = (node: Node, name: string): boolean =>
-  LOCAL_CODES.has(name) && pathsOf(node).includes(`ErrorCode.${name}`);
+const isLocalCode = (node: Node, name: string): boolean => v1.mayBe(node, `ErrorCode.${name}`);
 
-export function localCodesIn(file: SourceFile): CodeUse[] {
-  const read = file.find(...MEMBERS).filter((node) => isLocalCode(node, keyOf(node) ?? ''));
+function localCodesIn(file: SourceFile): CodeUse[] {
+  const read = membersNamed(file, ...LOCAL_CODES.keys()).filter((node) => isLocalCode(node, keyOf(node) ?? ''));
   return [
     ...read.map((node) => useOf(node, keyOf(node) ?? '')),
     ...destructuredCodesIn(file).flatMap(({ property, uses = [] }) =>
@@ -52,14 +51,13 @@ export function localCodesIn(file: SourceFile): CodeUse[] {
 
 /** `const { RequestTimeout } = ErrorCode`. It has no `uses` where the name is handed on, and so cannot be replaced. */
 export function destructuredCodesIn(file: SourceFile): { property: Node; uses?: Node[] }[] {
-  return file.find('ObjectProperty').flatMap((property) => {
+  return propertiesNamed(file, ...LOCAL_CODES.keys()).flatMap((property) => {
     const { value } = property;
     const picked = is(parentOf(property), 'ObjectPattern') && is(value, 'Identifier');
     if (!picked || !isLocalCode(value, keyOf(property) ?? '')) return [];
     const uses = referencesTo(value);
-    const handsOn = (user: Node | undefined): boolean =>
-      is(user, 'ExportSpecifier') || (is(user, 'ObjectProperty') && user.shorthand);
-    const exported = is(ancestorsOf(property)[3], 'ExportNamedDeclaration') || uses.map(parentOf).some(handsOn);
+
+    const exported = is(ancestorsOf(property)[3], 'ExportNamedDeclaration') || uses.some(isHandedOn);
     return { property, uses: exported ? undefined : uses };
   });
 }
@@ -69,7 +67,7 @@ function useOf(node: Node, name: string): CodeUse {
   const user = userOf(node);
   if (isCall(user) && user.arguments[0] === wrapped(node) && makesMcpError(user)) {
     const stub =
-      isTestFile(path) && !isInHandler(node) && pathsOf(user.callee).includes('McpError') && !is(user.callee, 'Super');
+      isTestFile(path) && !isInHandler(node) && v1.mayBe(user.callee, 'McpError') && !is(user.callee, 'Super');
     return { node, name, role: stub ? 'stub' : 'raised', call: user };
   }
   const others = comparedWith(node);
@@ -91,7 +89,7 @@ function useOf(node: Node, name: string): CodeUse {
 }
 
 function makesMcpError({ callee }: Call): boolean {
-  return classNamed(callee) === 'McpError' || pathsOf(callee).includes('McpError.fromError');
+  return classNamed(callee) === 'McpError' || v1.mayBe(callee, 'McpError.fromError');
 }
 
 /** The `error` of a JSON-RPC message, which is plain data and keeps its number. */
@@ -99,7 +97,18 @@ function isBody(owner: Node): boolean {
   if (classesOf(owner).has('McpError')) return false;
   const source = resolved(owner);
   const destructured = is(source, 'Identifier') && is(parentOf(source), 'ObjectProperty') ? parentOf(source) : source;
-  return keyOf(destructured) === 'error' || pathsOf(owner).some((path) => path.startsWith('JSONRPC'));
+  return keyOf(destructured) === 'error' || v1.pathsOf(owner).some((path) => path.startsWith('JSONRPC'));
 }
 
-const makesRequests = perProject((project) => project.files.some((file) => file.find(...CALLS).some(isRequest)));
+const makesRequests = perProject((project) => project.files.some((file) => file.calls.some(isRequest)));
+
+export const localCodeUses = perProject((project) => project.moving.flatMap(localCodesIn));
+
+/** The tests of `McpError` under which a timeout or a closed connection is looked for. */
+export function guardsOfLocalCodes(project: Project): Guard[] {
+  const guards = localCodeUses(project)
+    .flatMap((use) => (use.role === 'compared' ? use.reads : []))
+    .flatMap(({ owner }) => guardsOn(owner))
+    .filter(({ type }) => type && v1.exportNameOf(type) === 'McpError');
+  return [...new Map(guards.map((guard) => [guard.test, guard])).values()];
+}

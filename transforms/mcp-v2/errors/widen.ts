@@ -1,10 +1,11 @@
 import { code, endOf } from '../../kit/edits.js';
-import { isNameInUse } from '../../kit/scope.js';
-import { fileOf, perFile } from '../../kit/source-file.js';
+import { isSameValue, readBehind } from '../../kit/js/analysis/bindings.js';
+import { chainAround, nameGivenTo, requiresOneOf } from '../../kit/js/analysis/comparisons.js';
+import { wrapInOperation } from '../../kit/js/rewrite/expressions.js';
+import { printDeclarations, readTemplate } from '../../kit/js/rewrite/templates.js';
+import type { RuleContext } from '../../kit/js/rule.js';
 import {
   annotationOf,
-  closest,
-  FUNCTIONS,
   is,
   isCall,
   isRepeatable,
@@ -14,62 +15,68 @@ import {
   userOf,
   within,
   wrapped,
-} from '../../kit/syntax.js';
-import { sharedName } from '../routing.js';
-import { exportNameOf } from '../sdk.js';
-import { chainAround, nameGivenTo, needsParentheses, operandsOf } from './comparisons.js';
-import { isSameValue, readBehind } from './subjects.js';
+} from '../../kit/js/syntax/nodes.js';
+import { freeName, isNameInUse } from '../../kit/js/syntax/scope.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { functionOf } from '../../kit/js/syntax/statements.js';
+import { sharedName } from '../imports/homes.js';
+import { v1 } from '../sdk.js';
 
 // v1's `McpError` was also raised for timeouts and closed connections. These make a test of it admit them again.
 
-/** `McpError` in a type becomes a union. */
-export function widenType(type: Node): void {
-  const file = fileOf(type);
+/** Makes a type a union: `McpError` with `SdkError`, unless another is named. */
+export function widenType(
+  context: RuleContext,
+  type: Node,
+  added = sharedName(fileOf(type), 'SdkError', 'type'),
+): void {
   const [open, close] = is(parentOf(type), 'TSArrayType', 'TSIntersectionType') ? ['(', ')'] : ['', ''];
-  file.wrap(type, open, ` | ${sharedName(file, 'SdkError', 'type')}${close}`);
+  context.edit(type, [open, type, ` | ${added}${close}`]);
 }
 
 /** A local code is a string now, so the variable, parameter, list or table that holds one must allow for that. */
-export function widenHolderOf(localCode: Node): void {
+export function widenHolderOf(context: RuleContext, localCode: Node): void {
   const user = userOf(localCode);
-  const list = is(user, 'ObjectProperty') ? parentOf(user) : is(user, 'ArrayExpression') ? user : undefined;
+  const array = is(user, 'ArrayExpression') ? user : undefined;
+  const list = is(user, 'ObjectProperty') ? parentOf(user) : array;
   const set = list && userOf(list);
   const made = is(set, 'NewExpression') ? set : undefined;
   const declarator = userOf(made ?? list ?? localCode);
   const name = is(declarator, 'VariableDeclarator') ? declarator.id : nameGivenTo(localCode);
   const cast = list && wrapped(list) !== list ? parentOf(list) : undefined;
   const types = [name && annotationOf(name), made?.typeParameters, is(cast, 'TSAsExpression') && cast.typeAnnotation];
-  const isCode = (node: Node): boolean => !is(node, 'TSTypeReference') || exportNameOf(node.typeName) === 'ErrorCode';
+  const isCode = (node: Node): boolean =>
+    !is(node, 'TSTypeReference') || v1.exportNameOf(node.typeName) === 'ErrorCode';
   for (const type of types) {
     const found = type && within(type, 'TSNumberKeyword', 'TSTypeReference').find(isCode);
     if (!found) continue;
-    const file = fileOf(found);
-    const [open, close] = is(parentOf(found), 'TSArrayType') ? ['(', ')'] : ['', ''];
-    const added = is(found, 'TSNumberKeyword') ? 'string' : sharedName(file, 'SdkErrorCode', 'type');
-    file.wrap(found, open, ` | ${added}${close}`);
+    widenType(
+      context,
+      found,
+      is(found, 'TSNumberKeyword') ? 'string' : sharedName(fileOf(found), 'SdkErrorCode', 'type'),
+    );
   }
 }
 
 /** `error is McpError` in the signature of the function that holds a test. */
-export function promisedBy(test: Node): Node | undefined {
-  const { returnType } = closest(test, ...FUNCTIONS) ?? {};
+export function predicateTypeAround(test: Node): Node | undefined {
+  const returnType = functionOf(test)?.returnType;
   const predicate = is(returnType, 'TSTypeAnnotation') ? returnType.typeAnnotation : undefined;
   const type = is(predicate, 'TSTypePredicate') ? annotationOf(predicate) : undefined;
-  return is(type, 'TSTypeReference') && exportNameOf(type.typeName) === 'McpError' ? type : undefined;
+  return is(type, 'TSTypeReference') && v1.exportNameOf(type.typeName) === 'McpError' ? type : undefined;
 }
 
-export function widenTest(test: Node): void {
+export function widenTest(context: RuleContext, test: Node): void {
   if (!is(test, 'BinaryExpression')) return;
   const file = fileOf(test);
-  const promised = promisedBy(test);
-  if (promised) widenType(promised);
+  const promised = predicateTypeAround(test);
+  if (promised) widenType(context, promised);
   if (!isRepeatable(test.left) || !decidesByCode(test, test.left)) {
     const negated = is(userOf(test), 'UnaryExpression');
-    file.replace(negated ? wrapped(test) : test, code`${predicateIn(file)}(${test.left})`);
+    context.edit(negated ? wrapped(test) : test, code`${addPredicate(context, file)}(${test.left})`);
     return;
   }
-  const [open, close] = needsParentheses(test, '||') ? ['(', ')'] : ['', ''];
-  file.wrap(test, open, code` || ${test.left} instanceof ${sharedName(file, 'SdkError')}${close}`);
+  wrapInOperation(context, test, '||', '', code` || ${test.left} instanceof ${sharedName(file, 'SdkError')}`);
 }
 
 /** Whether nothing happens unless the code is a given one, so that admitting every `SdkError` does no harm. */
@@ -79,39 +86,37 @@ function decidesByCode(test: Node, subject: Node): boolean {
     is(node, 'BinaryExpression')
       ? /^===?$/.test(node.operator) && [node.left, node.right].some(isCode)
       : isCall(node) && node.arguments.some(isCode);
-  const requiresCode = (condition: Node): boolean =>
-    operandsOf(condition, '&&').some((operand) => operandsOf(operand, '||').every(picksCode));
+
   const isIdleOtherwise = (node: Node): boolean => {
     if (is(node, 'BlockStatement')) return node.body.every(isIdleOtherwise);
     if (is(node, 'SwitchStatement')) return isCode(node.discriminant) && node.cases.every((option) => option.test);
-    return is(node, 'IfStatement') && requiresCode(node.test) && (!node.alternate || isIdleOtherwise(node.alternate));
+    return (
+      is(node, 'IfStatement') &&
+      requiresOneOf(node.test, picksCode) &&
+      (!node.alternate || isIdleOtherwise(node.alternate))
+    );
   };
   const chain = chainAround(test, '&&');
   const user = userOf(chain);
   return (
-    requiresCode(chain) ||
+    requiresOneOf(chain, picksCode) ||
     (is(user, 'IfStatement') && unwrap(user.test) === chain && !user.alternate && isIdleOtherwise(user.consequent))
   );
 }
 
+const SDK_NAMES = ['ProtocolError', 'SdkError', 'SdkErrorCode'];
+const JSDOC_TAGS = ['@param {unknown} error', '@returns {error is ProtocolError | SdkError}'];
+
 /** Adds a predicate for exactly what `McpError` was. `instanceof SdkError` alone would take in HTTP failures too. */
-const predicateIn = perFile((file): string => {
-  let name = 'isMcpError';
-  for (let count = 2; isNameInUse(file.program, name); count++) name = `isMcpError${count}`;
-  const [wire, local, codes] = ['ProtocolError', 'SdkError', 'SdkErrorCode'].map((shared) => sharedName(file, shared));
-  const { indent, semicolon } = file.style;
-  const signature = file.typed ? `(error: unknown): error is ${wire} | ${local}` : '(error)';
-  const summary = 'An error from the peer, a timeout or a closed connection.';
-  const tags = ['@param {unknown} error', `@returns {error is ${wire} | ${local}}`];
+function addPredicate(context: RuleContext, file: SourceFile): string {
+  const name = freeName('isMcpError', (wanted) => isNameInUse(file.program, wanted));
   const checked = !file.typed && /@ts-check|@(param|type|typedef)\s*\{/.test(file.text);
-  const lines = [
-    ...(checked ? ['/**', ...[summary, ...tags].map((line) => ` * ${line}`), ' */'] : [`/** ${summary} */`]),
-    `function ${name}${signature} {`,
-    `${indent}if (!(error instanceof ${local})) return error instanceof ${wire}${semicolon}`,
-    `${indent}return error.code === ${codes}.RequestTimeout || error.code === ${codes}.ConnectionClosed${semicolon}`,
-    '}',
-  ];
+  const localNames = new Map(SDK_NAMES.map((shared) => [shared, sharedName(file, shared)])).set('isMcpError', name);
+  const predicate = printDeclarations(readTemplate('mcp-v2', 'is-mcp-error'), file)
+    .replace(/^\/\*\* (.*) \*\//, checked ? `/**\n * $1\n * ${JSDOC_TAGS.join('\n * ')}\n */` : '$&')
+    .replace(/\w+/g, (word) => localNames.get(word) ?? word);
+  // The same edit, made again for another test in the file, is written once.
   const ended = file.text.endsWith('\n');
-  file.edits.insert(Math.max(endOf(file.program), file.text.length), `${ended ? '' : '\n'}\n${lines.join('\n')}\n`);
+  context.edit(file.at(Math.max(endOf(file.program), file.text.length)), `${ended ? '' : '\n'}\n${predicate}\n`);
   return name;
-});
+}

@@ -1,5 +1,5 @@
-import { declarationOf, isBindingName, spaceOf } from '../../kit/scope.js';
-import { perFile, type SourceFile } from '../../kit/source-file.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
+import { actualOf } from '../../kit/js/analysis/test-runner.js';
 import {
   calleeName,
   closest,
@@ -11,16 +11,16 @@ import {
   MEMBERS,
   memberOn,
   type Node,
-  nameOf,
   parentOf,
   userOf,
   wrapped,
-} from '../../kit/syntax.js';
-import { V1 } from '../../mcp/targets.js';
-import { actualOf } from '../doubles/runner.js';
+} from '../../kit/js/syntax/nodes.js';
+import { pickedNameOf, spaceOf } from '../../kit/js/syntax/scope.js';
+import { perFile, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { v1PathOf } from '../sdk.js';
 import table from '../tables/routes.json' with { type: 'json' };
 
-export const BASE = 'OAuthError';
+export const OAUTH_ERROR = 'OAuthError';
 const CUSTOM = 'CustomOAuthError';
 export const OAUTH_CLASSES = new Set(Object.keys(table['server/auth/errors']).filter((name) => name.endsWith('Error')));
 
@@ -37,24 +37,15 @@ export interface ErrorUse {
 /** Every mention of one of v1's OAuth error classes, imports aside. */
 export const errorUsesIn = perFile((file): ErrorUse[] =>
   candidatesIn(file).flatMap((node) => {
-    const [value] = file.project.flow.sources(node);
-    const isOld = value?.kind === 'external' && value.specifier.startsWith(V1) && OAUTH_CLASSES.has(value.path);
-    return isOld ? [{ node, name: value.path, role: roleOf(node, value.path) }] : [];
+    const name = v1PathOf(sourcesOf(node)[0]);
+    return OAUTH_CLASSES.has(name) ? [{ node, name, role: roleOf(node, name) }] : [];
   }),
 );
 
 function candidatesIn(file: SourceFile): Node[] {
   const imported = file.find('Identifier').filter((name) => {
-    const declaration = isBindingName(name) ? declarationOf(name) : undefined;
-    const entry = declaration && declaration !== name ? parentOf(declaration) : undefined;
-    const original = is(entry, 'ImportSpecifier')
-      ? nameOf(entry.imported)
-      : is(entry, 'ObjectProperty')
-        ? keyOf(entry)
-        : undefined;
-    return (
-      original !== undefined && (/Error/.test(original) || is(parentOf(name), 'NewExpression', 'BinaryExpression'))
-    );
+    const original = pickedNameOf(name);
+    return original && (/Error/.test(original) || is(parentOf(name), 'NewExpression', 'BinaryExpression'));
   });
   const picked = file
     .find(...MEMBERS, 'TSQualifiedName')
@@ -65,10 +56,12 @@ function candidatesIn(file: SourceFile): Node[] {
 function roleOf(node: Node, name: string): ErrorUse['role'] {
   const [self, user] = [wrapped(node), userOf(node)];
   if (spaceOf(node) === 'type' && !closest(node, 'TSTypeQuery')) return 'name';
-  if (is(user, 'NewExpression') && user.callee === self)
-    return name === BASE ? 'stuck' : name === CUSTOM ? 'name' : 'made';
+  if (is(user, 'NewExpression') && user.callee === self) {
+    if (name === OAUTH_ERROR) return 'stuck';
+    return name === CUSTOM ? 'name' : 'made';
+  }
   if (isClass(user)) return 'stuck';
-  if (name === BASE) return 'name';
+  if (name === OAUTH_ERROR) return 'name';
   if (name === CUSTOM) return 'stuck';
   if (is(user, 'BinaryExpression') && user.operator === 'instanceof')
     return isRepeatable(user.left) ? 'tested' : 'stuck';

@@ -1,39 +1,36 @@
-import { basesOf } from '../../kit/flow/members.js';
-import { typeValues } from '../../kit/flow/types.js';
-import type { Value } from '../../kit/flow/values.js';
-import { isTestFile } from '../../kit/packages.js';
-import type { Project } from '../../kit/project.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { typeBearersOf } from '../../kit/js/analysis/bindings.js';
+import { basesOf } from '../../kit/js/analysis/flow/members.js';
+import { typeValues } from '../../kit/js/analysis/flow/types.js';
+import type { Value } from '../../kit/js/analysis/flow/values.js';
+import { isInTest, sourcesOf, valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
+import { shippedFiles } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
 import {
-  CALLS,
   type Call,
   CLASSES,
-  closest,
-  FUNCTIONS,
   type FunctionNode,
   is,
   isClass,
   isFunction,
   type Node,
+  type NodeOf,
   parentOf,
-  userOf,
+  spreadsOf,
   valueAt,
-  wrapped,
-} from '../../kit/syntax.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { MCP } from '../../mcp/library.js';
-import { pathsOf } from '../sdk.js';
+import { versionsFor } from '../sdk.js';
 
 const INTERFACE = 'OAuthClientProvider#';
+
+const mayBe = (node: Node, path: string | RegExp): boolean => versionsFor(fileOf(node).project).mayBe(node, path);
 
 /** A class or an object of the repository that serves as an `OAuthClientProvider`. */
 export interface Provider {
   readonly node: Node;
   readonly value: Value;
 }
-
-/** The files whose OAuth code runs for users. */
-export const shippedFiles = (project: Project): SourceFile[] =>
-  project.files.filter(({ path }) => !project.held.has(path) && !isTestFile(path));
 
 /** The providers that are declared as one, or handed to the SDK as one. */
 export function providersIn(project: Project): Provider[] {
@@ -47,61 +44,49 @@ export function providersIn(project: Project): Provider[] {
       .find('ObjectExpression')
       .filter(isTypedAsProvider)
       .map((node) => flow.values.written(node)),
-    ...file.find(...CALLS).flatMap(providersGivenTo),
+    ...file.calls.flatMap(providersGivenTo),
   ]);
   return [...new Set(values)].flatMap((value) => {
     const own = value.kind === 'instance' || (value.kind === 'written' && is(value.node, 'ObjectExpression'));
-    return own && !isTestFile(fileOf(value.node).path) ? [{ node: value.node, value }] : [];
+    return own && !isInTest(value.node) ? [{ node: value.node, value }] : [];
   });
 }
 
 /** What a call hands to the SDK as its provider. */
 export function providersGivenTo(call: Call): readonly Value[] {
-  const { flow } = fileOf(call).project;
   const [first, options] = call.arguments;
-  if (!first || (is(call, 'CallExpression') && !/auth/i.test(fileOf(call).textOf(call)))) return [];
-  const paths = pathsOf(call.callee);
-  if (paths.some((path) => /^(auth|withOAuth|fetchToken)$/.test(path))) return flow.sources(first);
-  const transport = options && paths.some((path) => /^(StreamableHTTP|SSE)ClientTransport$/.test(path));
-  return transport ? flow.member(flow.sources(options), 'authProvider') : [];
+  if (first && mayBe(call.callee, /^(auth|withOAuth|fetchToken)$/)) return sourcesOf(first);
+  return mayBe(call.callee, /^(StreamableHTTP|SSE)ClientTransport$/) ? valuesAt(options, 'authProvider') : [];
 }
 
-function implementsProvider(node: Node): boolean {
-  if (!isClass(node)) return false;
-  const { flow } = fileOf(node).project;
-  return (node.implements ?? []).some(
+const isInterface = (value: Value): boolean =>
+  value.kind === 'external' && value.library === MCP && value.path === INTERFACE;
+
+const implementsProvider = (node: NodeOf<'ClassDeclaration' | 'ClassExpression'>): boolean =>
+  (node.implements ?? []).some(
     (type) =>
       is(type, 'TSExpressionWithTypeArguments') &&
-      (pathsOf(type.expression).includes('OAuthClientProvider') ||
-        typeValues(flow, type).some(
-          (value) => value.kind === 'external' && value.library === MCP && value.path === INTERFACE,
-        )),
+      (mayBe(type.expression, 'OAuthClientProvider') || typeValues(fileOf(node).project.flow, type).some(isInterface)),
   );
-}
 
 function isTypedAsProvider(object: Node): boolean {
-  if (!valueAt(object, 'saveTokens')) return false;
-  const user = userOf(object);
-  const fn = is(user, 'ReturnStatement') ? closest(user, ...FUNCTIONS) : user;
-  const declared = is(user, 'VariableDeclarator') ? user.id : isFunction(fn) ? fn.returnType : undefined;
-  return [wrapped(object), declared].some((node) => node && pathsOf(node).includes(INTERFACE));
+  return valueAt(object, 'saveTokens') !== undefined && typeBearersOf(object).some((node) => mayBe(node, INTERFACE));
 }
 
 export function methodsOf({ node, value }: Provider, name: string): FunctionNode[] {
   const members = fileOf(node).project.flow.member([value], name);
-  return members.flatMap((member) => (member.kind === 'written' && isFunction(member.node) ? [member.node] : []));
+  return members.map(writtenNodeOf).filter(isFunction);
 }
 
 /** Whether all of a provider's members can be seen: it neither extends nor spreads something from outside. */
-export function isClosed({ node }: Provider): boolean {
+export function hasOnlyOwnMembers({ node }: Provider): boolean {
   const { flow } = fileOf(node).project;
   if (isClass(node)) return basesOf(flow, node).every(({ kind }) => kind === 'instance');
-  const spreads = is(node, 'ObjectExpression') ? node.properties.filter((item) => is(item, 'SpreadElement')) : [];
-  return spreads.every(({ argument }) => flow.sources(argument).every(({ kind }) => kind === 'written'));
+  return spreadsOf(node).every(({ argument }) => sourcesOf(argument).every(({ kind }) => kind === 'written'));
 }
 
 /** Where a method is declared: itself, or the property that holds it. */
-export function placeOf(method: FunctionNode): Node {
+export function methodKeyOf(method: FunctionNode): Node {
   const holder = 'key' in method ? method : parentOf(method);
   return holder && 'key' in holder ? holder.key : method;
 }

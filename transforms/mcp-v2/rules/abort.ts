@@ -1,9 +1,10 @@
-import { defineRule } from '../../kit/rule.js';
-import { fileOf } from '../../kit/source-file.js';
-import { keyOf, MEMBERS, type Node } from '../../kit/syntax.js';
-import { failuresIn, requestsIn } from '../errors/caught.js';
-import { comparedWith } from '../errors/comparisons.js';
-import { readBehind } from '../errors/subjects.js';
+import { readBehind } from '../../kit/js/analysis/bindings.js';
+import { comparedWith } from '../../kit/js/analysis/comparisons.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
+import { defineRule } from '../../kit/js/rule.js';
+import type { Node } from '../../kit/js/syntax/nodes.js';
+import { fileOf, membersNamed } from '../../kit/js/syntax/source-file.js';
+import { codeCaughtAs, requestsIn } from '../errors/caught.js';
 
 export const abort = defineRule({
   id: 'mcp-v2/abort',
@@ -12,15 +13,13 @@ export const abort = defineRule({
   before: "if (error.name === 'AbortError') return;",
   after: 'if (signal.aborted) return;',
   once: true,
-  run(file) {
+  run(file, context) {
     const byName = file
       .match('StringLiteral', { value: 'AbortError' })
       .filter((literal) => comparedWith(literal).some((other) => isFromAbortable(readBehind(other, 'name')?.owner)));
-    const byReason = file
-      .find(...MEMBERS)
-      .filter((member) => keyOf(member) === 'reason' && comparedWith(member).some(isFromAbortable));
+    const byReason = membersNamed(file, 'reason').filter((member) => comparedWith(member).some(isFromAbortable));
     for (const node of [...byName, ...byReason])
-      file.followUp(
+      context.report(
         node,
         'info',
         'An aborted request now always rejects with an `SdkError`, never with the reason of the signal. Test `signal.aborted`.',
@@ -29,15 +28,10 @@ export const abort = defineRule({
 });
 
 function isFromAbortable(error: Node | undefined): boolean {
-  const requests = error ? failuresIn(error).flatMap(requestsIn) : [];
+  const requests = error ? codeCaughtAs(error).flatMap(requestsIn) : [];
   return requests.some((call) => {
     const { flow } = fileOf(call).project;
-    return call.arguments.some(
-      (options) =>
-        flow.member(
-          flow.sources(options).filter(({ kind }) => kind === 'written'),
-          'signal',
-        ).length > 0,
-    );
+    const options = call.arguments.flatMap(sourcesOf).filter(({ kind }) => kind === 'written');
+    return flow.member(options, 'signal').length > 0;
   });
 }

@@ -1,5 +1,6 @@
-import { defineRule } from '../../kit/rule.js';
-import { constructions } from '../sdk.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { v1 } from '../sdk.js';
 
 export const authorizationHeader = defineRule({
   id: 'mcp-v2/authorization-header',
@@ -8,10 +9,10 @@ export const authorizationHeader = defineRule({
   before: 'new StreamableHTTPClientTransport(url, { authProvider, requestInit: { headers: { Authorization } } });',
   after: 'new StreamableHTTPClientTransport(url, { requestInit: { headers: { Authorization } } });',
   security: true,
-  run(file) {
+  run(file, context) {
     const { flow } = file.project;
-    for (const call of constructions(file, 'StreamableHTTPClientTransport', 'SSEClientTransport')) {
-      const options = call.arguments.slice(1).flatMap((node) => flow.sources(node));
+    for (const call of v1.constructions(file, 'StreamableHTTPClientTransport', 'SSEClientTransport')) {
+      const options = call.arguments.slice(1).flatMap(sourcesOf);
       const hasBoth = options.some((given) => {
         const headers = flow
           .member(flow.member([given], 'requestInit'), 'headers')
@@ -20,7 +21,7 @@ export const authorizationHeader = defineRule({
         return fixed.some(({ kind }) => kind !== 'unknown') && flow.member([given], 'authProvider').length > 0;
       });
       if (!hasBoth) continue;
-      file.followUp(
+      context.report(
         call,
         'check',
         "Once `authProvider` has a token, it is now sent in place of this transport's own `Authorization` header. Pass only the one that should count.",

@@ -1,9 +1,9 @@
 import type { Code } from '../../kit/edits.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf } from '../../kit/source-file.js';
-import { type Call, calleeName, is, type Node, receiverOf } from '../../kit/syntax.js';
-import { pathsOf } from '../sdk.js';
-import { chainedOn, linkOf } from '../zod/chains.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { chainedOn, linkOf } from '../../kit/js/syntax/expressions.js';
+import { type Call, calleeName, is, type Node, receiverOf } from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { v1 } from '../sdk.js';
 import { zodPlan } from '../zod/plan.js';
 import { isZodAt, majorOfValue, zodValues } from '../zod/values.js';
 
@@ -13,31 +13,30 @@ export const completable = defineRule({
   why: 'v2 looks for the completer inside an optional field, and on the very schema that `completable()` returned. In any other order the field silently completes nothing.',
   before: 'completable(z.string().optional(), suggest)',
   after: 'completable(z.string(), suggest).optional()',
-  run(file) {
-    if (!file.text.includes('completable')) return;
-    for (const call of file.find('CallExpression').filter(({ callee }) => pathsOf(callee).includes('completable'))) {
+  run(file, context) {
+    for (const call of v1.callsOf(file, 'completable')) {
       const [schema] = call.arguments;
       if (!schema) continue;
       const { moving } = zodPlan(file.project);
       const staysOnZod3 = !moving.has(file) && zodValues(schema).some((value) => majorOfValue(value, call) === 3);
       const inside: Code[] = [];
-      const described = chainedOn(call);
-      if (described && calleeName(described) === 'describe') {
-        inside.push(file.textOf(linkOf(described)).trimStart());
-        file.replace(linkOf(described), '');
+      const next = chainedOn(call);
+      if (next && calleeName(next) === 'describe') {
+        inside.push(file.textOf(linkOf(next)).trimStart());
+        context.edit(file.at(linkOf(next)), '');
       }
       const optional = staysOnZod3 ? undefined : lastOptional(schema);
       const named = !staysOnZod3 && !optional && isZodAt(schema, /\.optional\(\)(\.describe\(\))?$/);
-      const outer = chainedOn(call);
-      if (optional) file.replace(linkOf(optional), '');
+
+      if (optional) context.edit(file.at(linkOf(optional)), '');
       if (named) inside.unshift('.unwrap()');
-      if (optional || named) file.wrap(call, '', '.optional()');
+      if (optional || named) context.edit(call, ['', call, '.optional()']);
       // The SDK cannot look inside a zod 3 optional, so there it has to be the completable itself.
-      if (staysOnZod3 && outer && calleeName(outer) === 'optional') {
+      if (staysOnZod3 && next && calleeName(next) === 'optional') {
         inside.push('.optional()');
-        file.replace(linkOf(outer), '');
+        context.edit(file.at(linkOf(next)), '');
       }
-      if (inside.length > 0) file.wrap(schema, '', inside);
+      if (inside.length > 0) context.edit(schema, ['', schema, inside]);
     }
   },
 });

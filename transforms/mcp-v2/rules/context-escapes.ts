@@ -1,9 +1,9 @@
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf } from '../../kit/source-file.js';
-import { CALLS, type Call, is, type Node } from '../../kit/syntax.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { type Call, is, type Node } from '../../kit/js/syntax/nodes.js';
 import { CONTEXT, MCP } from '../../mcp/library.js';
-import { pathsOf } from '../sdk.js';
+import { v1 } from '../sdk.js';
 
 export const contextEscapes = defineRule({
   id: 'mcp-v2/context-escapes',
@@ -11,13 +11,13 @@ export const contextEscapes = defineRule({
   why: 'Whatever receives the context still reads the flat v1 fields, and now finds them `undefined`.',
   before: 'plugin.run(args, extra);',
   after: 'plugin.run(args, { signal: extra.mcpReq.signal });',
-  run(file) {
+  run(file, context) {
     if (isTestFile(file.path)) return;
-    for (const call of file.find(...CALLS)) {
-      const context = call.arguments.find(isContext);
-      if (context && leavesSight(call)) {
-        file.followUp(
-          context,
+    for (const call of file.calls) {
+      const given = call.arguments.find(isContext);
+      if (given && leavesSight(call)) {
+        context.report(
+          given,
           'check',
           'The handler context is passed to code that could not be followed. If that code reads `signal`, `requestId`, `authInfo` or the like, they are now under `mcpReq` and `http`.',
         );
@@ -26,10 +26,10 @@ export const contextEscapes = defineRule({
   },
 });
 
-const isContext = (node: Node): boolean => is(node, 'Identifier') && pathsOf(node).includes(CONTEXT);
+const isContext = (node: Node): boolean => is(node, 'Identifier') && v1.mayBe(node, CONTEXT);
 
 function leavesSight(call: Call): boolean {
-  const callees = fileOf(call).project.flow.sources(call.callee);
+  const callees = sourcesOf(call.callee);
   if (callees.some(({ kind }) => kind === 'written' || kind === 'module')) return false;
   return !callees.some((value) => value.kind === 'external' && [MCP, 'global'].includes(value.library));
 }

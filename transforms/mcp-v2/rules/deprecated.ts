@@ -1,7 +1,7 @@
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { CALLS, calleeName } from '../../kit/syntax.js';
-import { pathsOf } from '../sdk.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { type Call, calleeName } from '../../kit/js/syntax/nodes.js';
+import { v1 } from '../sdk.js';
 
 const NAMES =
   /^(createMessage|listRoots|sendRootsListChanged|sendLoggingMessage|setLoggingLevel|getClient(Capabilities|Version)|registerClient)$/;
@@ -13,20 +13,17 @@ export const deprecated = defineRule({
   before: "await server.sendLoggingMessage({ level: 'info', data });",
   after: 'console.error(data);',
   once: true,
-  run(file) {
+  run(file, context) {
     if (isTestFile(file.path)) return;
-    const call = file
-      .find(...CALLS)
-      .find(
-        (found) =>
-          NAMES.test(calleeName(found) ?? '') &&
-          pathsOf(found.callee).some((path) => /^((Mcp)?Server#\.|Client#\.)?\w+$/.test(path)),
-      );
+    const call = file.calls.find(isDeprecated);
     if (call)
-      file.followUp(
+      context.report(
         call,
         'info',
         `\`${calleeName(call)}()\` works as before, but v2 marks it deprecated. Nothing needs to change unless your linter objects.`,
       );
   },
 });
+
+const isDeprecated = (call: Call): boolean =>
+  NAMES.test(calleeName(call) ?? '') && v1.mayBe(call.callee, /^((Mcp)?Server#\.|Client#\.)?\w+$/);

@@ -1,12 +1,23 @@
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf } from '../../kit/source-file.js';
-import { type Call, is, isCall, isClass, type Node, receiverOf, stringOf, within } from '../../kit/syntax.js';
-import { callsTo, exportNameOf, sdkValues } from '../sdk.js';
-import methods from '../tables/methods.json' with { type: 'json' };
-import { handledMethod } from './handler-schema.js';
+import { valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import {
+  type Call,
+  callOf,
+  is,
+  isCall,
+  isClass,
+  type Node,
+  receiverOf,
+  stringOf,
+  within,
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, membersNamed } from '../../kit/js/syntax/source-file.js';
+import { handledMethod } from '../handlers/methods.js';
+import { type SdkQueries, versionsFor } from '../sdk.js';
+import { METHOD_OF_SCHEMA } from '../tables/methods.js';
 
-const SPEC = new Set<string>(Object.values(methods));
+const SPEC = new Set(METHOD_OF_SCHEMA.values());
 
 export const extAppsInboundDrop = defineRule({
   id: 'mcp-v2/ext-apps-inbound-drop',
@@ -14,60 +25,46 @@ export const extAppsInboundDrop = defineRule({
   why: 'On protocol 2026-07-28 a `Client` discards every request from its peer before it looks for a handler, and sends no answer, so the sender times out. Only `onerror` fires. A client gets there through `versionNegotiation` or `prior`; the default connection, and the `App` and `AppBridge` of ext-apps, are not affected.',
   before: "client.setRequestHandler('ui/resource-teardown', { params }, save);",
   after: 'app.onteardown = save;',
-  run(file) {
+  runsIn: 'both',
+  run(file, context) {
     if (isTestFile(file.path)) return;
-    for (const call of callsTo(file, ['Client'], 'setRequestHandler')) {
-      const method = ownMethodOf(call);
+    const sdk = versionsFor(file.project);
+    for (const call of sdk.callsTo(file, ['Client'], 'setRequestHandler')) {
+      const method = ownMethodOf(call, sdk);
       if (!method) continue;
       const remedy = "Use ext-apps' `App` for this, or keep this client on the default connection.";
-      if (negotiates(receiverOf(call) ?? call)) {
-        file.followUp(
-          call,
-          'blocker',
-          `This client can negotiate protocol 2026-07-28, where it drops \`${method}\` requests unanswered. ${remedy}`,
-        );
-      } else {
-        file.followUp(
-          call,
-          'check',
-          `If this client is ever given \`versionNegotiation\` or \`prior\`, it will drop \`${method}\` requests unanswered on protocol 2026-07-28. ${remedy}`,
-        );
-      }
+      const drops = negotiates(receiverOf(call) ?? call, sdk);
+      const hazard = drops
+        ? `This client can negotiate protocol 2026-07-28, where it drops \`${method}\` requests unanswered.`
+        : `If this client is ever given \`versionNegotiation\` or \`prior\`, it will drop \`${method}\` requests unanswered on protocol 2026-07-28.`;
+      context.report(call, drops ? 'blocker' : 'check', `${hazard} ${remedy}`);
     }
   },
 });
 
 /** The method, if it is outside the protocol. ext-apps' own schemas go by their names. */
-function ownMethodOf(call: Call): string | undefined {
-  const schema = call.arguments[0] && exportNameOf(call.arguments[0]);
-  const method = schema?.startsWith('McpUi') ? schema.replace(/RequestSchema$/, '') : handledMethod(call);
+function ownMethodOf(call: Call, sdk: SdkQueries): string | undefined {
+  const schema = call.arguments[0] && sdk.exportNameOf(call.arguments[0]);
+  const method = schema?.startsWith('McpUi') ? schema.replace(/RequestSchema$/, '') : handledMethod(call, sdk);
   return method !== undefined && !SPEC.has(method) ? method : undefined;
 }
 
-function negotiates(client: Node): boolean {
-  const { flow, files } = fileOf(client).project;
-  const option = (call: Call, ...keys: string[]) =>
-    keys.reduce(
-      (owners, key) => flow.member(owners, key),
-      call.arguments[1] ? [...flow.sources(call.arguments[1])] : [],
-    );
-  const origins = sdkValues(client).flatMap(({ origin }) => origin ?? []);
-  const makings = origins.flatMap((origin) =>
-    isClass(origin)
-      ? within(origin, 'CallExpression').filter(({ callee }) => is(callee, 'Super'))
-      : isCall(origin)
-        ? [origin]
-        : [],
-  );
-  const modes = makings.flatMap((call) => option(call, 'versionNegotiation', 'mode'));
+function negotiates(client: Node, sdk: SdkQueries): boolean {
+  const { files } = fileOf(client).project;
+  const origins = sdk.valuesOf(client).flatMap(({ origin }) => origin ?? []);
+  const makings = origins.flatMap((origin): Call[] => {
+    if (isClass(origin)) return within(origin, 'CallExpression').filter(({ callee }) => is(callee, 'Super'));
+    return isCall(origin) ? [origin] : [];
+  });
+  const modes = makings.flatMap((call) => valuesAt(call.arguments[1], 'versionNegotiation', 'mode'));
   if (modes.some((mode) => mode.kind === 'written' && stringOf(mode.node) !== 'legacy')) return true;
 
   const isSameClient = (call: Call): boolean =>
-    sdkValues(receiverOf(call) ?? call).some(({ origin }) => origin && origins.includes(origin));
+    sdk.valuesOf(receiverOf(call) ?? call).some(({ origin }) => origin && origins.includes(origin));
   return files
-    .filter(({ text }) => text.includes('prior'))
-    .flatMap((file) => callsTo(file, ['Client'], 'connect'))
+    .flatMap((file) => membersNamed(file, 'connect'))
+    .flatMap((member) => callOf(member) ?? [])
     .filter(isSameClient)
-    .flatMap((call) => option(call, 'prior', 'kind'))
-    .some((kind) => kind.kind === 'written' && stringOf(kind.node) === 'modern');
+    .flatMap((call) => valuesAt(call.arguments[1], 'prior', 'kind'))
+    .some((kind) => stringOf(writtenNodeOf(kind)) === 'modern');
 }

@@ -1,13 +1,10 @@
-import { namesTakenBy } from '../../kit/imports/picks.js';
-import { moduleUsesOf } from '../../kit/imports/statements.js';
+import { declares } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
 import type { Package } from '../../kit/migration.js';
-import { declarerOf, declares } from '../../kit/packages.js';
-import type { Project } from '../../kit/project.js';
-import { packageNameOf } from '../../kit/resolve.js';
-import { defineRule } from '../../kit/rule.js';
-import type { SourceFile } from '../../kit/source-file.js';
 import { CAME_WITH_V1, EXT_APPS, SCOPE, TARGETS } from '../../mcp/targets.js';
-import { removedExport } from './removed-export.js';
+import { appUsersIn, packagesOnOldApps, removedAppNames } from '../packages/ext-apps.js';
 
 const RANGE = '^2.2.0';
 
@@ -18,43 +15,21 @@ export const extApps = defineRule({
   before: '"@modelcontextprotocol/ext-apps": "^1.7.5"',
   after: `"@modelcontextprotocol/ext-apps": "${RANGE}"`,
   runOnProject(project) {
-    const outdated = project.packages.filter((member) =>
-      member.dependencies.some(({ name, version }) => name === EXT_APPS && /^[01]\./.test(version ?? '')),
-    );
-    for (const member of outdated) usersIn(project, member).forEach(holdIfRemoved);
+    for (const node of removedAppNames(project)) project.hold(fileOf(node).path);
+    const outdated = packagesOnOldApps(project);
     // One package has one ext-apps, and holding its users can reach those of another package.
     const moving = new Set(outdated);
-    const isHeld = (member: Package): boolean => usersIn(project, member).some(({ path }) => project.held.has(path));
+    const isHeld = (member: Package): boolean => appUsersIn(project, member).some(({ path }) => project.held.has(path));
     for (let member = outdated.find(isHeld); member; member = [...moving].find(isHeld)) {
       moving.delete(member);
-      for (const { path } of usersIn(project, member)) project.hold(path);
+      for (const { path } of appUsersIn(project, member)) project.hold(path);
     }
-    for (const member of moving) raise(project, member);
+    for (const member of moving) raiseExtApps(project, member);
   },
 });
 
-function usersIn(project: Project, member: Package): SourceFile[] {
-  return project.files.filter(
-    ({ path }) =>
-      project.graph.specifiersOf(path).some((specifier) => packageNameOf(specifier) === EXT_APPS) &&
-      declarerOf(project, path, EXT_APPS) === member,
-  );
-}
-
-function holdIfRemoved(file: SourceFile): void {
-  const picks = moduleUsesOf(file).flatMap(
-    (use) => (packageNameOf(use.specifier) === EXT_APPS && namesTakenBy(use)) || [],
-  );
-  for (const { node } of picks.filter(({ name }) => name === 'ProtocolWithEvents')) {
-    const message =
-      "ext-apps 2.x has no `ProtocolWithEvents`, so this code stays on ext-apps 1.x and SDK v1. Use `App`, `AppBridge` or the SDK's `Protocol`, then run the migration again.";
-    file.followUp(node, 'blocker', message, removedExport);
-    file.project.hold(file.path);
-  }
-}
-
-function raise(project: Project, member: Package): void {
-  const serves = usersIn(project, member).some(({ path }) =>
+function raiseExtApps(project: Project, member: Package): void {
+  const serves = appUsersIn(project, member).some(({ path }) =>
     project.graph.specifiersOf(path).includes(`${EXT_APPS}/server`),
   );
   const peers = [`${SCOPE}client`, `${SCOPE}core`, ...(serves ? [`${SCOPE}server`] : []), 'zod'];

@@ -1,12 +1,14 @@
-import { removeItems } from '../../kit/lists.js';
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf } from '../../kit/source-file.js';
-import { type Call, calleeName, is, isUndefined, keyOf, type Node, stringOf, within } from '../../kit/syntax.js';
-import { isVague } from '../doubles/positions.js';
-import { isTypedAs, spyOn } from '../doubles/spies.js';
-import { callsTo, exportNameOf } from '../sdk.js';
-import { impliedSchemasIn } from './request-schema.js';
+import { isInTest, sourcesOf } from '../../kit/js/analysis/origins.js';
+import { expectedArgumentsOf } from '../../kit/js/analysis/test-runner.js';
+import { filesRunBy, isTestFile } from '../../kit/js/project/packages.js';
+import { removeItems } from '../../kit/js/rewrite/lists.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { is, isUndefined, keyOf, type Node, stringOf, within } from '../../kit/js/syntax/nodes.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isVague } from '../doubles/argument-positions.js';
+import { spyOn } from '../doubles/spies.js';
+import { impliedSchemasIn } from '../requests/implied-schemas.js';
+import { v1 } from '../sdk.js';
 
 export const fakeClient = defineRule({
   id: 'mcp-v2/fake-client',
@@ -14,38 +16,34 @@ export const fakeClient = defineRule({
   why: 'The tested code stopped passing one to `callTool()`, and to `request()` for the methods of the protocol.',
   before: 'expect(client.callTool).toHaveBeenCalledWith(params, undefined, { timeout });',
   after: 'expect(client.callTool).toHaveBeenCalledWith(params, { timeout });',
-  run(file) {
-    if (!isTestFile(file.path) || !/Called(ExactlyOnce)?With/.test(file.text)) return;
-    const { files, graph, held } = file.project;
-    const reached = graph.withImports([file.path]);
-    const tested = files.filter(({ path }) => reached.has(path) && !held.has(path));
-    const assertionsOn = (method: string): Call[] => [
-      ...spyOn(file, method, (owner) => !isOwnWrapper(owner)).assertions,
-    ];
+  run(file, context) {
+    if (!isTestFile(file.path)) return;
+    const expectedBy = (method: string): Node[][] =>
+      [...spyOn(file, method, (owner) => !isOwnWrapper(owner)).assertions].map(expectedArgumentsOf);
+    const passesSchema = (tested: SourceFile): boolean =>
+      v1.callsTo(tested, ['Client'], 'callTool').some((call) => call.arguments[1]);
 
-    if (tested.some((other) => callsTo(other, ['Client'], 'callTool').some((call) => call.arguments[1]))) {
-      for (const [, schema] of assertionsOn('callTool').map(expectedBy))
-        if (
-          schema &&
-          (isVague(schema) || isUndefined(schema) || exportNameOf(schema)?.endsWith('CallToolResultSchema'))
-        )
-          removeItems(schema);
+    for (const [, schema] of expectedBy('callTool')) {
+      if (schema && isAnyResultSchema(schema) && filesRunBy(file).some(passesSchema)) removeItems(context, schema);
     }
-    const implied = new Set(tested.flatMap(impliedSchemasIn).map(({ method }) => method));
-    for (const [request, schema] of implied.size > 0 ? assertionsOn('request').map(expectedBy) : []) {
+    for (const [request, schema] of expectedBy('request')) {
+      const implied = new Set(
+        filesRunBy(file)
+          .flatMap(impliedSchemasIn)
+          .map(({ method }) => method),
+      );
       const method = request && within(request, 'ObjectProperty').find((property) => keyOf(property) === 'method');
-      if (schema && !is(schema, 'SpreadElement') && implied.has(stringOf(method?.value) ?? '')) removeItems(schema);
+      if (schema && !is(schema, 'SpreadElement') && implied.has(stringOf(method?.value) ?? ''))
+        removeItems(context, schema);
     }
   },
 });
 
-const expectedBy = (matcher: Call): Node[] => matcher.arguments.slice(/Nth/.test(calleeName(matcher) ?? '') ? 1 : 0);
+const isAnyResultSchema = (expected: Node): boolean =>
+  isVague(expected) || isUndefined(expected) || /CallToolResultSchema$/.test(v1.exportNameOf(expected) ?? '');
 
 /** A class of the repository's own may have these methods too. One that a test declares is a stand-in. */
 function isOwnWrapper(owner: Node): boolean {
-  const values = fileOf(owner).project.flow.sources(owner);
-  return (
-    values.some((value) => value.kind === 'instance' && !isTestFile(fileOf(value.node).path)) &&
-    !isTypedAs(owner, ['Client'])
-  );
+  const values = sourcesOf(owner);
+  return values.some((value) => value.kind === 'instance' && !isInTest(value.node)) && !v1.isTracedTo(owner, 'Client');
 }

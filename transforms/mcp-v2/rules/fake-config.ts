@@ -1,14 +1,14 @@
 import { endOf } from '../../kit/edits.js';
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { ancestorsOf, calleeName, is, isMember, keyOf, memberOn, type Node, within } from '../../kit/syntax.js';
-import { expectShape } from '../doubles/positions.js';
+import { readsOf } from '../../kit/js/analysis/bindings.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { calleeName, is, isMember, keyOf, memberOn, type Node, parentOf, within } from '../../kit/js/syntax/nodes.js';
+import { fileOf, propertiesNamed, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { expectShape } from '../doubles/argument-positions.js';
 import { argumentAt, isOnlyCounted, type Spy, spyOn } from '../doubles/spies.js';
-import { readsOf } from '../errors/subjects.js';
 import { zodPlan } from '../zod/plan.js';
-import type { Site } from '../zod/sites.js';
-import { rawShapes } from './raw-shapes.js';
+import type { SchemaSite } from '../zod/sites.js';
+import { wrappingOf } from '../zod/wrapping.js';
 
 const KEYS = [
   ['registerTool', 'inputSchema'],
@@ -22,36 +22,35 @@ export const fakeConfig = defineRule({
   why: 'The tested code now registers `z.object(shape)`, so a spy finds the fields under `shape`.',
   before: "expect(config.inputSchema).toHaveProperty('city');",
   after: "expect(config.inputSchema?.shape).toHaveProperty('city');",
-  run(file) {
+  run(file, context) {
     if (!isTestFile(file.path)) return;
     const { project } = file;
-    for (const [method, key] of KEYS.filter((words) => words.every((word) => file.text.includes(word)))) {
+    for (const [method, key] of KEYS) {
+      const spy = spyOn(file, method);
+      if (spy.names.length === 0) continue;
       const reached = project.graph.withImports([file.path]);
       const sites = zodPlan(project).sites.filter(
         (site) => site.key === key && calleeName(site.call) === method && reached.has(fileOf(site.call).path),
       );
       if (!sites.some(isWrapped)) continue;
-      const spy = spyOn(file, method, () => true);
+
       const [reads, expected] = [schemaReads(file, spy, key), expectations(spy, key)];
       const provable = sites.every(isWrapped) && reads.every(isMember);
       const [first] = [...reads, ...expected];
       if (provable) {
-        for (const read of reads) file.insert(endOf(read), '?.shape');
-        for (const value of expected) file.replace(value, expectShape(value));
+        for (const read of reads) context.edit(file.at(endOf(read)), '?.shape');
+        for (const value of expected) context.edit(value, expectShape(value));
       } else if (first) {
         const message = `Where the tested code passed a raw shape, \`${key}\` is now a \`z.object()\`. Read its fields from \`${key}.shape\`, here and in the rest of the file.`;
-        file.followUp(first, 'check', message);
+        context.report(first, 'check', message);
       }
     }
   },
 });
 
-function isWrapped(site: Site): boolean {
+function isWrapped(site: SchemaSite): boolean {
   if (!site.node || site.kind !== 'shape') return false;
-  const { project, rewritten } = fileOf(site.node);
-  return (
-    zodPlan(project).adapted.has(site) || ancestorsOf(site.node).some((node) => rewritten.get(rawShapes.id)?.has(node))
-  );
+  return zodPlan(fileOf(site.node).project).adapted.has(site) || wrappingOf(site) !== undefined;
 }
 
 /** Where a test takes the schema from a config that the spy was given. */
@@ -64,8 +63,8 @@ function schemaReads(file: SourceFile, spy: Spy, key: string): Node[] {
   // A config that is put away whole is what later reads find, unless the file has other things with that key.
   const stored = configs.some((config) => !memberOn(config) && !is(config, 'ObjectPattern'));
   const hasOthers =
-    file.find('ObjectExpression').some((object) => object.properties.some((item) => keyOf(item) === key)) ||
-    /\blist(Tools|Prompts)\(/.test(file.text);
+    propertiesNamed(file, key).some((property) => is(parentOf(property), 'ObjectExpression')) ||
+    file.calls.some((call) => /^list(Tools|Prompts)$/.test(calleeName(call) ?? ''));
   return (stored && !hasOthers ? all : direct).map(({ node }) => node);
 }
 

@@ -1,12 +1,16 @@
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf } from '../../kit/source-file.js';
-import { type Call, is, keyOf, type NodeOf } from '../../kit/syntax.js';
-import { MOVED } from '../context/fields.js';
+import { externalPathOf, isInTest, objectsOf, sourcesOf } from '../../kit/js/analysis/origins.js';
+import { filesRunBy, importsFrom, isTestFile } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { type Call, keysOf, type Node } from '../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { V1_SPECIFIER } from '../../mcp/targets.js';
+import { isContextField, MOVED } from '../context/fields.js';
 import { regroup } from '../context/regroup.js';
-import { V1_SPECIFIER } from '../routing.js';
+import { spyOn } from '../doubles/spies.js';
+import { REGISTER_METHODS } from '../handlers/register-methods.js';
+import { v1 } from '../sdk.js';
 
-const REGISTERS = /\b(tool|prompt|resource|register(Tool|Prompt|Resource)|setRequestHandler)\b/;
+const REGISTERS = [...REGISTER_METHODS.keys(), ...REGISTER_METHODS.values(), 'setRequestHandler'];
 
 export const fakeContext = defineRule({
   id: 'mcp-v2/fake-context',
@@ -14,35 +18,39 @@ export const fakeContext = defineRule({
   why: "A test that takes a handler from a spy, and calls it itself, has to pass a context of v2's shape.",
   before: 'await handler(args, { signal, requestId: 1 });',
   after: 'await handler(args, { mcpReq: { signal, id: 1 } });',
-  run(file) {
-    const { flow, graph } = file.project;
-    if (!isTestFile(file.path) || !REGISTERS.test(file.text) || !/\bmock|\bfn\(/.test(file.text)) return;
-    const tested = [...graph.withImports([file.path])].flatMap((path) => graph.specifiersOf(path));
-    if (!tested.some((specifier) => V1_SPECIFIER.test(specifier))) return;
+  run(file, context) {
+    if (!isTestFile(file.path)) return;
     for (const call of file.find('CallExpression', 'OptionalCallExpression')) {
-      const last = call.arguments.at(-1);
-      const contexts = last ? flow.written(last, 'ObjectExpression').filter(isFlatContext) : [];
+      const contexts = objectsOf(call.arguments.at(-1)).filter(isFlatContext);
       const own = contexts.filter(
-        (object) => isTestFile(fileOf(object).path) && (call.arguments.length > 1 || isOnlyEverContext(object)),
+        (object) => isInTest(object) && (call.arguments.length > 1 || isOnlyEverContext(object)),
       );
-      if (own.length > 0 && callsCapturedHandler(call)) own.forEach(regroup);
+      if (own.length > 0 && callsCapturedHandler(call) && spiesOnV1(file))
+        for (const object of own) regroup(context, object, v1);
     }
   },
 });
 
-function isFlatContext({ properties }: NodeOf<'ObjectExpression'>): boolean {
-  const keys = properties.filter((property) => !is(property, 'SpreadElement')).map((property) => keyOf(property) ?? '');
-  return keys.some((key) => MOVED.has(key)) && keys.every((key) => MOVED.has(key) || key === 'sessionId');
+/** Whether a test runs code on v1, and it or a helper of its own stands in for a method that takes a handler. */
+function spiesOnV1(test: SourceFile): boolean {
+  const files = filesRunBy(test);
+  return (
+    files.some(({ project, path }) => importsFrom(project, path, V1_SPECIFIER)) &&
+    files.some((file) => isTestFile(file.path) && REGISTERS.some((method) => spyOn(file, method).names.length > 0))
+  );
 }
 
+const isFlatContext = (object: Node): boolean =>
+  keysOf(object).some((key) => MOVED.has(key)) && keysOf(object).every(isContextField);
+
 /** A lone argument could also be a tool's own, such as `{ requestId }`. */
-const isOnlyEverContext = ({ properties }: NodeOf<'ObjectExpression'>): boolean =>
-  properties.some((property) => /^(signal|send|authInfo|requestInfo)/.test(keyOf(property) ?? ''));
+const isOnlyEverContext = (object: Node): boolean =>
+  keysOf(object).some((key) => /^(signal|send|authInfo|requestInfo)/.test(key));
 
 function callsCapturedHandler({ callee }: Call): boolean {
   const file = fileOf(callee);
-  const values = file.project.flow.sources(callee).filter(({ kind }) => kind !== 'described');
-  const recorded = values.some((value) => value.kind === 'external' && /\.mock\.(calls|lastCall)/.test(value.path));
+  const values = sourcesOf(callee).filter(({ kind }) => kind !== 'described');
+  const recorded = values.some((value) => /\.mock\.(calls|lastCall)/.test(externalPathOf(value)));
   return (
     recorded || (values.every(({ kind }) => kind === 'unknown') && /handler|callback|tool/i.test(file.textOf(callee)))
   );

@@ -1,8 +1,8 @@
-import { endOf, startOf } from '../../kit/edits.js';
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { declarationOf, isBindingName, spaceOf } from '../../kit/scope.js';
-import type { SourceFile } from '../../kit/source-file.js';
+import { endOf } from '../../kit/edits.js';
+import { isSameValue } from '../../kit/js/analysis/bindings.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { isHandedOn, lastMemberFrom } from '../../kit/js/syntax/expressions.js';
 import {
   calleeName,
   is,
@@ -14,20 +14,18 @@ import {
   MEMBERS,
   memberOn,
   type Node,
-  type NodeOf,
-  parentOf,
   stringOf,
   userOf,
   wrapped,
-} from '../../kit/syntax.js';
+} from '../../kit/js/syntax/nodes.js';
+import { pickedNameOf, spaceOf } from '../../kit/js/syntax/scope.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { bySourceOrder } from '../../kit/js/syntax/statements.js';
 import { factoryOf, mocksIn } from '../doubles/mocks.js';
 import { argumentAt, type Spy, spyOn } from '../doubles/spies.js';
-import { isSameValue } from '../errors/subjects.js';
-import { callsTo, exportNameOf, PROTOCOLS } from '../sdk.js';
-import methods from '../tables/methods.json' with { type: 'json' };
-
-const METHODS = new Map(Object.entries(methods));
-const SETTERS = ['setRequestHandler', 'setNotificationHandler'];
+import { SETTERS } from '../handlers/methods.js';
+import { PROTOCOLS, v1 } from '../sdk.js';
+import { METHOD_OF_SCHEMA } from '../tables/methods.js';
 
 export const fakeHandlers = defineRule({
   id: 'mcp-v2/fake-handlers',
@@ -35,65 +33,57 @@ export const fakeHandlers = defineRule({
   why: 'A spy on `setRequestHandler()` now records the method where it recorded a schema.',
   before: 'const [, handler] = spy.mock.calls.find(([schema]) => schema === CallToolRequestSchema);',
   after: "const [, handler] = spy.mock.calls.find(([schema]) => schema === 'tools/call');",
-  run(file) {
+  run(file, context) {
     if (!isTestFile(file.path)) return;
-    const { project } = file;
-    const reached = project.graph.withImports(project.graph.withImporters([file.path]));
-    const tested = project.files.filter(({ path }) => reached.has(path) && !project.held.has(path));
-
     // These names are the SDK's own, so a test that stands in for them stands in for the SDK.
-    const registers = (setter: string): boolean =>
-      tested.some((other) =>
-        callsTo(other, PROTOCOLS, setter).some(
-          ({ arguments: [first] }) => first && METHODS.has(exportNameOf(first) ?? ''),
-        ),
-      );
-    const spies = SETTERS.filter((setter) => file.text.includes(setter) && registers(setter))
-      .map((setter) => spyOn(file, setter, () => true))
-      .filter(({ names }) => names.length > 0);
-    if (spies.length > 0) keyByMethod(file, spies);
+    const spies = SETTERS.flatMap((setter) => {
+      const spy = spyOn(file, setter);
+      return spy.names.length > 0 && registersBySchema(file, setter) ? [spy] : [];
+    });
+    if (spies.length > 0) keyByMethod(context, file, spies);
   },
 });
 
-function keyByMethod(file: SourceFile, spies: readonly Spy[]): void {
+function registersBySchema({ project, path }: SourceFile, setter: string): boolean {
+  const linked = project.graph.linkedTo([path]);
+  return project.moving
+    .flatMap((file) => (linked.has(file.path) ? v1.callsTo(file, PROTOCOLS, setter) : []))
+    .some((call) => v1.methodOf(call.arguments[0]));
+}
+
+function keyByMethod(context: RuleContext, file: SourceFile, spies: readonly Spy[]): void {
   for (const node of file.find('Identifier', ...MEMBERS)) {
-    const isUse = is(node, 'Identifier') ? isImportedValue(node) : METHODS.has(keyOf(node) ?? '');
+    // A parameter that happens to get one schema is a use of whatever its callers pass.
+    const isUse = is(node, 'Identifier')
+      ? spaceOf(node) === 'value' && pickedNameOf(node) !== undefined
+      : METHOD_OF_SCHEMA.has(keyOf(node) ?? '');
     const user = userOf(node);
     const registered = isCall(user) && SETTERS.includes(calleeName(user) ?? '');
-    if (
-      !isUse ||
-      registered ||
-      memberOn(node) ||
-      is(user, 'TSTypeQuery', 'ExportSpecifier') ||
-      (is(user, 'ObjectProperty') && user.shorthand)
-    )
-      continue;
-    const method = METHODS.get(exportNameOf(node) ?? '');
-    if (method) file.replace(node, file.quote(method));
+
+    if (!isUse || registered || isHandedOn(node) || memberOn(node) || is(user, 'TSTypeQuery')) continue;
+    const method = v1.methodOf(node);
+    if (method) context.edit(node, file.quote(method));
   }
 
   // A mock of `types.js` may have given each schema a value of its own, which the test then looks for.
   const standIns = mocksIn(file)
     .flatMap(factoryOf)
     .flatMap(({ properties }) => properties);
+  const lookedFor = file.find('StringLiteral', 'Identifier', ...MEMBERS).filter(isLookedFor);
   for (const property of standIns) {
-    const method = METHODS.get(keyOf(property) ?? '');
+    const method = METHOD_OF_SCHEMA.get(keyOf(property) ?? '');
     if (!method || !is(property, 'ObjectProperty') || stringOf(property.value) === method) continue;
     const isStandIn = (node: Node): boolean =>
       stringOf(property.value)
         ? stringOf(node) === stringOf(property.value)
         : isRepeatable(property.value) && isSameValue(node, property.value);
-    for (const node of file
-      .find('StringLiteral', 'Identifier', ...MEMBERS)
-      .filter(isLookedFor)
-      .filter(isStandIn))
-      file.replace(node, file.quote(method));
+    for (const node of lookedFor.filter(isStandIn)) context.edit(node, file.quote(method));
   }
 
-  const left = spies.flatMap(keysIn).filter((key) => !readsMethod(file, key));
-  const [first] = [...left, ...spies.flatMap(({ unknown }) => unknown)].sort((a, b) => startOf(a) - startOf(b));
+  const left = spies.flatMap(keysIn).filter((key) => !rewriteKeyUse(context, file, key));
+  const [first] = [...left, ...spies.flatMap(({ unknown }) => unknown)].sort(bySourceOrder);
   if (first)
-    file.followUp(
+    context.report(
       first,
       'blocker',
       "Handlers are now registered under a method name, such as `'tools/call'`, where this expects a schema. Compare with the name, here and in the rest of the file.",
@@ -113,27 +103,17 @@ function isLookedFor(node: Node): boolean {
 }
 
 /** Turns a way from the schema to its method into the key itself. False where the key is treated as a schema otherwise. */
-function readsMethod(file: SourceFile, key: Node): boolean {
+function rewriteKeyUse(context: RuleContext, file: SourceFile, key: Node): boolean {
   if (isCall(key) && calleeName(key) === 'any' && isNamed(key.arguments[0], 'Object')) {
-    file.replace(key.arguments[0] ?? key, 'String');
+    context.edit(key.arguments[0] ?? key, 'String');
     return true;
   }
   if (is(key, 'ObjectPattern', 'ObjectExpression') || (isCall(key) && calleeName(key) === 'objectContaining'))
     return false;
-  let chain = key;
-  for (let member = memberOn(chain); member && !/\.value$/.test(file.textOf(chain)); member = memberOn(chain))
-    chain = member;
+  const chain = lastMemberFrom(key, (link) => file.textOf(link).endsWith('.value'));
   const tail = file.text.slice(endOf(wrapped(key)), endOf(chain)).replace(/[?!\s]/g, '');
   if (chain === key) return true;
   if (tail !== '.shape.method.value') return false;
-  file.replace({ start: wrapped(key).end, end: chain.end }, '');
+  context.edit(file.at({ start: wrapped(key).end, end: chain.end }), '');
   return true;
-}
-
-/** A parameter that happens to get one schema is a use of whatever its callers pass. */
-function isImportedValue(name: NodeOf<'Identifier'>): boolean {
-  const declaration = isBindingName(name) && spaceOf(name) === 'value' ? declarationOf(name) : undefined;
-  return (
-    declaration !== undefined && declaration !== name && is(parentOf(declaration), 'ImportSpecifier', 'ObjectProperty')
-  );
 }

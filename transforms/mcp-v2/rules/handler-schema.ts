@@ -1,8 +1,8 @@
 import { type Code, code } from '../../kit/edits.js';
-import { objectCode } from '../../kit/lists.js';
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { sourcesOf, stringHeldBy } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { objectCode } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import {
   type Call,
   calleeName,
@@ -14,24 +14,12 @@ import {
   parentOf,
   receiverOf,
   unwrap,
-  valueAt,
-} from '../../kit/syntax.js';
-import { takeParams } from '../params-handler.js';
-import { callsTo, detachedUses, exportNameOf, holds, isOnV2, PROTOCOLS } from '../sdk.js';
-import methods from '../tables/methods.json' with { type: 'json' };
-import { zodName } from '../zod/name.js';
-
-const SETTERS = ['setRequestHandler', 'setNotificationHandler'];
-const METHODS = new Map(Object.entries(methods));
-
-/** The method that a handler is registered for, by a v1 schema or by a v2 string. */
-export function handledMethod(call: Call): string | undefined {
-  const [first] = call.arguments;
-  if (!first) return undefined;
-  return (
-    METHODS.get(exportNameOf(first) ?? '') ?? ownSchemaOf(first)?.method ?? fileOf(call).project.flow.string(first)
-  );
-}
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { type OwnSchema, ownSchemaOf, SETTERS } from '../handlers/methods.js';
+import { takeParams } from '../handlers/take-params.js';
+import { anyVersion, isOnV2, PROTOCOLS } from '../sdk.js';
+import { zodName } from '../zod/local-name.js';
 
 export const handlerSchema = defineRule({
   id: 'mcp-v2/handler-schema',
@@ -41,29 +29,25 @@ export const handlerSchema = defineRule({
     'server.setRequestHandler(CallToolRequestSchema, call);\nserver.setRequestHandler(Stats, (request) => count(request.params.folder));',
   after:
     "server.setRequestHandler('tools/call', call);\nserver.setRequestHandler('stats', { params: Stats.shape.params }, (params) => count(params.folder));",
-  readsNewSdk: true,
-  run(file) {
-    for (const call of callsTo(file, PROTOCOLS, ...SETTERS)) {
+  run(file, context) {
+    for (const call of anyVersion.callsTo(file, PROTOCOLS, ...SETTERS)) {
       const [schema, handler] = call.arguments;
-      if (!schema || !isMember(call.callee) || holds(call.callee.object, 'App', 'AppBridge')) continue;
-      const method = METHODS.get(exportNameOf(schema) ?? '');
+      if (!schema || !isMember(call.callee) || anyVersion.holds(call.callee.object, 'App', 'AppBridge')) continue;
+      const method = anyVersion.methodOf(schema);
       if (isOnV2(call.callee.object) && !method && !ownSchemaOf(schema)) continue;
-      if (method) file.replace(schema, file.quote(method));
-      else if (
-        file.project.flow.string(schema) === undefined &&
-        !(handler && rewriteOwnSchema(file, schema, handler))
-      ) {
+      if (method) context.edit(schema, file.quote(method));
+      else if (stringHeldBy(schema) === undefined && !(handler && rewriteOwnSchema(context, file, schema, handler))) {
         const example = calleeName(call) === 'setRequestHandler' ? 'tools/list' : 'notifications/message';
         const message = `v2 takes a method name here, not a schema. For a method of the protocol write \`${calleeName(call)}('${example}', handler)\`; for your own write \`(method, { params }, handler)\`, whose handler gets the params alone.`;
-        file.followUp(schema, 'blocker', message);
+        context.report(schema, 'blocker', message);
       }
     }
     // In a test they are stand-ins, which have a rule of their own.
     if (isTestFile(file.path)) return;
-    for (const use of detachedUses(file, PROTOCOLS, ...SETTERS).filter(
-      (node) => !isOnV2(isMember(node) ? node.object : (parentOf(node) ?? node)),
-    )) {
-      file.followUp(
+    for (const use of anyVersion
+      .detachedUses(file, PROTOCOLS, ...SETTERS)
+      .filter((node) => !isOnV2(isMember(node) ? node.object : (parentOf(node) ?? node)))) {
+      context.report(
         use,
         'blocker',
         `\`${keyOf(use)}\` now takes a method name where it took a schema. Change what calls or inspects it through this reference.`,
@@ -72,43 +56,14 @@ export const handlerSchema = defineRule({
   },
 });
 
-interface OwnSchema {
-  readonly call: Call;
-  readonly method?: string;
-  /** The argument of `z.literal()`. */
-  readonly literal: Node;
-  readonly params?: Node;
-}
-
-/** `z.object({ method: z.literal(m), params })`, or the same shape given to `RequestSchema.extend()`. */
-function ownSchemaOf(node: Node): OwnSchema | undefined {
-  const { flow } = fileOf(node).project;
-  const [value, other] = flow.sources(node);
-  const call =
-    value?.kind === 'external' && !other && /(object|(Request|Notification)Schema\.extend)\(\)$/i.test(value.path)
-      ? value.origin
-      : undefined;
-  const shape = isCall(call) ? call.arguments[0] : undefined;
-  const method = valueAt(shape, 'method');
-  const literal = isCall(method) && calleeName(method) === 'literal' ? method.arguments[0] : undefined;
-  if (
-    !isCall(call) ||
-    !literal ||
-    !is(shape, 'ObjectExpression') ||
-    shape.properties.some((item) => is(item, 'SpreadElement'))
-  )
-    return undefined;
-  return { call, literal, method: flow.string(literal), params: valueAt(shape, 'params') };
-}
-
-function rewriteOwnSchema(file: SourceFile, schema: Node, handler: Node): boolean {
+function rewriteOwnSchema(context: RuleContext, file: SourceFile, schema: Node, handler: Node): boolean {
   const own = ownSchemaOf(schema);
   if (!own || (own.params && /\b(inputResponses|requestState)\b/.test(sourceOf(own.params)))) return false;
   const inline = unwrap(schema) === own.call;
   const named = own.method === undefined ? code`${schema}.shape.method.value` : file.quote(own.method);
-  if (!takeParams(handler, inline && own.method === undefined ? own.literal : named)) return false;
+  if (!takeParams(context, handler, inline && own.method === undefined ? own.literal : named)) return false;
 
-  file.replace(schema, [
+  context.edit(schema, [
     inline ? own.literal : named,
     ', ',
     objectCode(file, [code`params: ${paramsOf(own, schema)}`]),
@@ -116,7 +71,7 @@ function rewriteOwnSchema(file: SourceFile, schema: Node, handler: Node): boolea
   if (own.params && needsAbsence(own.params)) {
     const message =
       'v2 checks a message that has no params as `{}`, so this schema is never given `undefined`. If peers leave the params out, make its fields optional or give them defaults.';
-    file.followUp(schema, 'check', message);
+    context.report(schema, 'check', message);
   }
   return true;
 }
@@ -132,16 +87,14 @@ function paramsOf(own: OwnSchema, schema: Node): Code {
 
 /** The text of a schema and of the calls that make it, wherever they are. */
 function sourceOf(schema: Node): string {
-  const { flow } = fileOf(schema).project;
-  const origins = flow.sources(schema).flatMap((value) => (value.kind === 'external' && value.origin) || []);
+  const origins = sourcesOf(schema).flatMap((value) => (value.kind === 'external' && value.origin) || []);
   return [schema, ...origins].map((node) => fileOf(node).textOf(node)).join('\n');
 }
 
 /** Whether a schema takes absent params, but makes something else of `{}`. */
 function needsAbsence(params: Node): boolean {
-  const { flow } = fileOf(params).project;
   const makers = (node: Node): Call[] =>
-    flow.sources(node).flatMap((value) => (value.kind === 'external' && isCall(value.origin) ? [value.origin] : []));
+    sourcesOf(node).flatMap((value) => (value.kind === 'external' && isCall(value.origin) ? [value.origin] : []));
   const isRequired = (field: Node): boolean =>
     is(field, 'ObjectProperty') && !/\b(optional|nullish|default)\(/.test(sourceOf(field.value));
   return makers(params).some((call) => {

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { appendItems } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import { is, keyOf } from '../../kit/syntax.js';
+import { appendItems } from '../../kit/js/rewrite/lists.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { is, keysOf } from '../../kit/js/syntax/nodes.js';
+import { propertiesNamed } from '../../kit/js/syntax/source-file.js';
 import { adaptersOf } from '../zod/adapter.js';
 
 const CONFIG = /(^|\/)jest\.config\.[cm]?[jt]s$/;
@@ -12,20 +13,18 @@ export const jestMapper = defineRule({
   why: 'A `moduleNameMapper` that maps `.js` imports to TypeScript one file at a time needs a line for the zod adapter.',
   before: "'^(.+)/utils\\\\.js$': '$1/utils.ts',",
   after: "'^(.+)/utils\\\\.js$': '$1/utils.ts',\n'^(.+)/from-zod3\\\\.js$': '$1/from-zod3.ts',",
-  runOnProject(project) {
+  runOnProject(project, context) {
     for (const { path } of adaptersOf(project).filter((adapter) => adapter.path.endsWith('.ts'))) {
       const stem = posix.basename(path, '.ts');
       const configs = project.tree.paths.filter(
         (other) => CONFIG.test(other) && path.startsWith(other.replace(CONFIG, '$1')),
       );
       for (const config of configs.flatMap((other) => project.file(other) ?? [])) {
-        const mapper = config.find('ObjectProperty').find((property) => keyOf(property) === 'moduleNameMapper')?.value;
+        const mapper = propertiesNamed(config, 'moduleNameMapper')[0]?.value;
         if (!is(mapper, 'ObjectExpression')) continue;
-        const patterns = mapper.properties
-          .map((property) => keyOf(property) ?? '')
-          .filter((key) => key.endsWith('\\.js$'));
+        const patterns = keysOf(mapper).filter((key) => key.endsWith('\\.js$'));
         if (patterns.length > 0 && patterns.every((key) => /\w\\\.js\$$/.test(key)))
-          appendItems(mapper, `${config.quote(`^(.+)/${stem}\\.js$`)}: ${config.quote(`$1/${stem}.ts`)}`);
+          appendItems(context, mapper, `${config.quote(`^(.+)/${stem}\\.js$`)}: ${config.quote(`$1/${stem}.ts`)}`);
       }
     }
   },

@@ -1,9 +1,7 @@
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { followUp } from '../../kit/source-file.js';
-import { CALLS } from '../../kit/syntax.js';
-import { legacyImportIn, stuckUseIn, usesLegacyAuth } from '../oauth/routing.js';
-import { exportNameOf } from '../sdk.js';
+import { shippedFiles } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { legacyImportIn, stuckUseIn, usesLegacyAuth } from '../oauth/legacy-auth.js';
+import { v1 } from '../sdk.js';
 
 const FROZEN = 'This now comes from `@modelcontextprotocol/server-legacy`, which gets no new features.';
 
@@ -14,27 +12,25 @@ export const legacyAuthServer = defineRule({
   before: "import { mcpAuthRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';",
   after: "import { mcpAuthRouter } from '@modelcontextprotocol/server-legacy/auth';",
   security: true,
-  runOnProject(project) {
-    const files = project.files.filter(
-      (file) => !project.held.has(file.path) && !isTestFile(file.path) && usesLegacyAuth(file),
-    );
+  runOnProject(project, context) {
+    const files = shippedFiles(project).filter(usesLegacyAuth);
     const router = files
-      .flatMap((file) => file.find(...CALLS))
-      .find(({ callee }) => exportNameOf(callee) === 'mcpAuthRouter');
+      .flatMap((file) => file.calls)
+      .find(({ callee }) => v1.exportNameOf(callee) === 'mcpAuthRouter');
     const [imported] = files.flatMap((file) => legacyImportIn(file) ?? []);
     const [stuck] = files.flatMap((file) => stuckUseIn(file) ?? []);
     if (router) {
       const message = `${FROZEN} It now promises clients an \`iss\` in the callback, and adds one to redirects made within \`authorize()\`. If you redirect from anywhere else, add \`iss\` there, or set \`authorizationResponseIssParameterSupported = false\` on the provider.`;
-      followUp(router, 'check', message);
+      context.report(router, 'check', message);
     } else if (imported) {
-      followUp(
+      context.report(
         imported,
         'check',
         `${FROZEN} The OAuth errors and \`requireBearerAuth\` come from there too, as the two families do not mix.`,
       );
     } else if (stuck) {
       const message = `v2's single \`OAuthError\` cannot express this use of \`${stuck.name}\`, so the OAuth errors and \`requireBearerAuth\` come from the frozen \`@modelcontextprotocol/server-legacy\`. Move both together, or a 401 becomes a 500.`;
-      followUp(stuck.node, 'check', message);
+      context.report(stuck.node, 'check', message);
     }
   },
 });

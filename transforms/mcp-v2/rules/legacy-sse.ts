@@ -1,7 +1,7 @@
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { CLASSES } from '../../kit/syntax.js';
-import { constructions, pathsOf } from '../sdk.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { CLASSES } from '../../kit/js/syntax/nodes.js';
+import { v1 } from '../sdk.js';
 
 export const legacySse = defineRule({
   id: 'mcp-v2/legacy-sse',
@@ -9,14 +9,12 @@ export const legacySse = defineRule({
   why: 'Streamable HTTP replaced the two-endpoint SSE transport. `SSEServerTransport` works as before from `server-legacy`, which gets no new features. The client transport is not affected.',
   before: "import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';",
   after: "import { SSEServerTransport } from '@modelcontextprotocol/server-legacy/sse';",
-  run(file) {
-    const bases = file.find(...CLASSES).flatMap(({ superClass }) => superClass ?? []);
-    const [first] = [
-      ...constructions(file, 'SSEServerTransport'),
-      ...bases.filter((base) => pathsOf(base).includes('SSEServerTransport')),
-    ];
+  run(file, context) {
+    const bases = file.find(...CLASSES).map(({ superClass }) => superClass);
+    const first =
+      v1.constructions(file, 'SSEServerTransport')[0] ?? bases.find((base) => v1.mayBe(base, 'SSEServerTransport'));
     if (!first || isTestFile(file.path)) return;
-    file.followUp(
+    context.report(
       first,
       'check',
       '`SSEServerTransport` works as before, from the frozen `@modelcontextprotocol/server-legacy`. Remove this route once your clients use Streamable HTTP.',

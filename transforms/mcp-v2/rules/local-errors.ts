@@ -1,11 +1,12 @@
 import { code, endOf } from '../../kit/edits.js';
-import { isEquality } from '../../kit/expressions.js';
-import { removeItems, removeSpan } from '../../kit/lists.js';
-import type { Project } from '../../kit/project.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf, followUp, perProject } from '../../kit/source-file.js';
+import { readsOf } from '../../kit/js/analysis/bindings.js';
+import { chainAround, requiresOneOf } from '../../kit/js/analysis/comparisons.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
+import { wrapInOperation } from '../../kit/js/rewrite/expressions.js';
+import { removalOf, removeItems } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { isEquality } from '../../kit/js/syntax/expressions.js';
 import {
-  ancestorsOf,
   calleeName,
   is,
   isCall,
@@ -15,14 +16,20 @@ import {
   parentOf,
   receiverOf,
   userOf,
-} from '../../kit/syntax.js';
-import { chainAround, needsParentheses, operandsOf } from '../errors/comparisons.js';
-import { type Guard, guardsOn } from '../errors/guards.js';
-import { type CodeUse, destructuredCodesIn, LOCAL_CODES, localCodesIn } from '../errors/local-codes.js';
-import { readsOf } from '../errors/subjects.js';
-import { promisedBy, widenHolderOf, widenTest, widenType } from '../errors/widen.js';
-import { sharedName } from '../routing.js';
-import { exportNameOf, sdkValues } from '../sdk.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { soleDeclaration } from '../../kit/js/syntax/statements.js';
+import { isGuardedBy } from '../errors/guards.js';
+import {
+  type CodeUse,
+  destructuredCodesIn,
+  guardsOfLocalCodes,
+  LOCAL_CODES,
+  localCodeUses,
+} from '../errors/local-codes.js';
+import { predicateTypeAround, widenHolderOf, widenTest, widenType } from '../errors/widen.js';
+import { sharedName } from '../imports/homes.js';
+import { v1 } from '../sdk.js';
 
 export const localErrors = defineRule({
   id: 'mcp-v2/local-errors',
@@ -30,90 +37,78 @@ export const localErrors = defineRule({
   why: 'v2 keeps `ProtocolError`, with a number, for what crosses the wire. A timeout or a closed connection is an `SdkError` with a string code, so a test for one needs the new class, and a test that covers both kinds needs both. Where you send one of these codes yourself, it keeps its number.',
   before: 'if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) retry();',
   after: 'if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) retry();',
-  runOnProject(project) {
-    const uses = usesIn(project);
+  runOnProject(project, context) {
+    const uses = localCodeUses(project);
     // An error that the repository raises itself stays a `ProtocolError`, and its own tests of the code must still match.
     const raised = new Set(uses.filter(({ role }) => role === 'raised').map(({ name }) => name));
     const local = uses.filter(({ role, name }) => role === 'compared' && !raised.has(name)).map(({ node }) => node);
-    for (const use of uses) rewriteCode(use, raised.has(use.name));
+    for (const use of uses) rewriteCode(context, use, raised.has(use.name));
 
     const compared = uses.flatMap((use) => (use.role === 'compared' ? use.reads : []));
     const types = compared
-      .flatMap(({ owner }) => sdkValues(owner))
+      .flatMap(({ owner }) => v1.valuesOf(owner))
       .flatMap(({ path, origin }) => (path === 'McpError#' && origin) || []);
-    for (const type of new Set(types)) if (is(type, 'TSTypeReference')) widenType(type);
+    for (const type of new Set(types)) if (is(type, 'TSTypeReference')) widenType(context, type);
     for (const { test, type } of guardsOfLocalCodes(project)) {
       const file = fileOf(test);
       if (type && (!is(test, 'BinaryExpression') || admitsOnly(test, local))) {
-        for (const node of [type, promisedBy(test) ?? []].flat()) file.replace(node, sharedName(file, 'SdkError'));
+        for (const node of [type, predicateTypeAround(test) ?? []].flat())
+          context.edit(node, sharedName(file, 'SdkError'));
       } else {
-        widenTest(test);
-        reportOtherReads(test);
+        widenTest(context, test);
+        reportOtherReads(context, test);
       }
     }
   },
-  run(file) {
+  run(file, context) {
     const picks = destructuredCodesIn(file);
     for (const { property } of picks.filter(({ uses }) => !uses)) {
       const message = `\`ProtocolErrorCode\` has no \`${keyOf(property)}\`, so this is now \`undefined\`. Take it from \`SdkErrorCode\`, and test for \`SdkError\`.`;
-      followUp(property, 'blocker', message);
+      context.report(property, 'blocker', message);
     }
     const replaced = picks.filter(({ uses }) => uses).map(({ property }) => property);
     for (const pattern of new Set(replaced.map(parentOf)))
-      if (is(pattern, 'ObjectPattern')) dropFrom(pattern, replaced);
+      if (is(pattern, 'ObjectPattern')) dropFrom(context, pattern, replaced);
   },
 });
 
-function dropFrom(pattern: NodeOf<'ObjectPattern'>, replaced: readonly Node[]): void {
+function dropFrom(context: RuleContext, pattern: NodeOf<'ObjectPattern'>, replaced: readonly Node[]): void {
   const doomed = pattern.properties.filter((property) => replaced.includes(property));
-  const [, statement] = ancestorsOf(pattern);
-  const alone = is(statement, 'VariableDeclaration') && statement.declarations.length === 1;
-  if (alone && doomed.length === pattern.properties.length) removeSpan(fileOf(pattern), statement);
-  else removeItems(...doomed);
+  const statement = soleDeclaration(parentOf(pattern));
+  if (statement && doomed.length === pattern.properties.length) context.edit(...removalOf(fileOf(pattern), statement));
+  else removeItems(context, ...doomed);
 }
 
-const usesIn = perProject((project) => project.moving.flatMap(localCodesIn));
-
-/** The tests of `McpError` under which a timeout or a closed connection is looked for. */
-export function guardsOfLocalCodes(project: Project): Guard[] {
-  const guards = usesIn(project)
-    .flatMap((use) => (use.role === 'compared' ? use.reads : []))
-    .flatMap(({ owner }) => guardsOn(owner))
-    .filter(({ type }) => type && exportNameOf(type) === 'McpError');
-  return [...new Map(guards.map((guard) => [guard.test, guard])).values()];
-}
-
-function rewriteCode(use: CodeUse, alsoRaised: boolean): void {
+function rewriteCode(context: RuleContext, use: CodeUse, alsoRaised: boolean): void {
   const { node, name } = use;
   const file = fileOf(node);
   const number = String(LOCAL_CODES.get(name));
   if (use.role === 'unclear') {
     const message = `This was \`ErrorCode.${name}\`, and keeps its number, which is right for the wire. Where it is matched against a caught error, use \`SdkErrorCode.${name}\`: v2 raises an \`SdkError\` with that string code.`;
-    followUp(node, 'blocker', message);
+    context.report(node, 'blocker', message);
   }
   if (use.role === 'wire' || use.role === 'raised' || use.role === 'unclear') {
-    file.replace(
+    context.edit(
       node,
       is(parentOf(node), 'BinaryExpression', 'UnaryExpression') && !isEquality(parentOf(node)) ? `(${number})` : number,
     );
     return;
   }
-  if (use.role === 'stub') file.replace(use.call.callee, sharedName(file, 'SdkError'));
-  if (use.role === 'compared') widenHolderOf(node);
+  if (use.role === 'stub') context.edit(use.call.callee, sharedName(file, 'SdkError'));
+  if (use.role === 'compared') widenHolderOf(context, node);
   const user = userOf(node);
   const member = `${sharedName(file, 'SdkErrorCode')}.${name}`;
   const both = alsoRaised && use.role !== 'stub';
-  file.replace(node, both && is(user, 'ArrayExpression') ? `${member}, ${number}` : member);
+  context.edit(node, both && is(user, 'ArrayExpression') ? `${member}, ${number}` : member);
   if (!both || is(user, 'ArrayExpression')) return;
   if (is(user, 'SwitchCase'))
-    file.insert(file.text.indexOf(':', endOf(node)) + 1, `\n${file.indentAt(user)}case ${number}:`);
+    context.edit(file.at(file.text.indexOf(':', endOf(node)) + 1), `\n${file.indentAt(user)}case ${number}:`);
   else if (is(user, 'BinaryExpression')) {
     const operator = user.operator.startsWith('!') ? '&&' : '||';
-    const [open, close] = needsParentheses(user, operator) ? ['(', ')'] : ['', ''];
     const other = user.left === node ? user.right : user.left;
-    file.wrap(user, open, code` ${operator} ${other} ${user.operator} ${number}${close}`);
+    wrapInOperation(context, user, operator, '', code` ${operator} ${other} ${user.operator} ${number}`);
   } else
-    followUp(
+    context.report(
       node,
       'check',
       `This now expects the SDK's own error. If it is about one that your code raises, expect ${number}.`,
@@ -128,13 +123,13 @@ function admitsOnly(test: Node, codes: readonly Node[]): boolean {
       return /^===?$/.test(node.operator) && (codes.includes(node.left) || codes.includes(node.right));
     // `list.includes(error.code)` or `set.has(error.code)`.
     const list = isCall(node) && /^(includes|has)$/.test(calleeName(node) ?? '') ? receiverOf(node) : undefined;
-    const items = list ? flow.elements(flow.sources(list)) : [];
-    return items.length > 0 && items.every((item) => codes.some((code) => flow.sources(code).includes(item)));
+    const items = list ? flow.elements(sourcesOf(list)) : [];
+    return items.length > 0 && items.every((item) => codes.some((code) => sourcesOf(code).includes(item)));
   };
-  return operandsOf(chainAround(test, '&&'), '&&').some((operand) => operandsOf(operand, '||').every(picks));
+  return requiresOneOf(chainAround(test, '&&'), picks);
 }
 
-function reportOtherReads(test: Node): void {
+function reportOtherReads(context: RuleContext, test: Node): void {
   const isTested = (node: Node): boolean =>
     is(node, 'ObjectProperty') ||
     isEquality(userOf(node)) ||
@@ -148,11 +143,9 @@ function reportOtherReads(test: Node): void {
     ) ||
     (is(userOf(node), 'ConditionalExpression', 'LogicalExpression') &&
       is(userOf(userOf(node) ?? node), 'VariableDeclarator'));
-  const read = readsOf(fileOf(test), 'code').find(
-    ({ node, owner }) => !isTested(node) && guardsOn(owner).some((guard) => guard.test === test),
-  );
+  const read = readsOf(fileOf(test), 'code').find(({ node, owner }) => !isTested(node) && isGuardedBy(owner, test));
   if (read)
-    followUp(
+    context.report(
       read.node,
       'check',
       'For a timeout or a closed connection this code is now a string, such as `REQUEST_TIMEOUT`. Map it where a JSON-RPC number is needed.',

@@ -1,9 +1,9 @@
-import { defineRule } from '../../kit/rule.js';
-import { fileOf } from '../../kit/source-file.js';
-import { is, keyOf, type Node, valueAt } from '../../kit/syntax.js';
-import { assertType } from '../assertion.js';
-import { sharedName } from '../routing.js';
-import { constructions, pathsOf } from '../sdk.js';
+import { objectsOf } from '../../kit/js/analysis/origins.js';
+import { assertType } from '../../kit/js/rewrite/expressions.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { is, keysOf, type Node, valueAt } from '../../kit/js/syntax/nodes.js';
+import { sharedName } from '../imports/homes.js';
+import { v1 } from '../sdk.js';
 
 const IDENTITY = ['name', 'version', 'title', 'description', 'icons', 'websiteUrl'];
 const SERVER = ['tools', 'prompts', 'resources', 'logging', 'completions', 'experimental', 'extensions', 'tasks'];
@@ -16,38 +16,27 @@ export const looseOptions = defineRule({
   why: "Older v1 types let these objects hold any key; v2's do not. The value is kept as it is and its type asserted, so that what is sent does not change.",
   before: 'new Server(info, { capabilities: { tools: { search } } });',
   after: 'new Server(info, { capabilities: { tools: { search } } as ServerCapabilities });',
-  run(file) {
+  run(file, context) {
     if (!file.typed) return;
-    for (const call of constructions(file, 'McpServer', 'Server', 'Client')) {
+    for (const call of v1.constructions(file, 'McpServer', 'Server', 'Client')) {
       const [identity, options] = call.arguments;
       if (hasOtherKeys(identity, IDENTITY) && identity)
-        assertType(identity, sharedName(file, 'Implementation', 'type'));
+        assertType(context, identity, sharedName(file, 'Implementation', 'type'));
 
       const capabilities = valueAt(options, 'capabilities');
-      const client = pathsOf(call.callee).includes('Client');
+      const client = v1.mayBe(call.callee, 'Client');
+      // The types of the lists have only optional keys, so TypeScript also refuses a variable that has none of them.
       const loose =
         hasOtherKeys(capabilities, client ? CLIENT : SERVER) ||
-        Object.entries(LISTS).some(([key, known]) => holdsOtherKeys(valueAt(capabilities, key), known));
-      if (loose && is(capabilities, 'ObjectExpression')) {
-        assertType(capabilities, sharedName(file, client ? 'ClientCapabilities' : 'ServerCapabilities', 'type'));
-      }
+        Object.entries(LISTS).some(([key, known]) =>
+          objectsOf(valueAt(capabilities, key)).some((list) => hasOtherKeys(list, known)),
+        );
+      const type = client ? 'ClientCapabilities' : 'ServerCapabilities';
+      if (loose && is(capabilities, 'ObjectExpression'))
+        assertType(context, capabilities, sharedName(file, type, 'type'));
     }
   },
 });
 
-function hasOtherKeys(object: Node | undefined, known: readonly string[]): boolean {
-  return (
-    is(object, 'ObjectExpression') &&
-    object.properties.some((item) => !is(item, 'SpreadElement') && !known.includes(keyOf(item) ?? ''))
-  );
-}
-
-/** These types have only optional keys, so TypeScript also refuses a variable that has none of them. */
-function holdsOtherKeys(node: Node | undefined, known: readonly string[]): boolean {
-  return (
-    node !== undefined &&
-    fileOf(node)
-      .project.flow.written(node, 'ObjectExpression')
-      .some((object) => hasOtherKeys(object, known))
-  );
-}
+const hasOtherKeys = (object: Node | undefined, known: readonly string[]): boolean =>
+  keysOf(object).some((key) => !known.includes(key));

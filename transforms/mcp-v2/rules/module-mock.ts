@@ -1,15 +1,26 @@
 import gte from 'semver/functions/gte.js';
 import { type Code, contains, endOf, join, startOf } from '../../kit/edits.js';
-import { replaceSpecifier } from '../../kit/imports/editor.js';
-import { moduleUsesOf } from '../../kit/imports/statements.js';
-import { renameMember } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import type { SourceFile } from '../../kit/source-file.js';
-import { append, calleeName, keyOf, MEMBERS, type Member, parentOf, stringOf, within } from '../../kit/syntax.js';
-import { type MockPlan, planMock, type Replacement, takenUnder } from '../doubles/mock-plan.js';
+import { replaceSpecifier } from '../../kit/js/rewrite/imports/editor.js';
+import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
+import { renameMember } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import {
+  append,
+  calleeName,
+  keyOf,
+  MEMBERS,
+  type Member,
+  parentOf,
+  stringOf,
+  within,
+} from '../../kit/js/syntax/nodes.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { V1_SPECIFIER } from '../../mcp/targets.js';
+import { type MockPlan, planMock, type Replacement, v1ValuesLoadedBy } from '../doubles/mock-plan.js';
 import { canMerge, commentsLeftOut, printMock } from '../doubles/mock-print.js';
-import { factoryOf, isPartOfMock, isRealModule, type Mock, mocksIn, statementOf } from '../doubles/mocks.js';
-import { homeOf, V1_SPECIFIER } from '../routing.js';
+import { factoryOf, isPartOfMock, isRealModule, type Mock, mocksIn, statementFor } from '../doubles/mocks.js';
+import { homeOf } from '../imports/homes.js';
 
 const BY_HAND =
   'This mock names a v1 module, so it no longer takes effect. Mock the v2 package once, with a factory that spreads the real module before your stand-ins.';
@@ -22,36 +33,35 @@ export const moduleMock = defineRule({
     "vi.mock('@modelcontextprotocol/sdk/client/index.js', () => ({ Client }));\nvi.mock('@modelcontextprotocol/sdk/client/sse.js', () => ({ SSEClientTransport }));",
   after:
     "vi.mock('@modelcontextprotocol/client', async (importOriginal) => ({\n  ...(await importOriginal()),\n  Client,\n  SSEClientTransport,\n}));",
-  runOnProject(project) {
+  runOnProject(project, context) {
     const manual = project.tree.paths.find((path) => /(^|\/)__mocks__\/@modelcontextprotocol\/sdk\b/.test(path));
     if (manual)
-      project.followUpAt(
-        manual,
-        1,
+      context.report(
+        { path: manual, line: 1 },
         'check',
         'The mocks in this folder are found by their v1 paths, so they no longer take effect. Gather them in one file for each v2 package.',
       );
   },
-  run(file) {
+  run(file, context) {
     // Mocks that are set up in different places, or at different times, do not compete.
     const bySetUp = new Map<string, Mock[]>();
     for (const mock of mocksIn(file))
-      append(bySetUp, `${parentOf(statementOf(mock))?.start} ${calleeName(mock.call)}`, mock);
+      append(bySetUp, `${parentOf(statementFor(mock))?.start} ${calleeName(mock.call)}`, mock);
     const stuck = [...bySetUp.values()].flatMap((mocks) =>
-      carryOver(file, mocks) ? [] : mocks.map(({ source }) => source),
+      moveMocksToV2(context, file, mocks) ? [] : mocks.map(({ source }) => source),
     );
     const others = file
       .find('CallExpression')
       .filter((call) => /^(un[mM]ock|doUnmock|dontMock|requireMock|importMock)$/.test(calleeName(call) ?? ''))
       .flatMap(({ arguments: [source] }) => (source && V1_SPECIFIER.test(stringOf(source) ?? '') ? [source] : []));
     const [first] = [...stuck, ...others];
-    if (first) file.followUp(first, 'check', BY_HAND);
+    if (first) context.report(first, 'check', BY_HAND);
   },
 });
 
 /** All or none: with half of them moved, a test would run against a mixture that nobody wrote. */
-function carryOver(file: SourceFile, mocks: readonly Mock[]): boolean {
-  const taken = takenUnder(file);
+function moveMocksToV2(context: RuleContext, file: SourceFile, mocks: readonly Mock[]): boolean {
+  const taken = v1ValuesLoadedBy(file);
   const plans = mocks.flatMap((mock): MockPlan[] => [planMock(mock, taken) ?? []].flat());
   const byPackage = new Map<string, Replacement[]>();
   for (const replacement of plans.flatMap(({ replacements }) => replacements))
@@ -75,30 +85,32 @@ function carryOver(file: SourceFile, mocks: readonly Mock[]): boolean {
     const host = group[0]?.mock;
     const automatic =
       host && coversPackage(specifier, group) ? [host.call.callee, `(${file.quote(specifier)})`] : undefined;
-    append(hosted, host, automatic ?? printMock(specifier, group, unused));
-    for (const mock of new Set(group.map((replacement) => replacement.mock))) retargetRealModule(file, mock, specifier);
+    append(hosted, host, automatic ?? printMock(context, specifier, group, unused));
+    for (const mock of new Set(group.map((replacement) => replacement.mock)))
+      retargetRealModule(context, file, mock, specifier);
   }
-  for (const mock of mocks) write(file, mock, hosted.get(mock) ?? [], [...hosted.values()]);
+  for (const mock of mocks) replaceMock(context, mock, hosted.get(mock) ?? [], [...hosted.values()]);
   return true;
 }
 
-function write(file: SourceFile, mock: Mock, printed: readonly Code[], everything: Code): void {
-  const statement = statementOf(mock);
+function replaceMock(context: RuleContext, mock: Mock, printed: readonly Code[], everything: Code): void {
+  const file = fileOf(mock.call);
+  const statement = statementFor(mock);
   const newline = `\n${file.indentAt(statement)}`;
   const comments = commentsLeftOut(file, mock.call, everything);
-  file.credit(statement);
+  context.count(statement);
   if (printed.length > 0) {
-    file.replace(mock.call, [
+    context.edit(mock.call, [
       comments.map((comment) => [comment, newline]),
       join(printed, file.style.semicolon + newline),
     ]);
   } else if (comments.length > 0) {
-    file.replace(statement, join(comments, newline));
+    context.edit(statement, join(comments, newline));
   } else {
     const gap = /\s*$/.exec(file.text.slice(Math.max(0, startOf(statement) - 200), startOf(statement)))?.[0] ?? '';
     // Without the gap before it, what follows on its line could join a comment above.
     const endsLine = /^[ \t]*(\r?\n|$)/.test(file.text.slice(endOf(statement)));
-    file.edits.replace({ start: startOf(statement) - (endsLine ? gap.length : 0), end: statement.end }, '');
+    context.edit(file.at({ start: startOf(statement) - (endsLine ? gap.length : 0), end: statement.end }), '');
   }
 }
 
@@ -119,11 +131,11 @@ function staysInPackage(file: SourceFile, mock: Mock, specifier: string): boolea
   );
 }
 
-function retargetRealModule(file: SourceFile, mock: Mock, specifier: string): void {
+function retargetRealModule(context: RuleContext, file: SourceFile, mock: Mock, specifier: string): void {
   for (const { source } of moduleUsesOf(file).filter((use) => isPartOfMock(file, use) && contains(mock.call, use.node)))
     if (source !== mock.source) replaceSpecifier(source, specifier);
   for (const read of readsOfRealModule(mock)) {
     const name = homeOf(file, mock.specifier, keyOf(read) ?? '')?.name;
-    if (name && name !== keyOf(read)) renameMember(read, name);
+    if (name && name !== keyOf(read)) renameMember(context, read, name);
   }
 }

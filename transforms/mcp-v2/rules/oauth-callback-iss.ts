@@ -1,27 +1,27 @@
-import { appendItems } from '../../kit/lists.js';
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { declarationOf, lookUp, referencesTo } from '../../kit/scope.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { readBehind, resolved } from '../../kit/js/analysis/bindings.js';
+import { externalPathOf, sourcesOf, valuesAt } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { appendItems } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { receiverIfCalled } from '../../kit/js/syntax/chains.js';
 import {
-  CALLS,
   type Call,
   calleeName,
   is,
   isCall,
   isMember,
   isRepeatable,
-  isWritten,
   keyOf,
   type Node,
-  receiverOf,
   stringOf,
   unwrap,
   valueAt,
   within,
-} from '../../kit/syntax.js';
-import { readBehind, resolved } from '../errors/subjects.js';
-import { callsTo, exportNameOf } from '../sdk.js';
+} from '../../kit/js/syntax/nodes.js';
+import { lookUp } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { bindingOf, writesTo } from '../../kit/js/syntax/variables.js';
+import { versionsFor } from '../sdk.js';
 
 const TRANSPORTS = ['StreamableHTTPClientTransport', 'SSEClientTransport'];
 
@@ -32,37 +32,33 @@ export const oauthCallbackIss = defineRule({
   before: "await transport.finishAuth(query.get('code'));",
   after: "await transport.finishAuth(query.get('code'), query.get('iss') ?? undefined);",
   security: true,
-  run(file) {
+  runsIn: 'both',
+  run(file, context) {
     if (isTestFile(file.path)) return;
-    for (const call of callsTo(file, TRANSPORTS, 'finishAuth')) {
+
+    const sdk = versionsFor(file.project);
+    for (const call of sdk.callsTo(file, TRANSPORTS, 'finishAuth')) {
       const [code, iss] = call.arguments;
       if (!code || iss || is(code, 'SpreadElement') || mayBeQuery(code)) continue;
-      addIss(file, call, code, (value) => appendItems(call, value), '`finishAuth(code, iss)`');
+      addIss(context, call, code);
     }
-    for (const call of file.find(...CALLS).filter(({ arguments: given }) => valueAt(given[1], 'authorizationCode'))) {
+    for (const call of sdk.callsOf(file, 'auth')) {
       const options = unwrap(call.arguments[1] ?? call);
       const code = valueAt(options, 'authorizationCode');
-      if (!code || exportNameOf(call.callee) !== 'auth') continue;
-      if (file.project.readsNewSdk && file.project.flow.member(file.project.flow.sources(options), 'iss').length > 0)
-        continue;
-      if (!valueAt(options, 'iss'))
-        addIss(
-          file,
-          call,
-          code,
-          (value) => appendItems(options, `iss: ${value}`),
-          '`auth(provider, { authorizationCode, iss })`',
-        );
+      if (file.project.purpose === 'review' && valuesAt(options, 'iss').length > 0) continue;
+      if (code && sdk.exportNameOf(call.callee) && !valueAt(options, 'iss')) addIss(context, call, code, options);
     }
   },
 });
 
-function addIss(file: SourceFile, call: Call, code: Node, add: (value: string) => void, form: string): void {
+/** `iss` goes among the options of `auth()`, or else last in the call. */
+function addIss(context: RuleContext, call: Call, code: Node, options?: Node): void {
+  const form = options ? '`auth(provider, { authorizationCode, iss })`' : '`finishAuth(code, iss)`';
   // A review of code that is already on v2 changes nothing, so it has to say so.
-  const iss = file.project.readsNewSdk ? undefined : issBeside(code, call);
-  if (iss) add(iss);
+  const iss = fileOf(call).project.purpose === 'review' ? undefined : issBeside(code, call);
+  if (iss) appendItems(context, options ?? call, options ? `iss: ${iss}` : iss);
   else
-    file.followUp(
+    context.report(
       call,
       'check',
       `Sign-in fails with \`IssuerMismatchError\` at an authorization server that sends \`iss\`. Take \`iss\` from the same callback as the code, and write ${form}.`,
@@ -70,17 +66,14 @@ function addIss(file: SourceFile, call: Call, code: Node, add: (value: string) =
 }
 
 function isQuery(node: Node): boolean {
-  const values = fileOf(node).project.flow.sources(node);
-  const typed = values.some(
-    (value) => value.kind === 'external' && /(^URLSearchParams#|\.searchParams)$/.test(value.path),
-  );
+  const typed = sourcesOf(node).some((value) => /(^URLSearchParams#|\.searchParams)$/.test(externalPathOf(value)));
   return typed || keyOf(resolved(node)) === 'searchParams';
 }
 
 /** v2 also takes the callback's whole query. */
 function mayBeQuery(node: Node): boolean {
   const file = fileOf(node);
-  return file.project.readsNewSdk && (isQuery(node) || !/code|pasted|input|answer/i.test(file.textOf(node)));
+  return file.project.purpose === 'review' && (isQuery(node) || !/code|pasted|input|answer/i.test(file.textOf(node)));
 }
 
 /** The expression for `iss`, where the code is read from a query that can be read again at the call. */
@@ -94,9 +87,7 @@ function issBeside(code: Node, call: Call): string | undefined {
   )
     source = resolved(source.left);
   const getter =
-    isCall(source) && calleeName(source) === 'get' && stringOf(source.arguments[0]) === 'code'
-      ? receiverOf(source)
-      : undefined;
+    isCall(source) && stringOf(source.arguments[0]) === 'code' ? receiverIfCalled(source, /^get$/) : undefined;
   if (getter && isQuery(getter) && isSameAt(getter, call))
     return `${file.textOf(getter)}.get(${file.quote('iss')}) ?? undefined`;
 
@@ -114,10 +105,6 @@ function isSameAt(expression: Node, place: Node): boolean {
   if (is(parsed, 'NewExpression') && /^URL(SearchParams)?$/.test(calleeName(parsed) ?? ''))
     return parsed.arguments.every((part) => stringOf(part) !== undefined || isSameAt(part, place));
   if (!root || !isRepeatable(expression) || fileOf(expression).textOf(expression).includes('?.')) return false;
-  const declaration = declarationOf(root);
-  return (
-    is(declaration, 'Identifier') &&
-    lookUp(place, root.name, 'value') === declaration &&
-    !referencesTo(declaration).some(isWritten)
-  );
+  const id = bindingOf(root);
+  return id !== undefined && lookUp(place, root.name, 'value') === id && writesTo(id).length === 0;
 }

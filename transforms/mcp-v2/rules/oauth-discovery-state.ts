@@ -1,9 +1,9 @@
-import { basesOf } from '../../kit/flow/members.js';
-import { defineRule } from '../../kit/rule.js';
-import { referencesTo } from '../../kit/scope.js';
-import { fileOf, followUp } from '../../kit/source-file.js';
-import { is, isClass, parametersOf } from '../../kit/syntax.js';
-import { isClosed, methodsOf, type Provider, providersIn } from '../oauth/providers.js';
+import { basesOf } from '../../kit/js/analysis/flow/members.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { is, isClass, parametersOf } from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { hasOnlyOwnMembers, methodsOf, type Provider, providersIn } from '../oauth/providers.js';
 
 export const oauthDiscoveryState = defineRule({
   id: 'mcp-v2/oauth-discovery-state',
@@ -13,15 +13,16 @@ export const oauthDiscoveryState = defineRule({
   after:
     'saveCodeVerifier(verifier) { store.set("verifier", verifier); }\nsaveDiscoveryState(state) { store.set("discovery", state); }\ndiscoveryState() { return store.get("discovery"); }',
   security: true,
-  runOnProject(project) {
+  runsIn: 'both',
+  runOnProject(project, context) {
     const lacking = providersIn(project).filter(
-      (provider) => isClosed(provider) && redirects(provider) && !remembers(provider),
+      (provider) => hasOnlyOwnMembers(provider) && redirects(provider) && !storesDiscoveryState(provider),
     );
     const values = lacking.map(({ value }) => value);
     for (const { node } of lacking) {
       // Mending the base class mends its subclasses.
       if (isClass(node) && basesOf(project.flow, node).some((base) => values.includes(base))) continue;
-      followUp(
+      context.report(
         (isClass(node) && node.id) || node,
         'check',
         'Without `saveDiscoveryState()` and `discoveryState()`, the SDK cannot check that a sign-in ends at the authorization server where it began. Add both, and keep the state wherever the code verifier is kept.',
@@ -32,15 +33,14 @@ export const oauthDiscoveryState = defineRule({
 
 /** A provider for machines, or for tokens that were got elsewhere, has no use for the verifier. */
 function redirects(provider: Provider): boolean {
-  const { flow } = fileOf(provider.node).project;
   const keepsVerifier = methodsOf(provider, 'saveCodeVerifier').some((method) => {
     const [verifier] = parametersOf(method);
     return is(verifier, 'Identifier') && referencesTo(verifier).length > 0;
   });
-  return keepsVerifier && flow.member([provider.value], 'redirectUrl').length > 0;
+  return keepsVerifier && fileOf(provider.node).project.flow.member([provider.value], 'redirectUrl').length > 0;
 }
 
-function remembers({ node, value }: Provider): boolean {
+function storesDiscoveryState({ node, value }: Provider): boolean {
   const { flow } = fileOf(node).project;
   return ['discoveryState', 'saveDiscoveryState'].every((name) => flow.member([value], name).length > 0);
 }

@@ -1,10 +1,11 @@
-import { defineRule } from '../../kit/rule.js';
-import { followUp, type SourceFile } from '../../kit/source-file.js';
-import { CALLS, type FunctionNode, is, within } from '../../kit/syntax.js';
-import { failuresIn, isHandled, requestsIn } from '../errors/caught.js';
-import { comparedWith } from '../errors/comparisons.js';
-import { methodsOf, placeOf, providersGivenTo, providersIn, shippedFiles } from '../oauth/providers.js';
-import { exportNameOf, pathsOf } from '../sdk.js';
+import { comparedWith } from '../../kit/js/analysis/comparisons.js';
+import { shippedCalls, shippedFiles } from '../../kit/js/project/packages.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { type FunctionNode, is, within } from '../../kit/js/syntax/nodes.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { codeCaughtAs, isHandled, requestsIn } from '../errors/caught.js';
+import { methodKeyOf, methodsOf, providersGivenTo, providersIn } from '../oauth/providers.js';
+import { v1 } from '../sdk.js';
 
 export const oauthFlow = defineRule({
   id: 'mcp-v2/oauth-flow',
@@ -13,14 +14,11 @@ export const oauthFlow = defineRule({
   before: "invalidateCredentials(scope) {\n  if (scope === 'all') store.clear();\n}",
   after: "invalidateCredentials(scope) {\n  if (scope === 'all') store.clear();\n  else store.delete(scope);\n}",
   security: true,
-  runOnProject(project) {
-    const files = shippedFiles(project);
+  runOnProject(project, context) {
     const providers = providersIn(project);
-    const first =
-      files.flatMap((file) => file.find(...CALLS)).find((call) => providersGivenTo(call).length > 0) ??
-      providers[0]?.node;
+    const first = shippedCalls(project).find((call) => providersGivenTo(call).length > 0) ?? providers[0]?.node;
     if (!first) return;
-    followUp(
+    context.report(
       first,
       'info',
       'Sign in once against your authorization server. v2 refuses metadata that names a different issuer, and a token endpoint without TLS unless it is on loopback.',
@@ -29,19 +27,19 @@ export const oauthFlow = defineRule({
       for (const method of methodsOf(provider, 'invalidateCredentials').filter(missesClientScope)) {
         const message =
           "When the client is refused, v2 calls this with `'client'` and then `'tokens'`, where v1 passed `'all'`. Handle both, or the stale registration is used again.";
-        followUp(placeOf(method), 'check', message);
+        context.report(methodKeyOf(method), 'check', message);
       }
       for (const method of methodsOf(provider, 'saveTokens')) {
         const thrown = within(method, 'ThrowStatement').find((statement) => !isHandled(statement));
         if (thrown)
-          followUp(
+          context.report(
             thrown,
             'check',
             'A failure to save refreshed tokens now rejects `auth()`, where v1 went on to a new sign-in.',
           );
       }
     }
-    files.forEach(checkSseRefusals);
+    for (const file of shippedFiles(project)) checkSseRefusals(context, file);
   },
 });
 
@@ -53,11 +51,12 @@ function missesClientScope(method: FunctionNode): boolean {
   return scopes.includes('all') && !scopes.includes('client') && !otherwise;
 }
 
-function checkSseRefusals(file: SourceFile): void {
+function checkSseRefusals(context: RuleContext, file: SourceFile): void {
   for (const test of file.match('BinaryExpression', { operator: 'instanceof' })) {
-    const requests = exportNameOf(test.right) === 'UnauthorizedError' ? failuresIn(test.left).flatMap(requestsIn) : [];
-    if (!requests.some(({ callee }) => pathsOf(callee).includes('SSEClientTransport#.send'))) continue;
-    file.followUp(
+    const requests =
+      v1.exportNameOf(test.right) === 'UnauthorizedError' ? codeCaughtAs(test.left).flatMap(requestsIn) : [];
+    if (!requests.some(({ callee }) => v1.mayBe(callee, 'SSEClientTransport#.send'))) continue;
+    context.report(
       test,
       'check',
       'A 401 that comes again after a new sign-in is now an `SdkHttpError` with `status` 401. Test for that too.',

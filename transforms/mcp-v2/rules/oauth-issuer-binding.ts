@@ -1,10 +1,12 @@
-import type { Project } from '../../kit/project.js';
-import { defineRule } from '../../kit/rule.js';
-import { followUp } from '../../kit/source-file.js';
-import { CALLS, type Call, is, within } from '../../kit/syntax.js';
-import { methodsOf, type Provider, placeOf, providersIn, shippedFiles } from '../oauth/providers.js';
-import { dropsIssuer, stripsIssuer } from '../oauth/stamp.js';
-import { pathsOf } from '../sdk.js';
+import { valuesAt } from '../../kit/js/analysis/origins.js';
+import { shippedCalls } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { isConstruction } from '../../kit/js/syntax/expressions.js';
+import { CALLS, type Call, within } from '../../kit/js/syntax/nodes.js';
+import { dropsIssuer, stripsIssuer } from '../oauth/issuer-storage.js';
+import { methodKeyOf, methodsOf, type Provider, providersIn } from '../oauth/providers.js';
+import { versionsFor } from '../sdk.js';
 
 const MACHINE = /^(ClientCredentials|(Static)?PrivateKeyJwt|CrossAppAccess)Provider$/;
 const STORES = [
@@ -21,37 +23,36 @@ export const oauthIssuerBinding = defineRule({
   after:
     'saveTokens({ access_token, issuer }) { store.set({ access_token, issuer }); }\nnew ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer });',
   security: true,
-  runOnProject(project) {
-    for (const provider of providersIn(project)) checkStorage(provider);
-    for (const call of shippedFiles(project).flatMap((file) => file.find('NewExpression', 'CallExpression'))) {
-      const constructs = is(call, 'NewExpression') || is(call.callee, 'Super');
-      if (!constructs || !pathsOf(call.callee).some((path) => MACHINE.test(path)) || mayNameIssuer(project, call))
-        continue;
+  runsIn: 'both',
+  runOnProject(project, context) {
+    const sdk = versionsFor(project);
+    for (const provider of providersIn(project)) checkStorage(context, provider);
+    for (const call of shippedCalls(project).filter(isConstruction)) {
+      if (!sdk.mayBe(call.callee, MACHINE) || mayNameIssuer(project, call)) continue;
       const message =
         "Without `expectedIssuer`, these credentials go to whichever authorization server the MCP server names. Set it to your authorization server's issuer URL.";
-      followUp(call, 'check', message);
+      context.report(call, 'check', message);
     }
   },
 });
 
-function checkStorage(provider: Provider): void {
+function checkStorage(context: RuleContext, provider: Provider): void {
   for (const [save, load] of STORES) {
     const lossy = methodsOf(provider, save).filter(dropsIssuer);
     for (const method of lossy) {
       const message = `\`${save}\` leaves out \`issuer\`, so what it stores can be sent to a different authorization server. Store \`issuer\` too, and return it from \`${load}()\`.`;
-      followUp(placeOf(method), 'check', message);
+      context.report(methodKeyOf(method), 'check', message);
     }
     for (const method of lossy.length > 0 ? [] : methodsOf(provider, load)) {
       if (!within(method, ...CALLS).some(stripsIssuer)) continue;
       const message = `The schema in \`${load}()\` strips \`issuer\`, so what it returns can be sent to a different authorization server. Add \`issuer: z.string().optional()\` to it.`;
-      followUp(placeOf(method), 'check', message);
+      context.report(methodKeyOf(method), 'check', message);
     }
   }
 }
 
-function mayNameIssuer({ flow, files, readsNewSdk }: Project, call: Call): boolean {
-  const [options] = call.arguments;
-  const given = options ? flow.member(flow.sources(options), 'expectedIssuer') : [];
+function mayNameIssuer({ files, purpose }: Project, call: Call): boolean {
+  const given = valuesAt(call.arguments[0], 'expectedIssuer');
   // Options that cannot be traced lack it if code written for v1 never has the word.
-  return given.length > 0 && (readsNewSdk || files.some(({ text }) => text.includes('expectedIssuer')));
+  return given.length > 0 && (purpose === 'review' || files.some(({ text }) => text.includes('expectedIssuer')));
 }

@@ -1,11 +1,11 @@
-import { importsOf } from '../../kit/imports/editor.js';
-import { removeItems } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import type { SourceFile } from '../../kit/source-file.js';
-import { CLASSES, is, isFunction, isMember, keyOf, type Node, parametersOf } from '../../kit/syntax.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { removeItems } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { CLASSES, is, isFunction, isMember, keyOf, type Node, parametersOf } from '../../kit/js/syntax/nodes.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { SCOPE } from '../../mcp/targets.js';
-import { forwardingOf } from '../call-tool-override.js';
-import { holds, PROTOCOLS, pathsOf } from '../sdk.js';
+import { forwardingOf } from '../requests/call-tool-override.js';
+import { PROTOCOLS, v1 } from '../sdk.js';
 
 const CHANGED = new Map([
   ['tool', 'v2 has no `tool()`, so nothing reaches this. Override `registerTool(name, config, callback)`.'],
@@ -38,18 +38,18 @@ export const overrides = defineRule({
   why: 'A subclass method, or a function assigned over a method, keeps the v1 parameters while its callers pass the v2 ones. A subclass may also have taken a name that v2 now uses, such as `listen` or `use`.',
   before: 'override callTool(params, schema, options) {}',
   after: 'override callTool(params, options) {}',
-  run(file) {
+  run(file, context) {
     for (const node of file.find(...CLASSES)) {
-      const extended = node.superClass ? pathsOf(node.superClass) : [];
+      const extended = node.superClass ? v1.pathsOf(node.superClass) : [];
       for (const member of node.body.body) {
         const key = keyOf(member) ?? '';
         const owners = /^(tool|prompt|resource)$/.test(key) ? ['McpServer'] : PROTOCOLS;
         const message = extended.some((name) => owners.includes(name)) && CHANGED.get(key);
         const forwarding = message ? forwardingOf(member) : undefined;
-        if (forwarding?.parameter) removeItems(forwarding.parameter);
-        if (message && !forwarding) file.followUp(member, key === 'request' ? 'check' : 'blocker', message);
+        if (forwarding?.parameter) removeItems(context, forwarding.parameter);
+        if (message && !forwarding) context.report(member, key === 'request' ? 'check' : 'blocker', message);
         if (extended.some((name) => NEW_MEMBERS.get(name)?.test(key))) {
-          file.followUp(
+          context.report(
             member,
             'blocker',
             `v2's class has a member named \`${key}\` of its own, which this would replace. Rename yours.`,
@@ -59,26 +59,21 @@ export const overrides = defineRule({
     }
     for (const { left, right } of file.find('AssignmentExpression')) {
       const key = keyOf(left) ?? '';
-      if (
-        !isMember(left) ||
-        !isFunction(right) ||
-        !/^(request|callTool)$/.test(key) ||
-        !holds(left.object, ...PROTOCOLS)
-      )
-        continue;
+      if (!isMember(left) || !isFunction(right) || !/^(request|callTool)$/.test(key)) continue;
+      if (!v1.holds(left.object, ...PROTOCOLS)) continue;
       const forwards = parametersOf(right).length < 2 || is(right.params.at(-1), 'RestElement');
-      if (!forwards) file.followUp(left, key === 'request' ? 'check' : 'blocker', CHANGED.get(key) ?? '');
-      if (key === 'request' && file.typed) typeReplacement(file, left.object, right);
+      if (!forwards) context.report(left, key === 'request' ? 'check' : 'blocker', CHANGED.get(key) ?? '');
+      if (key === 'request' && file.typed) typeReplacement(context, file, left.object, right);
     }
   },
 });
 
 /** `request` is overloaded now, so a function assigned to it takes its parameter types from the overload that v1 had. */
-function typeReplacement(file: SourceFile, receiver: Node, fn: Node): void {
-  const [side, name] = holds(receiver, 'Client') ? ['client', 'Client'] : ['server', 'Server'];
+function typeReplacement(context: RuleContext, file: SourceFile, receiver: Node, fn: Node): void {
+  const [side, name] = v1.holds(receiver, 'Client') ? ['client', 'Client'] : ['server', 'Server'];
   const owner = importsOf(file).name(SCOPE + side, name, 'type');
   const method = `${owner}[${file.quote('request')}]`;
   const self = is(fn, 'FunctionExpression') ? `this: ${owner}, ` : '';
   const signature = `(${self}...args: Parameters<${method}>) => Promise<unknown>`;
-  file.wrap(fn, '((', `) satisfies ${signature}) as ${method}`);
+  context.edit(fn, ['((', fn, `) satisfies ${signature}) as ${method}`]);
 }

@@ -1,9 +1,9 @@
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { followUp } from '../../kit/source-file.js';
-import { CALLS, within } from '../../kit/syntax.js';
+import { functionsOf } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { CALLS, within } from '../../kit/js/syntax/nodes.js';
 import { isHandled, isRequest } from '../errors/caught.js';
-import { callsTo, pathsOf } from '../sdk.js';
+import { v1 } from '../sdk.js';
 
 export const relayedError = defineRule({
   id: 'mcp-v2/relayed-error',
@@ -13,15 +13,16 @@ export const relayedError = defineRule({
   after:
     "server.setRequestHandler('tools/call', ({ params }) =>\n  upstream.callTool(params).catch((error) => {\n    throw error.code === SdkErrorCode.RequestTimeout ? new ProtocolError(-32001, error.message) : error;\n  }),\n);",
   once: true,
-  run(file) {
+  run(file, context) {
     if (isTestFile(file.path)) return;
-    const handlers = callsTo(file, ['Server'], 'setRequestHandler')
+    const handlers = v1
+      .callsTo(file, ['Server'], 'setRequestHandler')
       .flatMap((call) => call.arguments.slice(1))
-      .flatMap((handler) => file.project.flow.functions(handler));
+      .flatMap(functionsOf);
     for (const call of handlers.flatMap((handler) => within(handler, ...CALLS))) {
-      if (!isRequest(call) || isHandled(call) || !pathsOf(call.callee).some((path) => path.startsWith('Client#')))
+      if (!isRequest(call) || isHandled(call) || !v1.pathsOf(call.callee).some((path) => path.startsWith('Client#')))
         continue;
-      followUp(
+      context.report(
         call,
         'check',
         'When an upstream request times out, your callers now get -32603 where they got -32001, and an upstream -32002 reaches them as -32602. If they rely on -32001, catch `SdkError` here and throw a `ProtocolError` with it.',

@@ -1,8 +1,9 @@
-import { importsOf } from '../../kit/imports/editor.js';
-import { statementsOf } from '../../kit/imports/statements.js';
-import { defineRule } from '../../kit/rule.js';
-import { referencesTo } from '../../kit/scope.js';
-import { removedNamesIn } from '../removed-names.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { entriesIn } from '../../kit/js/rewrite/imports/statements.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { removedNamesIn } from '../imports/v1-names.js';
+import { removedAppNames } from '../packages/ext-apps.js';
 
 const ADVICE: readonly (readonly [module: RegExp, advice: string])[] = [
   [/^examples/, 'v2 ships no examples. Write your own, against the same interface.'],
@@ -16,14 +17,18 @@ export const removedExport = defineRule({
   why: 'Some helpers and all the examples are gone. The import is left on v1, which stays installed until it is replaced.',
   before: "import { InMemoryEventStore } from '@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js';",
   after: "import { InMemoryEventStore } from './event-store.js';",
-  run(file) {
-    const entries = statementsOf(file).flatMap((statement) => statement.entries);
+  runOnProject(project, context) {
+    const message =
+      "ext-apps 2.x has no `ProtocolWithEvents`, so this code stays on ext-apps 1.x and SDK v1. Use `App`, `AppBridge` or the SDK's `Protocol`, then run the migration again.";
+    for (const node of removedAppNames(project)) context.report(node, 'blocker', message);
+  },
+  run(file, context) {
     for (const { module, name, node } of removedNamesIn(file)) {
-      const entry = entries.find((candidate) => candidate.node === node);
-      if (entry?.id && referencesTo(entry.id).length === 0) importsOf(file).drop(entry);
+      const entry = entriesIn(file).find((candidate) => candidate.node === node);
+      if (entry?.id && referencesTo(entry.id).length === 0) importsOf(file).drop(context, entry);
       else if (!entry || importsOf(file).isStillUsed(entry)) {
         const advice = ADVICE.find(([pattern]) => pattern.test(module))?.[1];
-        file.followUp(node, 'blocker', `v2 has no \`${name}\`, so it is still imported from v1. ${advice}`);
+        context.report(node, 'blocker', `v2 has no \`${name}\`, so it is still imported from v1. ${advice}`);
       }
     }
   },

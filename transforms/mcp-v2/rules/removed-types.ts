@@ -1,10 +1,10 @@
 import { type Code, code } from '../../kit/edits.js';
-import { defineRule } from '../../kit/rule.js';
-import { isNameInUse } from '../../kit/scope.js';
-import type { SourceFile } from '../../kit/source-file.js';
-import { sharedName } from '../routing.js';
-import { exportNameOf } from '../sdk.js';
-import { zodTypeName } from '../zod/name.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { isNameInUse } from '../../kit/js/syntax/scope.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { sharedName } from '../imports/homes.js';
+import { v1 } from '../sdk.js';
+import { zodTypeName } from '../zod/local-name.js';
 
 type Replacement = (file: SourceFile, argument: Code) => Code;
 
@@ -26,10 +26,10 @@ export const removedTypes = defineRule({
   why: "v2 uses the web's `Request` and Standard Schema where v1 had types of its own.",
   before: 'function audit(info: RequestInfo, value: SchemaOutput<S>) {}',
   after: 'function audit(info: Request, value: StandardSchemaV1.InferOutput<S>) {}',
-  run(file) {
+  run(file, context) {
     for (const type of file.find('TSTypeReference')) {
-      const replacement = REMOVED_TYPES.get(exportNameOf(type.typeName) ?? '');
-      if (replacement) file.replace(type, replacement(file, type.typeParameters ?? ''));
+      const replacement = REMOVED_TYPES.get(v1.exportNameOf(type.typeName) ?? '');
+      if (replacement) context.edit(type, replacement(file, type.typeParameters ?? ''));
     }
   },
 });

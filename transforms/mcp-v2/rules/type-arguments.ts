@@ -1,10 +1,9 @@
-import { importsOf } from '../../kit/imports/editor.js';
-import { defineRule } from '../../kit/rule.js';
-import type { SourceFile } from '../../kit/source-file.js';
-import type { Node } from '../../kit/syntax.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { CLASSES } from '../../kit/js/syntax/nodes.js';
 import { V1 } from '../../mcp/targets.js';
-import { homeOf } from '../routing.js';
-import { exportNameOf } from '../sdk.js';
+import { homeOf } from '../imports/homes.js';
+import { v1 } from '../sdk.js';
 
 export const typeArguments = defineRule({
   id: 'mcp-v2/type-arguments',
@@ -12,19 +11,19 @@ export const typeArguments = defineRule({
   why: 'v1 listed custom requests, notifications and results as type arguments. v2 types a custom method by the schemas given with it.',
   before: 'new Client<Search, Progress, Hits>(info);',
   after: 'new Client(info);',
-  run(file) {
-    for (const node of file.find('NewExpression')) drop(file, node.callee, node.typeParameters);
-    for (const node of file.find('TSTypeReference')) drop(file, node.typeName, node.typeParameters);
-    for (const node of file.find('ClassDeclaration', 'ClassExpression'))
-      drop(file, node.superClass, node.superTypeParameters);
+  run(file, context) {
+    const generics = [
+      ...file.find('NewExpression').map((node) => [node.callee, node.typeParameters]),
+      ...file.find('TSTypeReference').map((node) => [node.typeName, node.typeParameters]),
+      ...file.find(...CLASSES).map((node) => [node.superClass, node.superTypeParameters]),
+    ];
+    for (const [name, list] of generics) {
+      if (!name || !list) continue;
+      const generic = v1.exportNameOf(name);
+      if (generic === 'Client' || generic === 'Server') context.edit(list, '');
+      // `Protocol` is generic in its context now.
+      const home = generic === 'Protocol' ? homeOf(file, `${V1}/shared/protocol`, 'Protocol') : undefined;
+      if (home) context.edit(list, `<${importsOf(file).name(home.specifier, 'BaseContext', 'type')}>`);
+    }
   },
 });
-
-function drop(file: SourceFile, name: Node | null | undefined, list: Node | null | undefined): void {
-  const generic = name && list && exportNameOf(name);
-  if (!list) return;
-  if (generic === 'Client' || generic === 'Server') file.replace(list, '');
-  // `Protocol` is generic in its context now.
-  const home = generic === 'Protocol' ? homeOf(file, `${V1}/shared/protocol`, 'Protocol') : undefined;
-  if (home) file.replace(list, `<${importsOf(file).name(home.specifier, 'BaseContext', 'type')}>`);
-}

@@ -1,10 +1,11 @@
-import { isTestFile, ownerOf } from '../../kit/packages.js';
-import { isScript } from '../../kit/parse.js';
-import { defineRule } from '../../kit/rule.js';
-import type { SourceFile } from '../../kit/source-file.js';
-import { CALLS, type Call, calleeName, is, isMember, receiverOf } from '../../kit/syntax.js';
-import { holds, pathsOf } from '../sdk.js';
-import { NEW_NAMES } from './register.js';
+import { functionsOf, sourcesOf } from '../../kit/js/analysis/origins.js';
+import { isTestFile, ownerOf } from '../../kit/js/project/packages.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { type Call, calleeName, is, isMember, type Node, receiverOf } from '../../kit/js/syntax/nodes.js';
+import { isScript } from '../../kit/js/syntax/parse.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { REGISTER_METHODS } from '../handlers/register-methods.js';
+import { v1 } from '../sdk.js';
 
 export const unseenRegistration = defineRule({
   id: 'mcp-v2/unseen-registration',
@@ -12,21 +13,18 @@ export const unseenRegistration = defineRule({
   why: "The server is handed to code that is picked at run time, and a function that nothing is seen to call has a call in the form of v1's `tool()`. The two cannot be tied together, so the call is not rewritten.",
   before: "export default (server) => server.tool('now', () => time());",
   after: "export default (server) => server.registerTool('now', {}, () => time());",
-  runOnProject(project) {
-    const losing = project.files.filter((file) => !project.held.has(file.path) && losesServer(file));
+  runOnProject(project, context) {
+    const losing = project.moving.filter(losesServer);
     const owners = new Set(losing.map(({ path }) => ownerOf(project, path)));
     for (const path of owners.size > 0 ? project.tree.paths.filter(isScript) : []) {
       const candidate = owners.has(ownerOf(project, path)) && !isTestFile(path) && !project.held.has(path);
-      const file =
-        candidate && /\.(tool|prompt|resource)\s*\(/.test(project.tree.read(path) ?? '')
-          ? project.file(path)
-          : undefined;
-      for (const call of file?.find(...CALLS).filter((node) => looksLikeRegistration(file, node)) ?? []) {
+      const file = candidate ? project.file(path) : undefined;
+      for (const call of file?.calls.filter(looksLikeRegistration) ?? []) {
         const method = calleeName(call) ?? '';
-        file?.followUp(
+        context.report(
           call,
           'blocker',
-          `If this is called on the MCP server, it now fails: v2 has no \`${method}()\`. Write \`${NEW_NAMES.get(method)}(name, config, callback)\`.`,
+          `If this is called on the MCP server, it now fails: v2 has no \`${method}()\`. Write \`${REGISTER_METHODS.get(method)}(name, config, callback)\`.`,
         );
       }
     }
@@ -34,7 +32,6 @@ export const unseenRegistration = defineRule({
 });
 
 function losesServer(file: SourceFile): boolean {
-  const { flow } = file.project;
   // A constructor function, unlike a class, can get its methods in ways that are not followed.
   const stored = file
     .find('AssignmentExpression')
@@ -42,31 +39,21 @@ function losesServer(file: SourceFile): boolean {
       ({ left, right }) =>
         isMember(left) &&
         is(left.object, 'ThisExpression') &&
-        pathsOf(right).includes('McpServer#') &&
-        flow.sources(left.object).every(({ kind }) => kind === 'unknown' || kind === 'described'),
+        v1.mayBe(right, 'McpServer#') &&
+        sourcesOf(left.object).every(({ kind }) => kind === 'unknown' || kind === 'described'),
     );
-  return (
-    stored ||
-    file
-      .find(...CALLS)
-      .some(
-        ({ callee, arguments: given }) =>
-          given.some(
-            (node) =>
-              is(node, 'Identifier', 'MemberExpression', 'NewExpression') && pathsOf(node).includes('McpServer#'),
-          ) && flow.sources(callee).some(({ kind }) => kind === 'unknown'),
-      )
-  );
+  const isServer = (node: Node): boolean =>
+    is(node, 'Identifier', 'MemberExpression', 'NewExpression') && v1.isTracedTo(node, 'McpServer');
+  const isUnknown = (callee: Node): boolean => sourcesOf(callee).some(({ kind }) => kind === 'unknown');
+  return stored || file.calls.some((call) => call.arguments.some(isServer) && isUnknown(call.callee));
 }
 
-function looksLikeRegistration(file: SourceFile, call: Call): boolean {
+function looksLikeRegistration(call: Call): boolean {
   const receiver = receiverOf(call);
-  if (!receiver || !NEW_NAMES.has(calleeName(call) ?? '') || call.arguments.length < 2) return false;
-  const { flow } = file.project;
-  const untraced = flow.sources(receiver).every(({ kind }) => kind === 'unknown');
+  if (!receiver || !REGISTER_METHODS.has(calleeName(call) ?? '') || call.arguments.length < 2) return false;
+  const untraced = sourcesOf(receiver).every(({ kind }) => kind === 'unknown');
   const last = call.arguments.at(-1) ?? call;
   const onThis = isMember(receiver) && is(receiver.object, 'ThisExpression');
-  const callsBack =
-    flow.functions(last).length > 0 || (onThis && flow.sources(last).every(({ kind }) => kind === 'unknown'));
-  return untraced && callsBack && !holds(receiver, 'McpServer');
+  const callsBack = functionsOf(last).length > 0 || (onThis && sourcesOf(last).every(({ kind }) => kind === 'unknown'));
+  return untraced && callsBack && !v1.holds(receiver, 'McpServer');
 }

@@ -1,10 +1,10 @@
 import { lineAt } from '../../kit/edits.js';
-import { isTestFile } from '../../kit/packages.js';
-import { defineRule } from '../../kit/rule.js';
-import { followUp } from '../../kit/source-file.js';
-import { CALLS, type Call, calleeName, valueAt } from '../../kit/syntax.js';
+import { isTestFile, shippedCalls } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { type Call, valueAt } from '../../kit/js/syntax/nodes.js';
 import { argumentRoles } from '../../mcp/registration.js';
-import { pathsOf } from '../sdk.js';
+import { v1 } from '../sdk.js';
 
 const OLD_SHAPE = /draft-07\/schema|taskSupport\W+forbidden|additionalProperties\W+(to\w+\W+)?false/;
 
@@ -15,42 +15,38 @@ export const wireShape = defineRule({
   before: '"$schema": "http://json-schema.org/draft-07/schema#"',
   after: '"$schema": "https://json-schema.org/draft/2020-12/schema"',
   once: true,
-  runOnProject(project) {
-    const { files, held, tree } = project;
-    const calls = files
-      .filter(({ path }) => !held.has(path) && !isTestFile(path))
-      .flatMap((file) => file.find(...CALLS));
+  runOnProject(project, context) {
+    const { files, tree } = project;
+    const calls = shippedCalls(project);
     const tool = calls.find(registersSchema);
     if (!tool) return;
-    const recorded = tree.paths
+    const [first] = tree.paths
       .filter((path) => path.endsWith('.snap') || isTestFile(path))
-      .flatMap((path) => {
-        const text = tree.read(path) ?? '';
-        const lists = path.endsWith('.snap') ? text.includes('inputSchema') : /listTools\(|tools\/list/.test(text);
-        const at = lists ? text.search(OLD_SHAPE) : -1;
-        return at === -1 ? [] : [{ path, line: lineAt(text, at), offset: at }];
-      });
+      .filter((path) => OLD_SHAPE.test(tree.read(path) ?? '') && isAboutListing(project, path));
     const change =
       'Tool schemas are now advertised as JSON Schema 2020-12, without `additionalProperties: false` or `execution`.';
-    const [first] = recorded;
-    const message = `${change} Update what this expects of them.`;
-    const parsed = files.find(({ path }) => path === first?.path);
-    if (!first) {
-      if (calls.some(serves))
-        followUp(tool, 'info', `${change} This matters only to a client that pins or compares them.`);
-    } else if (parsed) parsed.followUp({ start: first.offset }, 'check', message);
-    else project.followUpAt(first.path, first.line, 'check', message);
+    if (first) {
+      const text = tree.read(first) ?? '';
+      const offset = text.search(OLD_SHAPE);
+      const place = files.find(({ path }) => path === first)?.at(offset) ?? { path: first, line: lineAt(text, offset) };
+      context.report(place, 'check', `${change} Update what this expects of them.`);
+    } else if (calls.some(serves)) {
+      context.report(tool, 'info', `${change} This matters only to a client that pins or compares them.`);
+    }
   },
 });
 
-const serves = (call: Call): boolean =>
-  calleeName(call) === 'connect' && pathsOf(call.callee).some((path) => path.endsWith('Server#.connect'));
+/** Whether a snapshot holds a listing, or a test asks for one, itself or through a helper. */
+function isAboutListing({ graph, tree }: Project, path: string): boolean {
+  if (path.endsWith('.snap')) return /inputSchema/.test(tree.read(path) ?? '');
+  return [...graph.withImports([path])].some(
+    (other) => isTestFile(other) && /listTools\(|tools\/list/.test(tree.read(other) ?? ''),
+  );
+}
+
+const serves = (call: Call): boolean => v1.mayBe(call.callee, /Server#\.connect$/);
 
 function registersSchema(call: Call): boolean {
-  const method = calleeName(call);
-  if ((method !== 'tool' && method !== 'registerTool') || !pathsOf(call.callee).includes(`McpServer#.${method}`))
-    return false;
-  return method === 'tool'
-    ? argumentRoles(call)?.includes('shape') === true
-    : valueAt(call.arguments[1], 'inputSchema') !== undefined;
+  if (v1.mayBe(call.callee, 'McpServer#.tool')) return argumentRoles(call)?.includes('shape') === true;
+  return v1.mayBe(call.callee, 'McpServer#.registerTool') && valueAt(call.arguments[1], 'inputSchema') !== undefined;
 }

@@ -1,11 +1,10 @@
 import intersects from 'semver/ranges/intersects.js';
 import validRange from 'semver/ranges/valid.js';
-import type { External } from '../../kit/flow/values.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf } from '../../kit/source-file.js';
-import { MCP } from '../../mcp/library.js';
-import { V1 } from '../../mcp/targets.js';
-import { placeOf, type Site, sitesIn } from '../zod/sites.js';
+import type { External } from '../../kit/js/analysis/flow/values.js';
+import { defineRule } from '../../kit/js/rule.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { anyVersion, v1PathOf } from '../sdk.js';
+import { placeOf, type SchemaSite, schemaSitesIn } from '../zod/sites.js';
 import { majorOfValue } from '../zod/values.js';
 import { ZOD } from '../zod/versions.js';
 
@@ -17,24 +16,23 @@ export const zod3Schema = defineRule({
     "import { z } from 'zod/v3';\nserver.registerTool('find', { inputSchema: z.object({ text: z.string() }) }, find);",
   after:
     "import { z } from 'zod';\nserver.registerTool('find', { inputSchema: z.object({ text: z.string() }) }, find);",
-  readsNewSdk: true,
-  run(file) {
-    for (const site of sitesIn(file).filter((candidate) => candidate.kind !== 'ready' && !isOnV1(candidate))) {
+  runsIn: 'review',
+  run(file, context) {
+    for (const site of schemaSitesIn(file, anyVersion).filter(
+      (candidate) => candidate.kind !== 'ready' && !isOnV1(candidate),
+    )) {
       if (![...site.parts.values].some((value) => isSurelyZod3(value, site))) continue;
       const message =
         'This is a zod 3 schema, so v2 fails every list request. Build it with zod 4.2 or later, or pass it through `fromZod3()` if the package has that helper.';
-      file.followUp(placeOf(site), 'blocker', message);
+      context.report(placeOf(site), 'blocker', message);
     }
   },
 });
 
-const isOnV1 = ({ call }: Site): boolean =>
-  fileOf(call)
-    .project.flow.externals(call.callee, MCP)
-    .every(({ specifier }) => specifier.startsWith(V1));
+const isOnV1 = ({ call }: SchemaSite): boolean => anyVersion.valuesOf(call.callee).every(v1PathOf);
 
 /** A range that allows both majors says nothing until a lockfile does. */
-function isSurelyZod3(value: External, { call }: Site): boolean {
+function isSurelyZod3(value: External, { call }: SchemaSite): boolean {
   const { project, path } = fileOf(value.origin ?? call);
   const zod = project.dependencyOf(path, ZOD);
   const open = value.specifier === ZOD && zod && !zod.peers && validRange(zod.range) && intersects(zod.range, '>=4');

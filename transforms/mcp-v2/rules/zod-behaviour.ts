@@ -1,8 +1,17 @@
 import { type Code, code } from '../../kit/edits.js';
-import { removeItems } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf, followUp } from '../../kit/source-file.js';
-import { type Call, calleeName, is, isFunction, isMember, type Node, propertyOf, valueAt } from '../../kit/syntax.js';
+import { removeItems } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import {
+  type Call,
+  calleeName,
+  is,
+  isFunction,
+  isMember,
+  type Node,
+  propertyOf,
+  valueAt,
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { messageOptionsOf, plainMessageOf } from '../zod/messages.js';
 import { movingCalls, zodPlan } from '../zod/plan.js';
 import { isZodAt } from '../zod/values.js';
@@ -27,15 +36,15 @@ export const zodBehaviour = defineRule({
   why: 'zod 4 ignores `required_error`, `invalid_type_error`, `errorMap` and `description`, so they are rewritten. A few checks refuse input that zod 3 accepted.',
   before: "z.string({ required_error: 'Name a city' })",
   after: "z.string({ error: (issue) => (issue.input === undefined ? 'Name a city' : undefined) })",
-  runOnProject(project) {
+  runOnProject(project, context) {
     for (const call of movingCalls(project)) {
-      rewriteOptions(call);
+      rewriteOptions(context, call);
       const message = STRICTER.get(calleeName(call) ?? '');
-      if (message && isMember(call.callee)) followUp(call.callee.property, 'check', message);
+      if (message && isMember(call.callee)) context.report(call.callee.property, 'check', message);
     }
     for (const { value } of [...zodPlan(project).moving].flatMap((file) => file.find('ObjectProperty'))) {
       if (!is(value, 'CallExpression') || !isZodAt(value, RAN_WHEN_MISSING)) continue;
-      followUp(
+      context.report(
         value,
         'check',
         'zod 4 requires this key; zod 3 ran the schema on `undefined` when it was left out. If callers omit it, add `.optional()` or a default.',
@@ -44,7 +53,7 @@ export const zodBehaviour = defineRule({
   },
 });
 
-function rewriteOptions(call: Call): void {
+function rewriteOptions(context: RuleContext, call: Call): void {
   const options = messageOptionsOf(call);
   if (!options?.inline) return;
   const [file, { object }] = [fileOf(call), options];
@@ -55,12 +64,12 @@ function rewriteOptions(call: Call): void {
   const error = errorOf(object);
   // In zod 3 `message` won over the other two.
   const overruled = propertyOf(object, 'message') !== undefined;
-  if (first && error && !overruled) file.replace(first, code`error: ${error}`);
+  if (first && error && !overruled) context.edit(first, code`error: ${error}`);
   const dropped = [...(overruled && first ? [first] : []), ...rest, ...(description ? [description] : [])];
-  if (dropped.length === object.properties.length) removeItems(object);
-  else removeItems(...dropped);
+  if (dropped.length === object.properties.length) removeItems(context, object);
+  else removeItems(context, ...dropped);
   const text = valueAt(object, 'description');
-  if (text) file.wrap(call, '', `.describe(${file.textOf(text)})`);
+  if (text) context.edit(call, ['', call, `.describe(${file.textOf(text)})`]);
 }
 
 function errorOf(options: Node): Code | undefined {

@@ -1,24 +1,29 @@
-import { renameMember } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import { declarationOf, referencesTo } from '../../kit/scope.js';
-import { followUp, type SourceFile } from '../../kit/source-file.js';
+import { startOf } from '../../kit/edits.js';
+import { readsOf } from '../../kit/js/analysis/bindings.js';
+import { renameKey } from '../../kit/js/rewrite/expressions.js';
+import { renameMember } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { isEquality } from '../../kit/js/syntax/expressions.js';
 import {
   calleeName,
   closest,
   is,
   isCall,
+  isMember,
   keyOf,
-  MEMBERS,
   memberOn,
   type Node,
-  parentOf,
   stringOf,
   unwrap,
   userOf,
   within,
-} from '../../kit/syntax.js';
-import { pathsOf } from '../sdk.js';
-import { makersOf } from '../zod/groups.js';
+} from '../../kit/js/syntax/nodes.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { membersNamed } from '../../kit/js/syntax/source-file.js';
+import { usesOfName } from '../../kit/js/syntax/variables.js';
+import { attemptCaughtAs } from '../errors/caught.js';
+import { v1 } from '../sdk.js';
+import { filesThatMake } from '../zod/groups.js';
 import { zodPlan } from '../zod/plan.js';
 import { isZodAt, majorOfValue, pathOf, zodValues } from '../zod/values.js';
 
@@ -31,41 +36,40 @@ export const zodErrors = defineRule({
   why: '`error.errors` is `undefined` in zod 4. Default messages are reworded, `invalid_enum_value` and `invalid_literal` are now `invalid_value`, and `invalid_string` is `invalid_format`.',
   before: 'result.error.errors.map(explain)',
   after: 'result.error.issues.map(explain)',
-  runOnProject(project) {
+  runOnProject(project, context) {
     const { moving } = zodPlan(project);
     const reached = project.graph.withImporters([...moving].map(({ path }) => path));
     const parsesMoved = (node: Node): boolean =>
       within(node, 'CallExpression').some(
         (call) =>
           /arse(Async)?$/.test(calleeName(call) ?? '') &&
-          makersOf(zodValues(call.callee)).some((file) => moving.has(file)),
+          filesThatMake(zodValues(call.callee)).some((file) => moving.has(file)),
       );
     for (const file of project.parsed.filter(({ path }) => reached.has(path))) {
       if (!moving.has(file) && !parsesMoved(file.program)) continue;
-      renameErrors(file, parsesMoved);
+      renameErrors(context, file, parsesMoved);
       for (const literal of file
         .find('StringLiteral')
         .filter((node) => OLD_WORDING.test(node.value) && isCompared(node)))
-        followUp(
+        context.report(
           literal,
           'check',
           "zod 4 has other default messages and issue codes, so this may no longer match. Compare with zod 4's.",
         );
     }
   },
-  run(file) {
+  run(file, context) {
     // The SDK's own schemas are zod 4 now, whatever the project's are.
-    if (!/ZodError|\.errors\b/.test(file.text)) return;
-    for (const member of file.find(...MEMBERS)) {
-      if (keyOf(member) === 'errors' && isSdkAt(member.object, /arse(Async)?\(\)\.error$/))
-        renameMember(member, 'issues');
+
+    for (const member of membersNamed(file, 'errors')) {
+      if (isSdkAt(member.object, /arse(Async)?\(\)\.error$/)) renameMember(context, member, 'issues');
     }
     if (zodPlan(file.project).moving.has(file)) return;
     for (const { right } of file.match('BinaryExpression', { operator: 'instanceof' })) {
       const attempt = closest(right, 'TryStatement')?.block;
       const old = zodValues(right).some((value) => pathOf(value) === 'ZodError' && majorOfValue(value, right) === 3);
       if (old && attempt && within(attempt, 'CallExpression').some(({ callee }) => isSdkAt(callee, /\.parse(Async)?$/)))
-        followUp(
+        context.report(
           right,
           'check',
           "The SDK's schemas throw zod 4 errors, which this zod 3 class does not match. Use `safeParse()` for them.",
@@ -75,38 +79,23 @@ export const zodErrors = defineRule({
 });
 
 const isSdkAt = (node: Node, ending: RegExp): boolean =>
-  pathsOf(node).some((path) => /^\w+Schema\./.test(path) && ending.test(path));
+  v1.pathsOf(node).some((path) => /^\w+Schema\./.test(path) && ending.test(path));
 
 /** `.issues` is the same list in both majors, so it is right even where an error may be of either. */
-function renameErrors(file: SourceFile, parsesMoved: (node: Node) => boolean): void {
-  for (const member of file.find(...MEMBERS).filter((node) => keyOf(node) === 'errors')) {
-    if (isZodError(member.object)) renameMember(member, 'issues');
-    else {
-      const caught = unwrap(member.object);
-      const clause = is(caught, 'Identifier') ? parentOf(declarationOf(caught) ?? caught) : undefined;
-      const attempt = is(clause, 'CatchClause') ? closest(clause, 'TryStatement') : undefined;
-      if (attempt && parsesMoved(attempt.block))
-        followUp(member.property, 'check', 'A zod 4 error has no `.errors`. If this can be one, read `.issues`.');
-    }
-  }
-  for (const property of file.find('ObjectProperty').filter((node) => keyOf(node) === 'errors')) {
-    const pattern = parentOf(property);
-    const declarator = pattern && parentOf(pattern);
-    const source = is(declarator, 'VariableDeclarator') ? declarator.init : pattern;
-    if (!is(pattern, 'ObjectPattern') || !source || !isZodError(source)) continue;
-    if (property.shorthand) file.wrap(property, 'issues: ', '');
-    else file.replace(property.key, 'issues');
+function renameErrors(context: RuleContext, file: SourceFile, parsesMoved: (node: Node) => boolean): void {
+  for (const { node, owner } of readsOf(file, 'errors')) {
+    const attempt = attemptCaughtAs(owner);
+    if (isZodError(owner)) renameKey(context, node, 'issues');
+    else if (isMember(node) && attempt && parsesMoved(attempt))
+      context.report(node.property, 'check', 'A zod 4 error has no `.errors`. If this can be one, read `.issues`.');
   }
 }
 
 function isZodError(node: Node): boolean {
   if (isZodAt(node, /(arse(Async)?\(\)|spa\(\))\.error$|^ZodError#$/)) return true;
-  const name = unwrap(node);
-  const declaration = is(name, 'Identifier') ? declarationOf(name) : undefined;
-  if (!is(declaration, 'Identifier')) return false;
   // The nearest test of the variable before this use is taken to be the one that guards it.
-  const tests = referencesTo(declaration)
-    .filter((use) => (use.start ?? 0) < (node.start ?? 0))
+  const tests = usesOfName(unwrap(node))
+    .filter((use) => startOf(use) < startOf(node))
     .flatMap((use) => {
       const named = keyOf(memberOn(use)) === 'name' ? memberOn(use) : undefined;
       const test = userOf(named ?? use);
@@ -121,5 +110,5 @@ function isCompared(literal: Node): boolean {
   const user = userOf(literal);
   if (isCall(user))
     return /^(includes|startsWith|match|(strictE|e)qual|to[A-Z]\w+|stringContaining)$/.test(calleeName(user) ?? '');
-  return is(user, 'SwitchCase') || (is(user, 'BinaryExpression') && /^[!=]=/.test(user.operator));
+  return is(user, 'SwitchCase') || isEquality(user);
 }

@@ -1,27 +1,12 @@
 import { code } from '../../kit/edits.js';
-import { objectCode } from '../../kit/lists.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf, followUp } from '../../kit/source-file.js';
-import { isCall, keyOf, MEMBERS, type Node } from '../../kit/syntax.js';
-import { zodName } from '../zod/name.js';
+import { objectCode } from '../../kit/js/rewrite/lists.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { isCall, type Node } from '../../kit/js/syntax/nodes.js';
+import { fileOf, membersNamed } from '../../kit/js/syntax/source-file.js';
+import { zodName } from '../zod/local-name.js';
+import { HAD_TO_MOVE } from '../zod/obstacles.js';
 import { zodPlan } from '../zod/plan.js';
 import { isData, pathOf, zodValues } from '../zod/values.js';
-
-const FORCED = "These schemas mix with the SDK's, so they had to move to zod 4";
-
-export const zodUnrepresentable = defineRule({
-  id: 'mcp-v2/zod-unrepresentable',
-  title: 'A field cannot be written as JSON Schema',
-  why: "One date, bigint or class instance in a zod 4 schema fails `tools/list` for every tool. Such schemas normally stay on zod 3 behind an adapter, which is not possible when they nest the SDK's own.",
-  before: 'due: z.coerce.date()',
-  after: 'due: z.iso.datetime().pipe(z.coerce.date())',
-  runOnProject(project) {
-    for (const { kind, node, reason } of zodPlan(project).obstacles) {
-      if (kind === 'unrepresentable')
-        followUp(node, 'blocker', `${FORCED}, and ${reason}. Describe the JSON value, and convert it in the handler.`);
-    }
-  },
-});
 
 export const zodInternals = defineRule({
   id: 'mcp-v2/zod-internals',
@@ -29,20 +14,19 @@ export const zodInternals = defineRule({
   why: '`_def`, `ZodTypeDef`, `.deepPartial()` and `.ip()` are gone from zod 4, and `zodToJsonSchema()` gives an empty schema for it.',
   before: 'zodToJsonSchema(Args)',
   after: "z.toJSONSchema(Args, { io: 'input', target: 'draft-7' })",
-  runOnProject(project) {
+  runOnProject(project, context) {
     const { obstacles, moving } = zodPlan(project);
     for (const { kind, node, reason } of obstacles) {
-      if (kind === 'unrepresentable' || (kind === 'converter' && replaceConverter(node))) continue;
+      if (kind === 'unrepresentable' || (kind === 'converter' && replaceConverter(context, node))) continue;
       const cure = kind === 'converter' ? 'Use `z.toJSONSchema()`' : 'Rewrite this for zod 4';
-      followUp(node, 'blocker', `${FORCED}, and ${reason}. ${cure}.`);
+      context.report(node, 'blocker', `${HAD_TO_MOVE}, and ${reason}. ${cure}.`);
     }
-    for (const member of [...moving].flatMap((file) => file.find(...MEMBERS))) {
-      if (keyOf(member) !== 'description') continue;
+    for (const member of [...moving].flatMap((file) => membersNamed(file, 'description'))) {
       const mayBeWrapped = zodValues(member.object).some(
         (value) => !isData(value) && /#|\.describe\(\)\.(?!shape)|\.shape\b/.test(pathOf(value)),
       );
       if (mayBeWrapped)
-        followUp(
+        context.report(
           member.property,
           'check',
           'In zod 4 `.description` is `undefined` when `.optional()` or `.default()` follows `.describe()`. Call `.describe()` last, or unwrap the schema first.',
@@ -51,11 +35,11 @@ export const zodInternals = defineRule({
   },
 });
 
-function replaceConverter(call: Node): boolean {
+function replaceConverter(context: RuleContext, call: Node): boolean {
   const [schema, options] = isCall(call) ? call.arguments : [];
   if (!schema || options) return false;
   const file = fileOf(call);
   const settings = objectCode(file, [`io: ${file.quote('input')}`, `target: ${file.quote('draft-7')}`]);
-  file.replace(call, code`${zodName(file, 4)}.toJSONSchema(${schema}, ${settings})`);
+  context.edit(call, code`${zodName(file, 4)}.toJSONSchema(${schema}, ${settings})`);
   return true;
 }

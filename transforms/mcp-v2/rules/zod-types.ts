@@ -1,18 +1,19 @@
 import { type Code, code } from '../../kit/edits.js';
-import { typeValues } from '../../kit/flow/types.js';
-import { importsOf } from '../../kit/imports/editor.js';
-import { defineRule } from '../../kit/rule.js';
-import { declarationOf } from '../../kit/scope.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { calleeName, is, type Node, type NodeOf } from '../../kit/syntax.js';
+import { typeValues } from '../../kit/js/analysis/flow/types.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { calleeName, is, type Node, type NodeOf } from '../../kit/js/syntax/nodes.js';
+import { declarationOf } from '../../kit/js/syntax/scope.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { SCOPE } from '../../mcp/targets.js';
-import { exportNameOf } from '../sdk.js';
+import { v1 } from '../sdk.js';
 import { ADAPTER_TYPE, adapterName } from '../zod/adapter.js';
-import { majorIn, zodTypeName } from '../zod/name.js';
+import { majorIn, zodTypeName } from '../zod/local-name.js';
 import { zodPlan } from '../zod/plan.js';
-import { kindOf, type Site } from '../zod/sites.js';
-import { isOverUnlikeTools, staysRaw } from '../zod/tool-tables.js';
+import { kindOf, type SchemaSite } from '../zod/sites.js';
 import { isSdkSchema, majorOfValue, pathOf, zodValues } from '../zod/values.js';
+import { loopsOverUnlikeTools, staysRaw } from '../zod/wrapping.js';
 
 export const zodTypes = defineRule({
   id: 'mcp-v2/zod-types',
@@ -20,20 +21,21 @@ export const zodTypes = defineRule({
   why: "`ToolCallback` and `PromptCallback` take a schema's type where they took a shape's. `ShapeOutput` is gone, and zod 3's `z.infer` refuses the SDK's schemas.",
   before: 'const find: ToolCallback<typeof shape> = …',
   after: 'const find: ToolCallback<z.ZodObject<typeof shape>> = …',
-  runOnProject(project) {
-    for (const site of zodPlan(project).sites) if (isOverUnlikeTools(site) && !staysRaw(site)) assertCallback(site);
+  runOnProject(project, context) {
+    for (const site of zodPlan(project).sites)
+      if (loopsOverUnlikeTools(site) && !staysRaw(site)) assertCallback(context, site);
   },
-  run(file) {
-    if (!/(Tool|Prompt)Callback|zod-compat|Schema\b/.test(file.text)) return;
+  run(file, context) {
     for (const type of file.find('TSTypeReference')) {
-      const [name = '', argument] = [exportNameOf(type.typeName), type.typeParameters?.params[0]];
+      const argument = type.typeParameters?.params[0];
       if (!argument) continue;
+      const name = v1.exportNameOf(type.typeName) ?? '';
       if (name === 'ShapeOutput') {
         const z = zodTypeName(file);
-        file.replace(type, code`${z}.output<${objectType(file, argument)}>`);
+        context.edit(type, code`${z}.output<${objectType(file, argument)}>`);
       } else if (/^(Tool|Prompt)Callback$/.test(name) && isShape(file, argument)) {
-        file.replace(argument, schemaType(file, argument));
-      } else if (infersSdkSchema(file, type, argument)) file.replace(type, code`ReturnType<${argument}.parse>`);
+        context.edit(argument, schemaType(file, argument));
+      } else if (infersSdkSchema(file, type, argument)) context.edit(type, code`ReturnType<${argument}.parse>`);
     }
   },
 });
@@ -43,7 +45,7 @@ const isShape = (file: SourceFile, type: Node): boolean =>
 
 /** What stands for a shape where v2 wants the type of a schema, or `undefined` for none. */
 function schemaType(file: SourceFile, shape: Node): Code {
-  const schema = advertised(file, objectType(file, shape));
+  const schema = wrapInAdapterType(file, objectType(file, shape));
   const constraint = typeParameterOf(shape)?.constraint;
   const optional = is(constraint, 'TSUnionType') && constraint.types.some((type) => is(type, 'TSUndefinedKeyword'));
   return optional
@@ -51,7 +53,7 @@ function schemaType(file: SourceFile, shape: Node): Code {
     : schema;
 }
 
-function advertised(file: SourceFile, schema: Code): Code {
+function wrapInAdapterType(file: SourceFile, schema: Code): Code {
   const name = majorIn(file) === 3 ? adapterName(file, ADAPTER_TYPE, 'type') : undefined;
   return name ? code`${name}<${schema}>` : schema;
 }
@@ -62,11 +64,11 @@ function typeParameterOf(type: Node): NodeOf<'TSTypeParameter'> | undefined {
   return is(declaration, 'TSTypeParameter') ? declaration : undefined;
 }
 
-function assertCallback({ call }: Site): void {
+function assertCallback(context: RuleContext, { call }: SchemaSite): void {
   const [file, callback = call] = [fileOf(call), call.arguments.at(-1)];
   const name = /prompt/i.test(calleeName(call) ?? '') ? 'PromptCallback' : 'ToolCallback';
-  const object = advertised(file, `${zodTypeName(file)}.${majorIn(file) === 3 ? 'AnyZodObject' : 'ZodObject'}`);
-  file.wrap(callback, '', code` as ${importsOf(file).name(`${SCOPE}server`, name, 'type')}<${object}>`);
+  const object = wrapInAdapterType(file, `${zodTypeName(file)}.${majorIn(file) === 3 ? 'AnyZodObject' : 'ZodObject'}`);
+  context.edit(callback, ['', callback, code` as ${importsOf(file).name(`${SCOPE}server`, name, 'type')}<${object}>`]);
 }
 
 function objectType(file: SourceFile, shape: Node): Code {
@@ -82,5 +84,5 @@ function infersSdkSchema(file: SourceFile, type: NodeOf<'TSTypeReference'>, argu
   const infers = zodValues(type.typeName).some(
     (value) => /^(infer|output|TypeOf)$/.test(pathOf(value)) && majorOfValue(value, type) === 3,
   );
-  return infers && file.project.flow.sources(argument.exprName).some(isSdkSchema);
+  return infers && sourcesOf(argument.exprName).some(isSdkSchema);
 }

@@ -1,29 +1,29 @@
-import { startOf } from '../../kit/edits.js';
-import { importsOf, replaceSpecifier } from '../../kit/imports/editor.js';
-import { moduleUsesOf, statementsOf } from '../../kit/imports/statements.js';
+import { declares } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { packageNameOf } from '../../kit/js/project/resolve.js';
+import { matchesInComments } from '../../kit/js/rewrite/comments.js';
+import { importsOf, replaceSpecifier } from '../../kit/js/rewrite/imports/editor.js';
+import { entriesOf, moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import type { Package } from '../../kit/migration.js';
-import { declares } from '../../kit/packages.js';
-import type { Project } from '../../kit/project.js';
-import { packageNameOf } from '../../kit/resolve.js';
-import { defineRule } from '../../kit/rule.js';
-import { fileOf, followUp, type SourceFile } from '../../kit/source-file.js';
+import { isZodSpecifier } from '../../mcp/registration.js';
 import { V1 } from '../../mcp/targets.js';
-import { callsTo, PROTOCOLS } from '../sdk.js';
-import { finalSpecifier } from '../zod/name.js';
+import { PROTOCOLS, v1 } from '../sdk.js';
+import { finalSpecifier } from '../zod/local-name.js';
 import { endsOnZod4, zodPlan } from '../zod/plan.js';
 import { CONVERTER_FLOOR, requireAtLeast, ZOD_3_FLOOR, ZOD_4_FLOOR } from '../zod/ranges.js';
-import { placeOf, type Site } from '../zod/sites.js';
+import { placeOf, type SchemaSite } from '../zod/sites.js';
 import { zod3Within } from '../zod/values.js';
 import {
   allowsBelow,
   CONVERTER,
   installedVersion,
   isBelow,
-  isZodSpecifier,
   majorOf,
-  providerOf,
   ZOD,
   zodImporters,
+  zodProviderOf,
 } from '../zod/versions.js';
 
 export const zodVersion = defineRule({
@@ -32,7 +32,7 @@ export const zodVersion = defineRule({
   why: 'With an older zod a v2 server starts, then fails every `tools/list`. Only the schemas that reach the SDK move to zod 4. The rest import `zod/v3`, which zod 4 ships and which behaves as before.',
   before: "// config.ts, which the SDK never sees\nimport { z } from 'zod';",
   after: "// config.ts, which the SDK never sees\nimport { z } from 'zod/v3';",
-  runOnProject(project) {
+  runOnProject(project, context) {
     const { raised, conflicts, moving, sites } = zodPlan(project);
     for (const member of raised.keys()) {
       // An undeclared zod is declared with the other packages that v1 brought, if anything imports it.
@@ -42,23 +42,23 @@ export const zodVersion = defineRule({
     }
     for (const [member, { file, line, reason }] of conflicts) {
       const message = `zod is raised because ${raised.get(member)}, but ${reason}. Upgrade that, or give it a zod 3 of its own.`;
-      project.followUpAt(file, line, 'blocker', message);
+      context.report({ path: file, line }, 'blocker', message);
     }
     for (const path of zodImporters(project)[3]) {
-      const provider = providerOf(project, path);
+      const provider = zodProviderOf(project, path);
       const redirected = provider && raised.has(provider) ? project.file(path) : undefined;
-      if (redirected && !moving.has(redirected)) redirect(redirected);
+      if (redirected && !moving.has(redirected)) redirectZodImports(context, redirected);
       if (provider && !raised.has(provider)) keepZod3(project, provider, path);
     }
-    for (const file of moving) redirect(file);
-    for (const site of sites) if (site.major === 4) reportSuppliers(site);
+    for (const file of moving) redirectZodImports(context, file);
+    for (const site of sites) if (site.major === 4) reportSuppliers(context, site);
   },
   run(file) {
     // v2 validates through Standard Schema, which zod has had since 3.24.
     const { project, path } = file;
-    const provider = providerOf(project, path);
+    const provider = zodProviderOf(project, path);
     if (!provider || endsOnZod4(project, path) || !isBelow(installedVersion(project, provider), '3.24.0')) return;
-    const calls = callsTo(file, [...PROTOCOLS, 'RequestHandlerExtra'], ...TAKE_SCHEMAS);
+    const calls = v1.callsTo(file, [...PROTOCOLS, 'RequestHandlerExtra'], ...TAKE_SCHEMAS);
     if (calls.some((call) => call.arguments.flatMap(zod3Within).length > 0))
       requireAtLeast(project, provider, ZOD, ZOD_3_FLOOR);
   },
@@ -73,30 +73,26 @@ function keepZod3(project: Project, provider: Package, path: string): void {
 }
 
 /** v1 took either major, so a schema from another package may be zod 3 even where the project's own are not. */
-function reportSuppliers(site: Site): void {
+function reportSuppliers(context: RuleContext, site: SchemaSite): void {
   const { project, path } = fileOf(site.call);
   for (const specifier of site.parts.suppliers) {
     const dependency = project.dependencyOf(path, packageNameOf(specifier));
     if (dependency?.aliasOf === ZOD || dependency?.peers?.zod !== undefined) continue;
     const message = `A schema here comes from \`${specifier}\`. If that package builds it with a zod older than 4.2, v2 fails every list request: upgrade the package.`;
-    followUp(placeOf(site), 'check', message);
+    context.report(placeOf(site), 'check', message);
   }
 }
 
-function redirect(file: SourceFile): void {
-  for (const { specifier, source } of moduleUsesOf(file).filter((use) => isZodSpecifier(use.specifier))) {
-    const target = finalSpecifier(file, specifier);
-    if (target === specifier) continue;
-    const statement = statementsOf(file).find((candidate) => candidate.source === source);
-    for (const entry of statement?.entries ?? [])
-      importsOf(file).move(entry, { specifier: target, name: entry.imported });
-    if (!statement) replaceSpecifier(source, target);
-    file.credit(source);
+function redirectZodImports(context: RuleContext, file: SourceFile): void {
+  for (const use of moduleUsesOf(file).filter(({ specifier }) => isZodSpecifier(specifier))) {
+    const target = finalSpecifier(file, use.specifier);
+    if (target === use.specifier) continue;
+    const entries = entriesOf(use);
+    for (const entry of entries ?? [])
+      importsOf(file).move(context, entry, { specifier: target, name: entry.imported });
+    if (!entries) replaceSpecifier(use.source, target);
+    context.count(use.source);
   }
-  for (const comment of file.typed ? [] : file.comments) {
-    for (const match of file.textOf(comment).matchAll(/(?<=(?:import\(|@import .*from )['"])zod(\/v3)?(?=['"])/g)) {
-      const start = startOf(comment) + match.index;
-      file.edits.replace({ start, end: start + match[0].length }, finalSpecifier(file, match[0]));
-    }
-  }
+  const named = file.typed ? [] : matchesInComments(file, /(?<=(?:import\(|@import .*from )['"])zod(\/v3)?(?=['"])/g);
+  for (const [[specifier], place] of named) context.edit(place, finalSpecifier(file, specifier));
 }

@@ -1,12 +1,13 @@
 import { parse } from 'jsonc-parser';
 import intersects from 'semver/ranges/intersects.js';
 import validRange from 'semver/ranges/valid.js';
-import { isComponent } from '../../kit/components.js';
+import { isComponent } from '../../kit/js/project/components.js';
+import { declarerOf, declares, manifestLine } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
 import type { Dependency, Package } from '../../kit/migration.js';
-import { declarerOf, declares, manifestLine } from '../../kit/packages.js';
-import type { Project } from '../../kit/project.js';
+import { isZodSpecifier } from '../../mcp/registration.js';
 import { EXT_APPS, V1 } from '../../mcp/targets.js';
-import { CONVERTER, isBelow, isZodSpecifier, providerOf, ZOD, ZOD_V3, zodImporters } from './versions.js';
+import { CONVERTER, isBelow, ZOD, ZOD_V3, zodImporters, zodProviderOf } from './versions.js';
 
 // What a package's manifest and files say about raising its zod, whatever its schemas are like.
 
@@ -24,13 +25,13 @@ const ACCEPTS_ZOD_4: readonly (readonly [RegExp, string])[] = [
   [/^@ai-sdk\//, '2.0.0'],
 ];
 
-export function pinOf(project: Project, member: Package): Pin | undefined {
+export function zod3PinOf(project: Project, member: Package): Pin | undefined {
   const peer = member.dependencies.find(needsZod3);
   if (peer) {
     const reason = `\`${peer.name}\` ${peer.peers ? 'accepts' : 'may accept'} only zod 3`;
     return { file: member.manifest, line: manifestLine(project, member, peer.name), reason };
   }
-  const own = (path: string): boolean => providerOf(project, path) === member;
+  const own = (path: string): boolean => zodProviderOf(project, path) === member;
   const component = (path: string): boolean =>
     isComponent(path) && /from\s*['"]zod['"]/.test(project.tree.read(path) ?? '');
   const stuck =
@@ -67,9 +68,9 @@ function isOverridden(project: Project, member: Package): boolean {
 }
 
 /** Why a package needs zod 4 even if none of its schemas does. */
-export function demandOf(project: Project, member: Package): string | undefined {
+export function whyZod4IsNeeded(project: Project, member: Package): string | undefined {
   const raisesApps = project.dependencyChanges.some(
-    ({ name, manifest }) => name === EXT_APPS && providerOf(project, manifest) === member,
+    ({ name, manifest }) => name === EXT_APPS && zodProviderOf(project, manifest) === member,
   );
   if (raisesApps) return 'ext-apps 2 needs zod 4';
   return declares(member, V1) && isOverridden(project, member)
@@ -78,14 +79,14 @@ export function demandOf(project: Project, member: Package): string | undefined 
 }
 
 /** The packages whose zod changes when this one's does: through a catalog, an override or a declaration above. */
-export function sharersOf(project: Project, member: Package): Package[] {
+export function packagesSharingZod(project: Project, member: Package): Package[] {
   const catalogOf = ({ manifest }: Package): string | undefined =>
     /"zod"\s*:\s*"catalog:([^"]*)"/.exec(project.tree.read(manifest) ?? '')?.[1];
   const declarer = (other: Package): Package | undefined => declarerOf(project, other.manifest, ZOD);
   return project.packages.filter(
     (other) =>
       (catalogOf(member) !== undefined && catalogOf(other) === catalogOf(member)) ||
-      (declarer(other) === member && providerOf(project, other.manifest) === other) ||
+      (declarer(other) === member && zodProviderOf(project, other.manifest) === other) ||
       (declares(other, ZOD) && isOverridden(project, other) && isOverridden(project, member)),
   );
 }

@@ -1,12 +1,10 @@
-import { exportNames, exportOf } from '../../kit/flow/modules.js';
-import type { External, Value } from '../../kit/flow/values.js';
-import type { Package } from '../../kit/migration.js';
-import { isTestFile } from '../../kit/packages.js';
-import type { Project } from '../../kit/project.js';
-import { declarationOf, isBindingName } from '../../kit/scope.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
+import { exportNames, exportOf } from '../../kit/js/analysis/flow/modules.js';
+import type { External, Value } from '../../kit/js/analysis/flow/values.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { lastMemberFrom } from '../../kit/js/syntax/expressions.js';
 import {
-  CALLS,
   type Call,
   calleeName,
   closest,
@@ -19,14 +17,15 @@ import {
   type Node,
   parentOf,
   within,
-} from '../../kit/syntax.js';
-import type { Site } from './sites.js';
-import { isZod, isZodAt, majorOfValue, pathOf, zod3Calls, zod3Within, zodValues } from './values.js';
-import { CONVERTER, providerOf, zodImporters } from './versions.js';
+} from '../../kit/js/syntax/nodes.js';
+import { declarationOf, isBindingName } from '../../kit/js/syntax/scope.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import type { Package } from '../../kit/migration.js';
+import { isZod } from '../../mcp/registration.js';
+import type { SchemaSite } from './sites.js';
+import { isZodAt, majorOfValue, pathOf, zod3Calls, zod3Within, zodValues } from './values.js';
+import { CONVERTER, zodImporters, zodProviderOf } from './versions.js';
 
-/** What a file that does not import zod must hold to do anything to a schema, or to its errors, that the major affects. */
-const HANDLES_SCHEMAS =
-  /(?<!JSON)\.(safeP|p)arse(Async)?\(|\.(shape|errors|_def)\b|\.(extend|merge|partial|default|and|or|pipe)\(|zod-to-json-schema|Schema\b|(Tool|Prompt)Callback|\bRequired\b(?!<)/;
 const PARSES = /^((safeP|p)arse(Async)?|spa)$/;
 
 export type Group = ReadonlySet<SourceFile>;
@@ -37,7 +36,7 @@ export type Group = ReadonlySet<SourceFile>;
  */
 export function groupsOf(
   project: Project,
-  sites: readonly Site[],
+  sites: readonly SchemaSite[],
   mixing: readonly SourceFile[],
   packages: ReadonlySet<Package | undefined>,
 ): Group[] {
@@ -56,24 +55,21 @@ export function groupsOf(
   };
 
   const { graph } = project;
-  const inPackages = zodImporters(project)[3].filter((path) => packages.has(providerOf(project, path)));
+  const inPackages = zodImporters(project)[3].filter((path) => packages.has(zodProviderOf(project, path)));
   const seeds = [...inPackages, ...sites.map(({ call }) => fileOf(call).path)];
-  const linked = graph.withImporters(graph.withImports(graph.withImporters(seeds)));
+  const linked = graph.withImporters(graph.linkedTo(seeds));
   const own = zodImporters(project)[3].flatMap((path) => (linked.has(path) && project.file(path)) || []);
   for (const file of [...own, ...mixing]) groupOf(file);
   for (const barrel of own.filter(exportsZod)) join(barrel, usersOf(barrel));
-  const importers = [...project.graph.withImporters([...groups.keys()].map(({ path }) => path))];
-  for (const path of importers) {
-    const file = HANDLES_SCHEMAS.test(project.tree.read(path) ?? '') ? project.file(path) : undefined;
-    if (file) groupOf(file);
-  }
+  const importers = [...graph.withImporters([...groups.keys()].map(({ path }) => path))];
+  for (const file of importers.flatMap((path) => project.file(path) ?? [])) groupOf(file);
   for (const { call, parts } of sites) {
-    const provider = providerOf(project, fileOf(call).path);
+    const provider = zodProviderOf(project, fileOf(call).path);
     // A part whose trail is lost may come from any file of the package.
     const suspects = parts.lost
-      ? own.filter(({ path }) => !isTestFile(path) && providerOf(project, path) === provider)
+      ? own.filter(({ path }) => !isTestFile(path) && zodProviderOf(project, path) === provider)
       : [];
-    join(fileOf(call), [...makersOf([...parts.values]), ...suspects]);
+    join(fileOf(call), [...filesThatMake([...parts.values]), ...suspects]);
   }
   // A test can take a registered shape from a spy, which leaves no trail, and build an object of it.
   for (const test of own.filter(({ path }) => isTestFile(path)).filter(buildsOnCapturedShape)) {
@@ -89,25 +85,22 @@ export function groupsOf(
   // Nothing says which `parse()` threw the error that `instanceof ZodError` is asked about.
   const files = [...groups.keys()];
   for (const file of files.filter(catchesErrors)) {
-    const near = project.graph.withImports(project.graph.withImporters([file.path]));
+    const near = graph.linkedTo([file.path]);
     const throwers = files.filter(
-      ({ path }) => near.has(path) || providerOf(project, path) === providerOf(project, file.path),
+      ({ path }) => near.has(path) || zodProviderOf(project, path) === zodProviderOf(project, file.path),
     );
     const throwing = throwers.flatMap(zod3Calls).filter((call) => /^parse/.test(calleeName(call) ?? ''));
-    join(file, makersOf(throwing.flatMap(({ callee }) => zodValues(callee))));
+    join(file, filesThatMake(throwing.flatMap(({ callee }) => zodValues(callee))));
   }
   return [...new Set(groups.values())];
 }
 
-export const makersOf = (values: readonly External[]): SourceFile[] =>
+export const filesThatMake = (values: readonly External[]): SourceFile[] =>
   values.flatMap(({ origin }) => (origin ? fileOf(origin) : []));
 
 function buildsOnCapturedShape(test: SourceFile): boolean {
-  const isCaptured = (shape: Node): boolean => test.project.flow.sources(shape).every(({ kind }) => kind !== 'written');
-  return (
-    /\b(tool|prompt|register(Tool|Prompt))\b/.test(test.text) &&
-    zod3Calls(test).some((call) => calleeName(call) === 'object' && call.arguments.slice(0, 1).some(isCaptured))
-  );
+  const isCaptured = (shape: Node): boolean => sourcesOf(shape).every(({ kind }) => kind !== 'written');
+  return zod3Calls(test).some((call) => calleeName(call) === 'object' && call.arguments.slice(0, 1).some(isCaptured));
 }
 
 function exportsZod(file: SourceFile): boolean {
@@ -120,7 +113,7 @@ function exportsZod(file: SourceFile): boolean {
 /** The files that take zod itself from a file that passes it on. */
 function usersOf({ project, path }: SourceFile): SourceFile[] {
   return [...project.graph.withImporters([path])]
-    .filter((other) => /\bz\b|[zZ]od/.test(project.tree.read(other) ?? ''))
+
     .flatMap((other) => project.file(other) ?? [])
     .filter((file) => !zodImporters(project)[3].includes(file.path))
     .filter((file) => importedNames(file).some((name) => zodValues(name).some(({ origin }) => !origin)));
@@ -139,14 +132,14 @@ function importedNames(file: SourceFile): Node[] {
 
 /** The files whose schemas this one builds on, or whose zod-typed declarations it uses. Parsing alone ties nothing. */
 function borrowedFrom(file: SourceFile): SourceFile[] {
-  const { flow } = file.project;
-  const typesErrors = /\bZod(Error|Issue)|SafeParse/.test(file.text);
+  const typesErrors = [...importedNames(file), ...file.find(...MEMBERS, 'TSQualifiedName')].some((node) =>
+    isZodAt(node, /^(Zod(Error|Issue)|SafeParse)\w*$/),
+  );
   return importedNames(file).flatMap((name) => {
-    let use = name;
-    for (let next = memberOn(use); next && zodValues(use).length === 0; next = memberOn(use)) use = next;
+    const use = lastMemberFrom(name, (link) => zodValues(link).length > 0);
     if (PARSES.test(keyOf(memberOn(use)) ?? '') && !typesErrors) return [];
-    const typed = flow.sources(use).flatMap((value) => (isTypedByZod(value) ? fileOf(value.node) : []));
-    return [...makersOf(zod3Within(use)), ...typed];
+    const typed = sourcesOf(use).flatMap((value) => (isTypedByZod(value) ? fileOf(value.node) : []));
+    return [...filesThatMake(zod3Within(use)), ...typed];
   });
 }
 
@@ -165,24 +158,21 @@ function isTypedByZod(value: Value): value is Extract<Value, { kind: 'written' }
 
 /** The files whose functions this one calls with a schema, and the files that made those schemas. */
 function lentTo(file: SourceFile): SourceFile[] {
-  const { flow } = file.project;
-  return file.find(...CALLS).flatMap((call) => {
+  return file.calls.flatMap((call) => {
     const schemas = call.arguments.flatMap(zod3Within);
     if (schemas.length === 0) return [];
-    const callees = flow.sources(call.callee).flatMap((value) => (value.kind === 'written' ? fileOf(value.node) : []));
-    return [...callees, ...makersOf(schemas)];
+    const callees = sourcesOf(call.callee).flatMap((value) => (value.kind === 'written' ? fileOf(value.node) : []));
+    return [...callees, ...filesThatMake(schemas)];
   });
 }
 
 function catchesErrors(file: SourceFile): boolean {
-  if (!file.text.includes('ZodError')) return false;
-  return [...importedNames(file), ...file.find(...MEMBERS)].some(
+  return [...importedNames(file), ...file.members].some(
     (node) => !is(parentOf(node), 'TSTypeReference', 'TSQualifiedName') && isZodAt(node, /^ZodError$/),
   );
 }
 
 /** The calls of `zodToJsonSchema`, which gives an empty schema for zod 4 input. */
 export function conversionsIn(file: SourceFile): Call[] {
-  if (!file.text.includes(CONVERTER)) return [];
   return file.find('CallExpression').filter(({ callee }) => file.project.flow.externals(callee, CONVERTER).length > 0);
 }

@@ -1,15 +1,15 @@
-import { fileOf } from '../../kit/source-file.js';
+import { objectsOf } from '../../kit/js/analysis/origins.js';
 import {
   type Call,
   type FunctionNode,
   is,
-  keyOf,
+  keysOf,
   type Node,
   type NodeOf,
   returnsOf,
   unwrap,
   valueAt,
-} from '../../kit/syntax.js';
+} from '../../kit/js/syntax/nodes.js';
 import { isZodAt } from './values.js';
 
 const OLD_OPTIONS = /^(required_error|invalid_type_error|errorMap|description)$/;
@@ -26,9 +26,7 @@ export function messageOptionsOf(call: Call): MessageOptions | undefined {
   const last = call.arguments.at(-1);
   if (!last || !isZodAt(call.callee, /^(coerce\.)?\w+$/)) return undefined;
   if (call.arguments.length === 1 && isZodAt(call.callee, /^((strictO|o)bject|nativeEnum)$/)) return undefined;
-  const object = fileOf(call)
-    .project.flow.written(last, 'ObjectExpression')
-    .find(({ properties }) => properties.some((property) => OLD_OPTIONS.test(keyOf(property) ?? '')));
+  const object = objectsOf(last).find((found) => keysOf(found).some((key) => OLD_OPTIONS.test(key)));
   if (!object) return undefined;
   const plain = object.properties.every((property) => is(property, 'ObjectProperty'));
   return { object, inline: plain && object === last, errorMap: valueAt(object, 'errorMap') };

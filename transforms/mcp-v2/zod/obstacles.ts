@@ -1,7 +1,6 @@
-import { isTestFile } from '../../kit/packages.js';
-import type { SourceFile } from '../../kit/source-file.js';
+import { functionsOf, sourcesOf } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
 import {
-  CALLS,
   type Call,
   calleeName,
   is,
@@ -13,13 +12,15 @@ import {
   parentOf,
   receiverOf,
   unwrap,
-} from '../../kit/syntax.js';
+} from '../../kit/js/syntax/nodes.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { MCP } from '../../mcp/library.js';
+import { isZodSpecifier } from '../../mcp/registration.js';
 import { conversionsIn, type Group } from './groups.js';
 import { messageOptionsOf, plainMessageOf } from './messages.js';
-import type { Site } from './sites.js';
+import type { SchemaSite } from './sites.js';
 import { isData, isZodAt, pathOf, zod3Calls, zod3Within, zodPaths, zodValues } from './values.js';
-import { CONVERTER, isZodSpecifier } from './versions.js';
+import { CONVERTER } from './versions.js';
 
 /** Something in a group that no rewrite carries over to zod 4. */
 export interface Obstacle {
@@ -29,6 +30,9 @@ export interface Obstacle {
   readonly reason: string;
 }
 
+/** Opens a message about an obstacle in a group that moves all the same. */
+export const HAD_TO_MOVE = "These schemas mix with the SDK's, so they had to move to zod 4";
+
 const UNREPRESENTABLE = /^(coerce\.)?(date|bigint|instanceof|custom|set|map|symbol|undefined|void|nan|promise)$/;
 const GONE_MEMBERS =
   /^(deepPartial|ip|cidr|nonstrict|augment|setKey|refinement|innerType|sourceType|formErrors|Values|Enum|_(type|input|output|cached|parse)|is(?!Optional|Nullable)[A-Z]\w+)$/;
@@ -37,25 +41,31 @@ const LASTING_EXPORTS =
   /^(string|number|boolean|bigint|date|symbol|undefined|null|void|any|unknown|never|nan|literal|enum|nativeEnum|array|object|strictObject|union|discriminatedUnion|intersection|tuple|record|map|set|lazy|optional|nullable|preprocess|custom|instanceof|coerce|NEVER|infer|input|output|TypeOf|RefinementCtx|Zod(Error|Issue|IssueCode|Type|TypeAny|Schema|RawShape|Object|String|Number|Boolean|Optional|Nullable|Default|Array))$/;
 const RESHAPES = /^(extend|merge|pick|omit|partial|required|passthrough|strict|strip|catchall)$/;
 
-export function obstaclesIn(group: Group, sites: readonly Site[]): Obstacle[] {
+export function obstaclesIn(group: Group, sites: readonly SchemaSite[]): Obstacle[] {
   const files = [...group];
   // Where a site's parts are not all known, any schema of the group may be among them.
-  const advertised = (site: Site): Call[] => (site.parts.complete ? [...site.parts.calls] : files.flatMap(zod3Calls));
+  const advertised = (site: SchemaSite): Call[] =>
+    site.parts.complete ? [...site.parts.calls] : files.flatMap(zod3Calls);
   return [
     ...sites.flatMap((site) => advertised(site).flatMap((call) => unadvertisable(call, site))),
     ...sites.flatMap(({ call, parts }) =>
-      [...parts.suppliers].map((name) => internal(call, `a schema here comes from \`${name}\``)),
+      [...parts.suppliers].map((name) => internalsObstacle(call, `a schema here comes from \`${name}\``)),
     ),
-    ...files.flatMap((file) => [...goneMembers(file), ...goneExports(file), ...messages(file), ...handedOut(file)]),
+    ...files.flatMap((file) => [
+      ...goneMembers(file),
+      ...goneExports(file),
+      ...ignoredMessageOptions(file),
+      ...handedOut(file),
+    ]),
     ...files.flatMap(conversionsIn).map((node): Obstacle => {
       return { kind: 'converter', node, reason: '`zodToJsonSchema()` gives an empty schema for zod 4 input' };
     }),
   ];
 }
 
-const internal = (node: Node, reason: string): Obstacle => ({ kind: 'internals', node, reason });
+const internalsObstacle = (node: Node, reason: string): Obstacle => ({ kind: 'internals', node, reason });
 
-function unadvertisable(call: Call, site: Site): Obstacle[] {
+function unadvertisable(call: Call, site: SchemaSite): Obstacle[] {
   const found = (reason: string): Obstacle[] => [{ kind: 'unrepresentable', node: call, reason }];
   const [name = '', receiver] = [calleeName(call), receiverOf(call)];
   const maker = zodPaths(call.callee).find((path) => UNREPRESENTABLE.test(path));
@@ -66,23 +76,27 @@ function unadvertisable(call: Call, site: Site): Obstacle[] {
   if (site.key === 'outputSchema' && name === 'default')
     return found('zod 4 advertises an output field with a default as required');
   const inherited = receiver && !is(unwrap(receiver), 'CallExpression') && isZodAt(receiver, /\.describe\(\)$/);
-  return inherited && RESHAPES.test(name) ? [internal(call, `zod 4 drops the description at \`.${name}()\``)] : [];
+  return inherited && RESHAPES.test(name)
+    ? [internalsObstacle(call, `zod 4 drops the description at \`.${name}()\``)]
+    : [];
 }
 
 function goneMembers(file: SourceFile): Obstacle[] {
-  return file.find(...MEMBERS).flatMap((member) => {
+  return file.members.flatMap((member) => {
     const key = keyOf(member) ?? '';
-    if (/^(_def|unionErrors)$/.test(key)) return internal(member, `\`.${key}\` is laid out differently in zod 4`);
+    if (/^(_def|unionErrors)$/.test(key))
+      return internalsObstacle(member, `\`.${key}\` is laid out differently in zod 4`);
     const asked = GONE_MEMBERS.test(key) || /^(received|(safeP|p)arse(Async)?)$/.test(key) || isWritten(member);
     const coded = keyOf(member.object) === 'ZodIssueCode' || /^(invalid|too)_/.test(key);
     const owners = asked || coded ? zodValues(member.object).filter((value) => !isData(value)) : [];
     const has = (path: RegExp): boolean => owners.some((owner) => path.test(pathOf(owner)));
     if (owners.length === 0) return [];
     if (GONE_MEMBERS.test(key) || key === 'received' || (has(/^ZodIssueCode$/) && key !== 'custom'))
-      return internal(member, `zod 4 has no \`.${key}\` that works as this one does`);
-    if (isWritten(member)) return has(/^ZodRawShape#$/) ? internal(member, "zod 4's `ZodRawShape` is read-only") : [];
+      return internalsObstacle(member, `zod 4 has no \`.${key}\` that works as this one does`);
+    if (isWritten(member))
+      return has(/^ZodRawShape#$/) ? internalsObstacle(member, "zod 4's `ZodRawShape` is read-only") : [];
     const erased = owners.some(({ origin }) => is(origin, 'TSTypeReference') && !origin.typeParameters);
-    return erased ? internal(member, 'a schema of this type parses to `unknown` in zod 4, not to `any`') : [];
+    return erased ? internalsObstacle(member, 'a schema of this type parses to `unknown` in zod 4, not to `any`') : [];
   });
 }
 
@@ -96,25 +110,25 @@ function goneExports(file: SourceFile): Obstacle[] {
     const parent = parentOf(node);
     const inspected = is(parent, 'BinaryExpression') && !/^Zod(Error|Type|Schema|Object)$/.test(name ?? '');
     return name && (inspected || !LASTING_EXPORTS.test(name))
-      ? internal(node, `\`${name}\` is gone from zod 4, or works differently there`)
+      ? internalsObstacle(node, `\`${name}\` is gone from zod 4, or works differently there`)
       : [];
   });
   const retyped = file
     .find('TSTypeReference')
     .filter(({ typeName, typeParameters }) => (typeParameters?.params.length ?? 0) > 1 && isZodAt(typeName, /^Zod/))
-    .map((node) => internal(node, 'this type takes other arguments in zod 4'));
+    .map((node) => internalsObstacle(node, 'this type takes other arguments in zod 4'));
   return [...gone, ...retyped];
 }
 
-function messages(file: SourceFile): Obstacle[] {
+function ignoredMessageOptions(file: SourceFile): Obstacle[] {
   return zod3Calls(file).flatMap((call) => {
     const second = calleeName(call) === 'refine' ? call.arguments[1] : undefined;
-    if (second && file.project.flow.functions(second).length > 0)
-      return internal(second, "zod 4 takes no function as `refine()`'s second argument");
+    if (second && functionsOf(second).length > 0)
+      return internalsObstacle(second, "zod 4 takes no function as `refine()`'s second argument");
     const options = messageOptionsOf(call);
     if (!options) return [];
     const errorMap = options.errorMap && (!isFunction(options.errorMap) || !plainMessageOf(options.errorMap));
-    return errorMap || !options.inline ? internal(call, 'zod 4 ignores these options') : [];
+    return errorMap || !options.inline ? internalsObstacle(call, 'zod 4 ignores these options') : [];
   });
 }
 
@@ -122,12 +136,12 @@ function messages(file: SourceFile): Obstacle[] {
 function handedOut(file: SourceFile): Obstacle[] {
   const isOutside = (library: string): boolean =>
     ![MCP, CONVERTER, 'global'].includes(library) && !isZodSpecifier(library) && !library.startsWith('node:');
-  return (isTestFile(file.path) ? [] : file.find(...CALLS)).flatMap((call) => {
+  return (isTestFile(file.path) ? [] : file.calls).flatMap((call) => {
     if (!call.arguments.some((node) => zod3Within(node).some((value) => !/\.(error|issues)\b/.test(value.path))))
       return [];
-    const libraries = file.project.flow
-      .sources(call.callee)
-      .flatMap((value) => (value.kind === 'external' && isOutside(value.library) ? value.library : []));
-    return libraries.slice(0, 1).map((name) => internal(call, `\`${name}\` is given a zod 3 schema here`));
+    const libraries = sourcesOf(call.callee).flatMap((value) =>
+      value.kind === 'external' && isOutside(value.library) ? value.library : [],
+    );
+    return libraries.slice(0, 1).map((name) => internalsObstacle(call, `\`${name}\` is given a zod 3 schema here`));
   });
 }

@@ -1,29 +1,31 @@
+import { isInTest } from '../../kit/js/analysis/origins.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { type Call, isCall, type Node } from '../../kit/js/syntax/nodes.js';
+import { fileOf, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import type { Package } from '../../kit/migration.js';
-import { isTestFile } from '../../kit/packages.js';
-import type { Project } from '../../kit/project.js';
-import { fileOf, perProject, type SourceFile } from '../../kit/source-file.js';
-import { type Call, isCall, type Node } from '../../kit/syntax.js';
-import { demandOf, type Pin, pinOf, sharersOf } from './constraints.js';
+import { v1 } from '../sdk.js';
+import { type Pin, packagesSharingZod, whyZod4IsNeeded, zod3PinOf } from './constraints.js';
 import { conversionsIn, type Group, groupsOf } from './groups.js';
 import { mixesSdkSchemas } from './mixing.js';
 import { type Obstacle, obstaclesIn } from './obstacles.js';
-import { placeOf, type Site, sitesIn } from './sites.js';
+import { placeOf, type SchemaSite, schemaSitesIn } from './sites.js';
 import { zod3Calls, zod3Within } from './values.js';
-import { majorOf, providerOf, zodImporters } from './versions.js';
+import { majorOf, zodImporters, zodProviderOf } from './versions.js';
 
 /** Why a group stays on zod 3, and where that shows. */
-export interface Stay {
+export interface StayReason {
   readonly node: Node;
   readonly reason: string;
 }
 
 export interface ZodPlan {
   /** Where schemas are handed to v1, in the files that migrate. */
-  readonly sites: readonly Site[];
+  readonly sites: readonly SchemaSite[];
   /** The files whose zod 3 code becomes zod 4 code. */
   readonly moving: ReadonlySet<SourceFile>;
   /** The sites that stay on zod 3, behind the adapter. */
-  readonly adapted: ReadonlyMap<Site, Stay>;
+  readonly adapted: ReadonlyMap<SchemaSite, StayReason>;
   /** What stands in the way of groups that have to move all the same. */
   readonly obstacles: readonly Obstacle[];
   /** The packages that get zod 4.2 or later, each with the reason. */
@@ -34,48 +36,35 @@ export interface ZodPlan {
 
 /** Decides, once, which schemas move to zod 4, which are adapted, and whose zod is raised. */
 export const zodPlan = perProject((project): ZodPlan => {
-  // The plan is about v1 alone, whichever rule asks first.
-  const { readsNewSdk } = project;
-  project.readsNewSdk = false;
-  const plan = decide(project);
-  project.readsNewSdk = readsNewSdk;
-  return plan;
-});
-
-function decide(project: Project): ZodPlan {
   const files = project.moving;
-  const sites = files.flatMap(sitesIn);
+  const sites = files.flatMap((file) => schemaSitesIn(file, v1));
   const zodSites = sites.filter(({ kind }) => kind !== 'ready' && kind !== 'json');
   const oldSites = zodSites.filter(({ major }) => major === 3);
   const mixing = files.filter(mixesSdkSchemas);
   const packagesOf = (group: Iterable<SourceFile>): Package[] => [
-    ...new Set([...group].flatMap(({ path }) => providerOf(project, path) ?? [])),
+    ...new Set([...group].flatMap(({ path }) => zodProviderOf(project, path) ?? [])),
   ];
 
   const raised = new Map<Package, string>();
   const raise = (members: readonly Package[], reason: string | undefined): void => {
     for (const member of members) if (reason && !raised.has(member)) raised.set(member, reason);
   };
-  for (const member of project.packages) raise([member], demandOf(project, member));
+  for (const member of project.packages) raise([member], whyZod4IsNeeded(project, member));
   for (const { call, parts } of zodSites.filter(({ major }) => major === 4))
     raise(packagesOf([call, ...parts.calls].map(fileOf)), 'v2 needs zod 4.2 to advertise a schema');
 
+  const withSharers = (member: Package): Package[] => [member, ...packagesSharingZod(project, member)];
   const fromZod3 = (member: Package): boolean => majorOf(project, member.manifest) === 3;
   const concerned = [
     ...packagesOf([...oldSites.map(({ call }) => fileOf(call)), ...mixing]),
     ...[...raised.keys()].filter(fromZod3),
   ];
-  const groups = groupsOf(
-    project,
-    oldSites,
-    mixing,
-    new Set([...new Set(concerned)].flatMap((member) => [member, ...sharersOf(project, member)])),
-  );
-  const pinned = (member: Package): Pin | undefined => (fromZod3(member) ? pinOf(project, member) : undefined);
+  const groups = groupsOf(project, oldSites, mixing, new Set([...new Set(concerned)].flatMap(withSharers)));
+  const pinned = (member: Package): Pin | undefined => (fromZod3(member) ? zod3PinOf(project, member) : undefined);
   const unseen = unseenSchemas(project, oldSites, groups);
 
   const moving = new Set<SourceFile>();
-  const adapted = new Map<Site, Stay>();
+  const adapted = new Map<SchemaSite, StayReason>();
   const obstacles: Obstacle[] = [];
   for (const group of groups) {
     const own = oldSites.filter(({ call }) => group.has(fileOf(call)));
@@ -83,10 +72,7 @@ function decide(project: Project): ZodPlan {
     if (own.length === 0 && !forced) continue;
     const members = packagesOf(group);
     const found = obstaclesIn(group, own);
-    const pin = members
-      .flatMap((member) => [member, ...sharersOf(project, member)])
-      .map(pinned)
-      .find(Boolean);
+    const pin = members.flatMap(withSharers).map(pinned).find(Boolean);
     const held = [...group].find(({ path }) => project.held.has(path));
     const reason =
       pin?.reason ??
@@ -108,7 +94,7 @@ function decide(project: Project): ZodPlan {
 
   // Packages that share schemas must share one copy of zod, even where those stay on `zod/v3`.
   for (const [member, reason] of raised) {
-    raise(sharersOf(project, member), reason);
+    raise(packagesSharingZod(project, member), reason);
     for (const members of groups.map(packagesOf)) if (members.includes(member)) raise(members, reason);
   }
   const conflicts = new Map<Package, Pin>();
@@ -117,39 +103,39 @@ function decide(project: Project): ZodPlan {
     if (pin) conflicts.set(member, pin);
   }
   return { sites, moving, adapted, obstacles, raised, conflicts };
-}
+});
 
 /** A schema that cannot be traced may be any of its package's, so none of those can safely move. */
 function unseenSchemas(
   project: Project,
-  sites: readonly Site[],
+  sites: readonly SchemaSite[],
   groups: readonly Group[],
-): Map<Package | undefined, Stay> {
+): Map<Package | undefined, StayReason> {
   const converted = groups
     .flatMap((group) => [...group].flatMap(conversionsIn))
     .filter((call) => !call.arguments.flatMap(zod3Within).some(({ origin }) => isCall(origin)))
-    .filter((call) => !isTestFile(fileOf(call).path));
+    .filter((call) => !isInTest(call));
   const stays = [
     ...converted.map((node) => ({ node, reason: '`zodToJsonSchema()` gives an empty schema for zod 4 input' })),
     ...sites
       .filter(({ traced }) => !traced)
       .map((site) => ({ node: placeOf(site), reason: 'where this one is made cannot be told from the code' })),
   ];
-  return new Map(stays.map((stay) => [providerOf(project, fileOf(stay.node).path), stay]));
+  return new Map(stays.map((stay) => [zodProviderOf(project, fileOf(stay.node).path), stay]));
 }
 
 /** A test's server is no reason to change the zod that the product runs on. */
-function servesTestsOnly(project: Project, sites: readonly Site[]): boolean {
+function servesTestsOnly(project: Project, sites: readonly SchemaSite[]): boolean {
   const paths = sites.map(({ call }) => fileOf(call).path);
-  const providers = paths.map((path) => providerOf(project, path));
-  const shipped = (path: string): boolean => !isTestFile(path) && providers.includes(providerOf(project, path));
-  const registers = project.files.some((file) => shipped(file.path) && sitesIn(file).length > 0);
+  const providers = paths.map((path) => zodProviderOf(project, path));
+  const shipped = (path: string): boolean => !isTestFile(path) && providers.includes(zodProviderOf(project, path));
+  const registers = project.files.some((file) => shipped(file.path) && schemaSitesIn(file, v1).length > 0);
   return paths.every(isTestFile) && !registers && zodImporters(project)[3].some(shipped);
 }
 
 /** Whether `zod` in a file means zod 4 once the migration is done. */
 export function endsOnZod4(project: Project, path: string): boolean {
-  const provider = providerOf(project, path);
+  const provider = zodProviderOf(project, path);
   return majorOf(project, path) === 4 || (provider !== undefined && zodPlan(project).raised.has(provider));
 }
 

@@ -1,5 +1,5 @@
+import type { Project } from '../../kit/js/project/project.js';
 import type { Package } from '../../kit/migration.js';
-import type { Project } from '../../kit/project.js';
 import { V1 } from '../../mcp/targets.js';
 import { allowsBelow } from './versions.js';
 

@@ -1,20 +1,22 @@
-import type { Value } from '../../kit/flow/values.js';
-import { declarationOf, referencesTo } from '../../kit/scope.js';
-import { fileOf, type SourceFile } from '../../kit/source-file.js';
-import { CALLS, type Call, is, isCall, type Node, parentOf, stringOf, valueAt } from '../../kit/syntax.js';
+import type { Value } from '../../kit/js/analysis/flow/values.js';
+import { sourcesOf, valuesAt } from '../../kit/js/analysis/origins.js';
+import { type Call, is, isCall, type Node, stringOf, valueAt } from '../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../kit/js/syntax/scope.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { bindingOf, initialValueOf, isExported } from '../../kit/js/syntax/variables.js';
 import { MCP } from '../../mcp/library.js';
-import { argumentRoles } from '../../mcp/registration.js';
-import { callsTo, isMixed, pathsOf } from '../sdk.js';
-import { isAdapted, isSdkSchema, isZod, majorOfValue, type Parts, partsOf } from './values.js';
-import { aliasedMajor, type Major, usualMajor } from './versions.js';
+import { argumentRoles, isZod } from '../../mcp/registration.js';
+import { isMixed, type SdkQueries } from '../sdk.js';
+import { isAdapted, isSdkSchema, majorOfValue, type Parts, partsOf } from './values.js';
+import { aliasedMajor, assumedMajor, type Major } from './versions.js';
 
 const KEYS = ['inputSchema', 'outputSchema', 'argsSchema', 'paramsSchema'];
 
 /** `json` is plain JSON Schema; `ready` needs nothing from zod. */
-export type Kind = 'shape' | 'schema' | 'json' | 'ready';
+export type SchemaKind = 'shape' | 'schema' | 'json' | 'ready';
 
 /** A place where a schema or a shape is handed to the SDK, to be advertised. */
-export interface Site {
+export interface SchemaSite {
   readonly call: Call;
   readonly form: 'positional' | 'register' | 'update';
   /** The schema's expression. Absent when it arrives inside a config that is written elsewhere. */
@@ -23,42 +25,42 @@ export interface Site {
   readonly config?: Node;
   readonly key?: string;
   /** Undefined when it varies or cannot be told. */
-  readonly kind?: Kind;
+  readonly kind?: SchemaKind;
   readonly major: Major;
   readonly parts: Parts;
   /** Whether the code that makes it was found. */
   readonly traced: boolean;
 }
 
-export const placeOf = (site: Site): Node => site.node ?? site.config ?? site.call;
+export const placeOf = (site: SchemaSite): Node => site.node ?? site.config ?? site.call;
 
-export function sitesIn(file: SourceFile): Site[] {
-  const { flow } = file.project;
-  const positional = callsTo(file, ['McpServer'], 'tool', 'prompt').flatMap((call) => {
+export function schemaSitesIn(file: SourceFile, sdk: SdkQueries): SchemaSite[] {
+  const positional = sdk.callsTo(file, ['McpServer'], 'tool', 'prompt').flatMap((call) => {
     const index = argumentRoles(call)?.indexOf('shape') ?? -1;
     const node = index === -1 ? undefined : call.arguments[index + 1];
     const shared = 'object' in call.callee && isMixed(call.callee.object);
-    return node && !shared ? [describe({ call, form: 'positional', node }, flow.sources(node))] : [];
+    return node && !shared ? [analyseSite({ call, form: 'positional', node }, sourcesOf(node))] : [];
   });
-  const appTools = file.text.includes('registerAppTool')
-    ? file.find(...CALLS).filter(({ callee }) => pathsOf(callee).includes('registerAppTool'))
-    : [];
+
   return [
     ...positional,
-    ...callsTo(file, ['McpServer'], 'registerTool', 'registerPrompt').flatMap((call) => inConfig(call, 'register', 1)),
-    ...appTools.flatMap((call) => inConfig(call, 'register', 2)),
-    ...callsTo(file, ['RegisteredTool', 'RegisteredPrompt'], 'update').flatMap((call) => inConfig(call, 'update', 0)),
+    ...sdk
+      .callsTo(file, ['McpServer'], 'registerTool', 'registerPrompt')
+      .flatMap((call) => sitesInConfig(call, 'register', 1)),
+    ...sdk.callsOf(file, 'registerAppTool').flatMap((call) => sitesInConfig(call, 'register', 2)),
+    ...sdk
+      .callsTo(file, ['RegisteredTool', 'RegisteredPrompt'], 'update')
+      .flatMap((call) => sitesInConfig(call, 'update', 0)),
   ];
 }
 
-function inConfig(call: Call, form: Site['form'], position: number): Site[] {
+function sitesInConfig(call: Call, form: SchemaSite['form'], position: number): SchemaSite[] {
   const given = call.arguments[position];
   if (!given || is(given, 'SpreadElement')) return [];
-  const { flow } = fileOf(call).project;
   const config = ownLiteral(given) ?? given;
   return KEYS.flatMap((key) => {
     const node = valueAt(config, key);
-    const values = node ? flow.sources(node) : flow.member(flow.sources(config), key);
+    const values = node ? sourcesOf(node) : valuesAt(config, key);
     const expected = /Prompt/.test(fileOf(call).textOf(call.callee)) ? 'argsSchema' : 'inputSchema';
     // A config that cannot be traced appears to have every key.
     const guessed =
@@ -66,37 +68,38 @@ function inConfig(call: Call, form: Site['form'], position: number): Site[] {
     const possible =
       form === 'register' && (key === expected || (key === 'outputSchema' && expected === 'inputSchema'));
     if (values.length === 0 || (guessed && !possible)) return [];
-    return [describe({ call, form, node, config, key }, values)];
+    return [analyseSite({ call, form, node, config, key }, values)];
   });
 }
 
 /** The object literal behind a constant that nothing else reads, which can be edited as if it stood in the call. */
 function ownLiteral(config: Node): Node | undefined {
-  const id = is(config, 'Identifier') ? declarationOf(config) : undefined;
-  const declarator = id && parentOf(id);
-  if (!is(id, 'Identifier') || id.typeAnnotation || !is(declarator, 'VariableDeclarator')) return undefined;
-  const exported = is(parentOf(parentOf(declarator) ?? id), 'ExportNamedDeclaration');
-  return !exported && referencesTo(id).length === 1 && is(declarator.init, 'ObjectExpression')
-    ? declarator.init
-    : undefined;
+  const [id, value] = [bindingOf(config), initialValueOf(config)];
+  const isOwn = id && !id.typeAnnotation && !isExported(id) && referencesTo(id).length === 1;
+  return isOwn && is(value, 'ObjectExpression') ? value : undefined;
 }
 
-function describe(site: Pick<Site, 'call' | 'form' | 'node' | 'config' | 'key'>, values: readonly Value[]): Site {
+function analyseSite(
+  site: Pick<SchemaSite, 'call' | 'form' | 'node' | 'config' | 'key'>,
+  values: readonly Value[],
+): SchemaSite {
   const { project, path } = fileOf(site.call);
   const parts = partsOf(site.call, site.key === 'outputSchema' ? 'output' : 'input', values);
   const known = values.filter(({ kind }) => kind !== 'described');
   const kinds = new Set(known.map(kindOf));
-  const kind = values.some(isAdapted) ? 'ready' : kinds.size === 1 ? [...kinds][0] : undefined;
+  const agreed = kinds.size === 1 ? [...kinds][0] : undefined;
+  const kind = values.some(isAdapted) ? 'ready' : agreed;
   const majors = [
     ...[...parts.values].map((value) => majorOfValue(value, site.call)),
     ...[...parts.suppliers].flatMap((name) => aliasedMajor(project, path, name) ?? []),
   ];
+  const lowest = majors.includes(3) ? 3 : 4;
   const isObject = known.length > 0 && known.every((value) => isZod(value) && /\bobject\(\)$/.test(value.path));
   const lost = (value: Value): boolean => value.kind === 'unknown' || (value.kind === 'external' && !kindOf(value));
   return {
     ...site,
     kind: site.form === 'positional' && !isObject ? 'shape' : kind,
-    major: majors.length === 0 ? usualMajor(project, path) : majors.includes(3) ? 3 : 4,
+    major: majors.length === 0 ? assumedMajor(project, path) : lowest,
     parts,
     traced: !values.some(lost) && known.length > 0 && (parts.complete || [...parts.values].some(isBuilt)),
   };
@@ -104,7 +107,7 @@ function describe(site: Pick<Site, 'call' | 'form' | 'node' | 'config' | 'key'>,
 
 const isBuilt = (value: { readonly origin?: Node }): boolean => isCall(value.origin);
 
-export function kindOf(value: Value): Kind | undefined {
+export function kindOf(value: Value): SchemaKind | undefined {
   if (value.kind === 'collection') return 'shape';
   if (value.kind === 'written' && is(value.node, 'ObjectExpression'))
     return stringOf(valueAt(value.node, 'type')) === 'object' ? 'json' : 'shape';

@@ -1,5 +1,5 @@
-import type { External, Value } from '../../kit/flow/values.js';
-import { fileOf, perFile } from '../../kit/source-file.js';
+import type { External, Value } from '../../kit/js/analysis/flow/values.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
 import {
   type Call,
   calleeName,
@@ -10,17 +10,15 @@ import {
   propertyOf,
   receiverOf,
   returnsOf,
-} from '../../kit/syntax.js';
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, perFile } from '../../kit/js/syntax/source-file.js';
 import { MCP } from '../../mcp/library.js';
-import { isZodSpecifier, type Major, majorOf } from './versions.js';
+import { isZod } from '../../mcp/registration.js';
+import { type Major, majorOf } from './versions.js';
 
 /** The calls whose arguments are schemas, or shapes or lists of them. */
 const NESTS =
   /^((strict|loose)?[oO]bject|array|tuple|rest|(discriminatedU|u)nion|intersection|record|map|set|lazy|optional|nullable|preprocess|extend|merge|catchall|and|or|pipe)$/;
-
-type ZodValue = External & { readonly specifier: `zod${string}` };
-
-export const isZod = (value: Value): value is ZodValue => value.kind === 'external' && isZodSpecifier(value.specifier);
 
 /** A schema that the SDK exports, or one made from it. */
 export const isSdkSchema = (value: Value): boolean =>
@@ -33,7 +31,7 @@ export const isAdapted = (value: Value): boolean =>
 /** The same for `z.string()` and for an imported `string()`. */
 export const pathOf = (value: External): string => value.path.replace(/^z(\.|$)/, '');
 
-export const zodValues = (node: Node): External[] => fileOf(node).project.flow.sources(node).filter(isZod);
+export const zodValues = (node: Node): External[] => sourcesOf(node).filter(isZod);
 
 /** How a node's values are reached from zod: `string().optional()`, `ZodError`, `object().safeParse().error`. */
 export const zodPaths = (node: Node): string[] => zodValues(node).map(pathOf);
@@ -57,6 +55,9 @@ export const zod3Calls = perFile((file): Call[] =>
 export const nestedIn = (call: Call): Node[] =>
   NESTS.test(calleeName(call) ?? '') ? call.arguments.slice(calleeName(call) === 'preprocess' ? 1 : 0) : [];
 
+const isContainer = (value: Value): boolean =>
+  value.kind === 'collection' || (value.kind === 'written' && is(value.node, 'ObjectExpression', 'ArrayExpression'));
+
 /** All that a schema, a shape or a list of them is made of. */
 export interface Parts {
   readonly values: Set<External>;
@@ -74,11 +75,11 @@ export interface Parts {
 export function partsOf(node: Node, io?: 'input' | 'output', start?: readonly Value[]): Parts {
   const { flow } = fileOf(node).project;
   const parts: Parts = { values: new Set(), calls: new Set(), suppliers: new Set(), complete: true, lost: false };
-  const pending = new Set(start ?? flow.sources(node));
+  const pending = new Set(start ?? sourcesOf(node));
   const add = (values: readonly Value[]): void => {
     for (const value of values) pending.add(value);
   };
-  const visit = (part: Node): void => add(flow.sources(is(part, 'SpreadElement') ? part.argument : part));
+  const visit = (part: Node): void => add(sourcesOf(is(part, 'SpreadElement') ? part.argument : part));
 
   for (const value of pending) {
     if (isZod(value) || (value.kind === 'external' && isSdkSchema(value))) {
@@ -97,8 +98,7 @@ export function partsOf(node: Node, io?: 'input' | 'output', start?: readonly Va
       else if (value.library === 'global') parts.lost = true;
       else parts.suppliers.add(value.library);
     } else if (value.kind === 'written' && isFunction(value.node)) returnsOf(value.node).forEach(visit);
-    else if (value.kind === 'collection' || (value.kind === 'written' && /^(Object|Array)Exp/.test(value.node.type)))
-      add(flow.elements([value]));
+    else if (isContainer(value)) add(flow.elements([value]));
     else if (value.kind === 'unknown') parts.lost = true;
   }
   return { ...parts, complete: parts.complete && !parts.lost };
@@ -107,12 +107,8 @@ export function partsOf(node: Node, io?: 'input' | 'output', start?: readonly Va
 /** The zod 3 values that a node holds, or that the objects and arrays it holds do. */
 export function zod3Within(node: Node): External[] {
   const { flow } = fileOf(node).project;
-  const reached = new Set(flow.sources(node));
-  for (const value of reached) {
-    const holds =
-      value.kind === 'collection' || (value.kind === 'written' && /^(Object|Array)Exp/.test(value.node.type));
-    if (holds) for (const item of flow.elements([value])) reached.add(item);
-  }
+  const reached = new Set(sourcesOf(node));
+  for (const value of reached) if (isContainer(value)) for (const item of flow.elements([value])) reached.add(item);
   return [...reached].filter(isZod).filter((value) => !isData(value) && majorOfValue(value, node) === 3);
 }
 

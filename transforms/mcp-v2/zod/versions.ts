@@ -3,12 +3,14 @@ import coerce from 'semver/functions/coerce.js';
 import lt from 'semver/functions/lt.js';
 import minVersion from 'semver/ranges/min-version.js';
 import validRange from 'semver/ranges/valid.js';
+import { declares, ownerOf } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
+import { packageNameOf } from '../../kit/js/project/resolve.js';
+import { isScript } from '../../kit/js/syntax/parse.js';
+import { perProject } from '../../kit/js/syntax/source-file.js';
+import { lazily } from '../../kit/lazily.js';
 import type { Dependency, Package } from '../../kit/migration.js';
-import { declares, ownerOf } from '../../kit/packages.js';
-import { isScript } from '../../kit/parse.js';
-import type { Project } from '../../kit/project.js';
-import { packageNameOf } from '../../kit/resolve.js';
-import { perProject } from '../../kit/source-file.js';
+import { isZodSpecifier } from '../../mcp/registration.js';
 import { V1 } from '../../mcp/targets.js';
 
 export type Major = 3 | 4;
@@ -22,32 +24,25 @@ const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml',
 const HOISTED_ZOD =
   /(?:"node_modules\/zod": \{\s*"version": "|^"?zod@.*\r?\n\s+version:? "?|^ +(?:\/|"zod": \[")?zod@)(\d[\d.]*)/m;
 
-export const isZodSpecifier = (specifier: string): boolean => /^zod(\/|$)/.test(specifier);
-
 /** The package whose zod a file gets, declared or brought by v1. */
-export function providerOf(project: Project, path: string): Package | undefined {
+export function zodProviderOf(project: Project, path: string): Package | undefined {
   const above = project.packagesAbove(path);
   return above.find((member) => declares(member, ZOD) || declares(member, V1)) ?? ownerOf(project, path);
 }
 
-function lockfileOf(project: Project, member: Package): string | undefined {
-  return LOCKFILES.map((name) => project.resolver.nearest(posix.dirname(member.manifest), name)).find(Boolean);
-}
-
-const versionsOf = perProject(() => new Map<Package, string>());
+/** The zod that came with v1, in a package that declares none. */
+const broughtVersion = perProject((project) =>
+  lazily(({ manifest }: Package): string | undefined => {
+    const sdk = project.dependencyOf(manifest, V1)?.version;
+    if (sdk && isBelow(sdk, V1_WITH_ZOD_4)) return '3.23.8';
+    const lockfile = LOCKFILES.map((name) => project.resolver.nearest(posix.dirname(manifest), name)).find(Boolean);
+    return HOISTED_ZOD.exec(project.tree.read(lockfile ?? '') ?? '')?.[1];
+  }),
+);
 
 /** The zod that a package's code runs on today. */
-export function installedVersion(project: Project, member: Package): string {
-  const brought = (): string | undefined => {
-    const sdk = project.dependencyOf(member.manifest, V1)?.version;
-    if (sdk && isBelow(sdk, V1_WITH_ZOD_4)) return '3.23.8';
-    return HOISTED_ZOD.exec(project.tree.read(lockfileOf(project, member) ?? '') ?? '')?.[1];
-  };
-  const known = versionsOf(project);
-  const version = known.get(member) ?? project.dependencyOf(member.manifest, ZOD)?.version ?? brought() ?? '4.2.0';
-  known.set(member, version);
-  return version;
-}
+export const installedVersion = (project: Project, member: Package): string =>
+  project.dependencyOf(member.manifest, ZOD)?.version ?? broughtVersion(project)(member) ?? '4.2.0';
 
 export const isBelow = (version: string, floor: string): boolean => lt(coerce(version) ?? floor, floor);
 
@@ -60,7 +55,7 @@ export function allowsBelow({ range, version }: Dependency, floor: string): bool
 /** The major that a specifier gives a file before the migration. */
 export function majorOf(project: Project, path: string, specifier = ZOD): Major {
   if (/^zod\/(v4|mini)/.test(specifier)) return 4;
-  const provider = providerOf(project, path);
+  const provider = zodProviderOf(project, path);
   return specifier === ZOD_V3 || (provider && isBelow(installedVersion(project, provider), '4.0.0')) ? 3 : 4;
 }
 
@@ -82,12 +77,10 @@ export const zodImporters = perProject((project): Record<Major, string[]> => {
 });
 
 /** The major of a schema that cannot be traced from a file: the only one that the file, or else its package, imports. */
-export function usualMajor(project: Project, path: string): Major {
-  const provider = providerOf(project, path);
-  for (const isNear of [
-    (other: string) => other === path,
-    (other: string) => providerOf(project, other) === provider,
-  ]) {
+export function assumedMajor(project: Project, path: string): Major {
+  const provider = zodProviderOf(project, path);
+  const isBeside = (other: string): boolean => zodProviderOf(project, other) === provider;
+  for (const isNear of [(other: string) => other === path, isBeside]) {
     const [only, second] = ([3, 4] as const).filter((major) => zodImporters(project)[major].some(isNear));
     if (only && !second) return only;
   }

@@ -34,8 +34,7 @@ export async function stdioSession(program: RunningProgram): Promise<Session | u
 export async function httpSession(program: RunningProgram, paths = HTTP_PATHS): Promise<Session | undefined> {
   for (const path of paths) {
     const headers: Record<string, string> = { ...POST_HEADERS };
-    const post = (message: object): Promise<Response | undefined> =>
-      program.fetch(path, { method: 'POST', headers, body: JSON.stringify({ jsonrpc: '2.0', ...message }) });
+    const post = posterTo(program, path, headers);
     const response = await post({ id: 0, method: 'initialize', params: HELLO });
     if (!response) return undefined;
     const greeting = fields((await replyOf(response))?.result);
@@ -51,6 +50,11 @@ export async function httpSession(program: RunningProgram, paths = HTTP_PATHS): 
   return sseSession(program);
 }
 
+function posterTo(program: RunningProgram, path: string, headers: Record<string, string>) {
+  return (message: object): Promise<Response | undefined> =>
+    program.fetch(path, { method: 'POST', headers, body: JSON.stringify({ jsonrpc: '2.0', ...message }) });
+}
+
 /** The transport of 2024: requests are posted to an address that the stream names, and answered on the stream. */
 async function sseSession(program: RunningProgram): Promise<Session | undefined> {
   const stream = await program.fetch(SSE_PATH, { headers: { accept: 'text/event-stream' } });
@@ -58,12 +62,7 @@ async function sseSession(program: RunningProgram): Promise<Session | undefined>
   const events = eventsOf(stream);
   const { value: endpoint } = await events.next();
   if (!endpoint) return undefined;
-  const post = (message: object): Promise<Response | undefined> =>
-    program.fetch(endpoint, {
-      method: 'POST',
-      headers: POST_HEADERS,
-      body: JSON.stringify({ jsonrpc: '2.0', ...message }),
-    });
+  const post = posterTo(program, endpoint, POST_HEADERS);
   let id = 0;
   const request: Requester = async (method, params) =>
     (await post({ id: ++id, method, params }))?.ok ? nextReply(events) : undefined;

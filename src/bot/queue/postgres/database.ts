@@ -1,6 +1,6 @@
 import { PgBoss } from 'pg-boss';
 import { messageOf, UserError } from '../../../user-error.js';
-import type { Log } from '../../bot.js';
+import type { Log } from '../../visit.js';
 import { DatabaseDown } from './down.js';
 import { bossSchema, installedVersion, queueName, upgrade } from './schema.js';
 
@@ -34,7 +34,7 @@ export async function openDatabase(url: string, log: Log): Promise<Database> {
   await inspectDatabase(url);
   const boss = createBoss(url);
   let isDown = false;
-  // Its upkeep fails throughout an outage, which `use` reports.
+  // Its maintenance fails throughout an outage, which `use` reports.
   boss.on('error', (error) => log[isDown ? 'debug' : 'warn']({ reason: reasonOf(error) }, 'Queue upkeep failed'));
   const close = (): Promise<void> => boss.stop({ graceful: false });
   try {
@@ -43,7 +43,7 @@ export async function openDatabase(url: string, log: Log): Promise<Database> {
     await boss.createQueue(queueName, { policy: 'stately' });
   } catch (error) {
     await close();
-    throw explained(error);
+    throw asUserError(error);
   }
 
   async function use<T>(work: () => Promise<T>): Promise<T> {
@@ -90,13 +90,13 @@ export async function inspectDatabase(url: string): Promise<string> {
     const version = await installedVersion(db);
     return `PostgreSQL ${major}, ${version ? `with version ${version} of our tables` : 'where `serve` will create its tables'}`;
   } catch (error) {
-    throw explained(error);
+    throw asUserError(error);
   } finally {
     await db.close();
   }
 }
 
-function explained(error: unknown): UserError {
+function asUserError(error: unknown): UserError {
   if (error instanceof UserError) return error;
   return new UserError(
     `Cannot use the database (${reasonOf(error)}). Check DATABASE_URL, and that PostgreSQL is running.`,

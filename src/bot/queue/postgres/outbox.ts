@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import type { Entry, JobTable } from './jobs.js';
+import type { Entry, JobTable } from './job-table.js';
 
 /** Keeps new jobs while the database is away: GitHub does not send a webhook again. */
 export interface Outbox {
@@ -23,12 +23,12 @@ export function createOutbox(table: JobTable): Outbox {
     async add(entry) {
       // In an outage, a webhook with many repositories must not wait for a time-out on each.
       if (kept.size > 0) keep(entry);
-      else await table.put(entry).catch(() => keep(entry));
+      else await table.addOrMerge(entry).catch(() => keep(entry));
     },
     flush: () =>
       flushes.add(async () => {
         for (const entry of kept.values()) {
-          await table.put(entry);
+          await table.addOrMerge(entry);
           if (kept.get(entry.key) === entry) kept.delete(entry.key);
         }
       }),

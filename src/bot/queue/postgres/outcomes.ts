@@ -1,4 +1,4 @@
-import type { LastOutcomes } from '../../last-outcomes.js';
+import type { LastOutcomes } from '../last-outcomes.js';
 import type { Database } from './database.js';
 
 /** An outcome is stored as `run --json` prints it, a form that only ever gains fields. */

@@ -1,23 +1,9 @@
 import { z } from 'zod';
-import type { Job } from '../queue.js';
-
-const account = { installation: z.number(), owner: z.string() };
-const job: z.ZodType<Job> = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('repository'),
-    ...account,
-    id: z.number(),
-    name: z.string(),
-    confirming: z.boolean().optional(),
-  }),
-  z.object({ kind: z.literal('sweep') }),
-  z.object({ kind: z.literal('installation'), ...account }),
-  z.object({ kind: z.literal('dashboard'), ...account }),
-]);
+import { type Job, jobSchema } from '../queue.js';
 
 /** Raised when a worker of the release before could not run the job. Every earlier version stays readable. */
 const version = 1;
-const payload = z.object({ version: z.literal(version), job, failures: z.number() });
+const payload = z.object({ version: z.literal(version), job: jobSchema, failures: z.number() });
 const newer = z.object({ version: z.number().gt(version) });
 
 /** A job as it is stored. */

@@ -1,17 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cron } from 'croner';
-import type { Log } from '../../bot.js';
-import {
-  type AddOptions,
-  type Handler,
-  type Job,
-  jobKey,
-  type Queue,
-  type QueueOptions,
-  queueDefaults,
-} from '../queue.js';
+import type { Log } from '../../visit.js';
+import type { AddOptions, Handler, Job, Queue, QueueOptions } from '../queue.js';
+import { jobKey, queueDefaults } from '../queue.js';
 import type { Database } from './database.js';
-import { type Entry, jobTable, type StoredJob } from './jobs.js';
+import { type Entry, jobTable, type StoredJob } from './job-table.js';
 import { underLease } from './lease.js';
 import { createOutbox } from './outbox.js';
 import { payloadOf, readPayload } from './payload.js';
@@ -67,11 +60,11 @@ export function postgresQueue(database: Database, log: Log, options: PostgresQue
   }
 
   /** A job leaves the table only once all that follows from it is there. If we never get to it, its lease runs out. */
-  async function settle(stored: StoredJob, next: Entry | undefined): Promise<void> {
+  async function finishJob(stored: StoredJob, next: Entry | undefined): Promise<void> {
     do {
       try {
         await outbox.flush();
-        if (next) await table.offer(next);
+        if (next) await table.addIfAbsent(next);
         return await table.remove(stored);
       } catch {
         await pause(outOfGrace);
@@ -89,7 +82,7 @@ export function postgresQueue(database: Database, log: Log, options: PostgresQue
           () => table.renew(stored),
           (lost) => run(stored, handle, lost),
         );
-        await settle(stored, next);
+        await finishJob(stored, next);
       }
     }
   }

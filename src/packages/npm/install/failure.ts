@@ -1,6 +1,8 @@
+import type { Gateway } from '../../../sandbox/gateway.js';
 import type { RunResult } from '../../../sandbox/run.js';
-import { type Operator, PUBLIC_REGISTRY } from './operator.js';
-import { Refusal } from './refusal.js';
+import { CannotInstall } from './cannot-install.js';
+import { PUBLIC_REGISTRY } from './operator-settings.js';
+import type { ScratchCopy } from './scratch-copy.js';
 
 const UNREACHABLE =
   /\b(?:ECONN\w+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E40[13]|E5\d\d|FETCH_(?:40[13]|5\d\d)|ENOSPC|YN0041|Unauthorized|Bad Gateway|ConnectionRefused|socket hang up|trouble with your network)\b|certificate| - 40[13]$/m;
@@ -8,18 +10,14 @@ const ERROR_LINE = /^(?:npm (?:error|ERR!)|error|.*ERR_PNPM_|\s*ERROR|.*YN00(?!0
 const NOISE =
   /complete log|Log files|logs-max|^node_modules\/|^$|^code |^Fix the upstream|^this command with|^to accept an|full report|\.txt$/;
 
-/** The manager's own reason for rejecting the dependencies. Throws a `Refusal` when the cause lies elsewhere. */
-export function explainFailure(
-  { output, stopped }: RunResult,
-  refusedHosts: ReadonlySet<string>,
-  operator: Operator,
-  home: string,
-): string {
-  const [host] = refusedHosts;
-  if (host) throw new Refusal(`a dependency comes from \`${host}\`, which is not a configured registry`);
-  if (stopped) throw new Refusal(`the package manager ${stopped}`);
+/** The manager's own reason for rejecting the dependencies. Throws `CannotInstall` when the cause lies elsewhere. */
+export function explainFailure(copy: ScratchCopy, { output, stopped }: RunResult, { refused }: Gateway): string {
+  const { operator, home } = copy;
+  const [host] = refused;
+  if (host) throw new CannotInstall(`a dependency comes from \`${host}\`, which is not a configured registry`);
+  if (stopped) throw new CannotInstall(`the package manager ${stopped}`);
   if (/EALLOWGIT|spawn git|find the binary git|git.*ENOENT|"git"|approvedGitRepositories/i.test(output)) {
-    throw new Refusal('a dependency comes from git, which is never contacted');
+    throw new CannotInstall('a dependency comes from git, which is never contacted');
   }
 
   const lines = output.split('\n').map((line) => line.trim());
@@ -46,6 +44,7 @@ export function explainFailure(
     .reduce((text, [secret, mask]) => text.replaceAll(secret, mask), summary)
     .replaceAll('`', "'")
     .slice(0, 500);
-  if (UNREACHABLE.test(errors.join('\n') || output)) throw new Refusal(`the registry could not be used: \`${reason}\``);
+  if (UNREACHABLE.test(errors.join('\n') || output))
+    throw new CannotInstall(`the registry could not be used: \`${reason}\``);
   return `\`${reason || 'no reason given'}\``;
 }

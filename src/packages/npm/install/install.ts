@@ -1,11 +1,19 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Tree } from '../../../../transforms/kit/migration.js';
+import type { Package, Tree } from '../../../../transforms/kit/migration.js';
 import { relativeTo } from '../../paths.js';
 import type { Project } from '../projects.js';
 import { managerOfProject } from './managers.js';
-import { lay, runManager, type Workbench } from './workbench.js';
+import { runManager, writeManagerInput } from './run-manager.js';
+import type { ScratchCopy } from './scratch-copy.js';
+
+/** The part of a project that an install is for. */
+export interface InstallScope {
+  readonly project: Project;
+  /** Those whose dependencies matter. */
+  readonly members: readonly Package[];
+}
 
 export interface Installation {
   /** The folders of the members, and of the packages that they link to. */
@@ -16,35 +24,36 @@ export interface Installation {
   readonly rejected?: string;
   /** Whether the packages are there. npm is forced past a conflict between peers. */
   readonly usable: boolean;
+  /** The lockfile as the manager left it. */
+  readonly lockText?: string;
 }
 
 /**
- * Installs a project on the workbench with scripts off. Only `node_modules` is kept from an earlier call, so a second
- * install is quick and the manager never sees a source or settings file. `wanted` are the members that matter.
+ * Installs a project in the scratch copy with scripts off. Only `node_modules` is kept from an earlier call, so a second
+ * install is quick and the manager never sees a source or settings file.
  */
 export async function install(
-  bench: Workbench,
+  copy: ScratchCopy,
   tree: Tree,
-  project: Project,
-  wanted: readonly string[],
+  { project, members }: InstallScope,
 ): Promise<Installation> {
-  await keepOnlyModules(bench, project);
+  await keepOnlyModules(copy, project);
   const manager = managerOfProject(tree, project);
-  const staged = await lay(bench, tree, project, manager);
+  const input = await writeManagerInput(copy, tree, project, manager);
   const filters =
     manager.family === 'pnpm' && project.members.length > 1
-      ? [project.dir, ...wanted].map((dir) => `--filter={./${relativeTo(project.dir, dir)}}...`)
+      ? [project, ...members].map(({ dir }) => `--filter={./${relativeTo(project.dir, dir)}}...`)
       : [];
-  const subject = { packageDirs: staged.packageDirs, command: manager.command };
+  const subject = { packageDirs: input.packageDirs, command: manager.command };
 
-  const outcome = await runManager(bench, staged, [...manager.install, ...filters]);
-  if (!('rejected' in outcome)) return { ...subject, usable: true };
+  const outcome = await runManager(copy, input, [...manager.install, ...filters]);
+  if (!('rejected' in outcome)) return { ...subject, ...outcome, usable: true };
   const canForce = manager.family === 'npm' && /ERESOLVE|EBADPLATFORM/.test(outcome.rejected);
-  const usable = canForce && !('rejected' in (await runManager(bench, staged, [...manager.install, '--force'])));
+  const usable = canForce && !('rejected' in (await runManager(copy, input, [...manager.install, '--force'])));
   return { ...subject, rejected: outcome.rejected, usable };
 }
 
-async function keepOnlyModules({ root }: Workbench, project: Project): Promise<void> {
+async function keepOnlyModules({ root }: ScratchCopy, project: Project): Promise<void> {
   if (!existsSync(root)) return;
   const old = `${root}.old`;
   await rename(root, old);

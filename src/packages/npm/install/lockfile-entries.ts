@@ -49,25 +49,18 @@ function withOldNpmEntries(before: string, fresh: string): string {
   return JSON.stringify(merged, null, indent) + (/\s*$/.exec(before)?.[0] ?? '');
 }
 
-/** Yarn's built-in patches have a hash that differs by release, and the staged manifests had no `built` flags. */
+/** Yarn's built-in patches have a hash that differs by release, and the manifests that it saw had no `built` flags. */
 function withOldBerryEntries(before: string, fresh: string): string {
   const header = (block: string): string => block.slice(0, block.indexOf('\n'));
-  const old = new Map(
-    before
-      .trimEnd()
-      .split('\n\n')
-      .map((block) => [header(block), block]),
-  );
+  const blocksOf = (text: string): string[] => text.trimEnd().split('\n\n');
+  const old = new Map(blocksOf(before).map((block) => [header(block), block]));
   const meta = /^ {2}dependenciesMeta:\n(?: {4}.*\n)+/m;
-  const blocks = fresh
-    .trimEnd()
-    .split('\n\n')
-    .map((block) => {
-      const was = old.get(header(block));
-      if (was && header(block).includes('builtin<')) return was;
-      const oldMeta = was && meta.exec(was)?.[0];
-      if (!oldMeta?.includes('built:')) return block;
-      return block.replace(meta, '').replace(/^(?= {2}(?:peerDependenciesMeta|bin|languageName):)/m, () => oldMeta);
-    });
+  const blocks = blocksOf(fresh).map((block) => {
+    const was = old.get(header(block));
+    if (was && header(block).includes('builtin<')) return was;
+    const oldMeta = was && meta.exec(was)?.[0];
+    if (!oldMeta?.includes('built:')) return block;
+    return block.replace(meta, '').replace(/^(?= {2}(?:peerDependenciesMeta|bin|languageName):)/m, () => oldMeta);
+  });
   return `${blocks.join('\n\n')}\n`;
 }

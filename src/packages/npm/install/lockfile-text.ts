@@ -1,9 +1,9 @@
 import { withoutBom } from '../../json.js';
-import { parseLockfile } from '../locked.js';
+import { parseLockfile } from '../lockfiles.js';
+import { CannotInstall } from './cannot-install.js';
 import { withOldEntries } from './lockfile-entries.js';
 import type { Manager } from './managers.js';
-import { type Operator, PUBLIC_REGISTRIES, PUBLIC_REGISTRY } from './operator.js';
-import { Refusal } from './refusal.js';
+import { type OperatorSettings, PUBLIC_REGISTRIES, PUBLIC_REGISTRY } from './operator-settings.js';
 
 /** A download address: the registry, then `name/-/name-1.0.0.tgz` or `@scope/name/-/…`. */
 const TARBALL = /(https?:\/\/[^\s"']*?\/)((?:@[\w.-]+(?:\/|%2[fF]))?[\w.-]+\/-\/)(?:@[\w.-]+\/)?([^\s"'/]+?\.tgz)/g;
@@ -16,17 +16,17 @@ function splitPreamble(text: string, manager: Manager): [preamble: string, body:
 }
 
 /** The lockfile as the manager gets it: what the public registry held is fetched from the operator's. */
-export function stagedLockfile(text: string, manager: Manager, operator: Operator): string {
+export function lockfileForManager(text: string, manager: Manager, operator: OperatorSettings): string {
   return splitPreamble(text, manager)[1].replace(PUBLIC_REGISTRIES, () => operator.registry);
 }
 
 /** The manager's output in the manner of the old file, so that the diff holds only what had to change. */
-export function restoredLockfile(old: string, fresh: string, manager: Manager, operator: Operator): string {
+export function restoredLockfile(old: string, fresh: string, manager: Manager, operator: OperatorSettings): string {
   const [preamble, before] = splitPreamble(old, manager);
   const format = (text: string): string | undefined =>
     /(?:lockfileVersion"?: ['"]?|^__metadata:\s+version: )(\d+)/m.exec(text)?.[1];
   if (format(before) && format(before) !== format(fresh)) {
-    throw new Refusal(`its format would change from ${format(before)} to ${format(fresh)}`);
+    throw new CannotInstall(`its format would change from ${format(before)} to ${format(fresh)}`);
   }
 
   // A member that we cannot see, in a submodule or a vendored folder, would be dropped without a word.
@@ -34,20 +34,21 @@ export function restoredLockfile(old: string, fresh: string, manager: Manager, o
   const lost = parseLockfile(manager.lockfile, before)
     ?.members()
     .find((dir) => !/^\.?$/.test(dir) && !kept.includes(dir));
-  if (lost) throw new Refusal(`it would lose the workspace member \`${lost}\`, whose manifest is not among the files`);
+  if (lost)
+    throw new CannotInstall(`it would lose the workspace member \`${lost}\`, whose manifest is not among the files`);
 
   const text = withOldEntries(before, withOldAddresses(before, fresh, manager, operator), manager);
   const leaked = operator.routes.allowed.find(
     ({ host, href }) => href !== PUBLIC_REGISTRY && text.includes(host) && !before.includes(host),
   );
-  if (leaked) throw new Refusal('it would hold the address of the registry that sdkshift uses');
+  if (leaked) throw new CannotInstall('it would hold the address of the registry that sdkshift uses');
   return (
     (old.startsWith('\uFEFF') ? '\uFEFF' : '') +
     (preamble + text).replaceAll('\n', old.includes('\r\n') ? '\r\n' : '\n')
   );
 }
 
-function withOldAddresses(before: string, fresh: string, manager: Manager, operator: Operator): string {
+function withOldAddresses(before: string, fresh: string, manager: Manager, operator: OperatorSettings): string {
   const old = [...before.matchAll(TARBALL)];
   const known = new Map(old.map(([url, , name, file]) => [`${name}${file}`, url]));
   const registries = old.map(([, registry]) => registry ?? '');

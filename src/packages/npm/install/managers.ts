@@ -1,6 +1,6 @@
 import type { Tree } from '../../../../transforms/kit/migration.js';
+import { readJsonOrYaml } from '../../json.js';
 import { fileIn } from '../../paths.js';
-import { readSettings } from '../catalogs.js';
 import type { Project } from '../projects.js';
 
 /** How to run one package manager so that it runs nothing of the repository's. */
@@ -29,7 +29,8 @@ export function npm(lockfile = 'package-lock.json'): Manager {
   };
 }
 
-const PNPM_RELEASES: Readonly<Record<string, string>> = { 7: '7.33.7', 8: '8.15.9', 9: '9.15.9', 10: '10.34.10' };
+/** By the lockfile's format, for those that only one major writes. */
+const OLD_PNPM_RELEASES: Readonly<Record<string, string>> = { 5: '7.33.7', 6: '8.15.9' };
 
 /** Later majors need Node 22, and write the same format as 10. */
 function pnpm(lockText: string, declaredMajor: string | undefined, isWorkspace: boolean): Manager {
@@ -37,7 +38,7 @@ function pnpm(lockText: string, declaredMajor: string | undefined, isWorkspace: 
   // 9 and 10 share a format but hash patches differently.
   const isNine =
     declaredMajor === '9' || /^(?: {4}hash|packageExtensionsChecksum): [a-z0-9]{26,32}\s*$/m.test(lockText);
-  const major = format === '5' ? '7' : format === '6' ? '8' : isNine ? '9' : '10';
+  const version = OLD_PNPM_RELEASES[format ?? ''] ?? (isNine ? '9.15.9' : '10.34.10');
   const install = [
     'install',
     '--no-frozen-lockfile',
@@ -49,9 +50,15 @@ function pnpm(lockText: string, declaredMajor: string | undefined, isWorkspace: 
   return {
     family: 'pnpm',
     lockfile: 'pnpm-lock.yaml',
-    release: { name: 'pnpm', version: PNPM_RELEASES[major] ?? '', entry: 'bin/pnpm.cjs' },
+    release: { name: 'pnpm', version, entry: 'bin/pnpm.cjs' },
     lock: [...install, '--lockfile-only'],
-    install: [...install, '--prefer-offline', '--config.confirm-modules-purge=false'],
+    // Both sides take turns in one folder, and pnpm would keep the other's packages for a week.
+    install: [
+      ...install,
+      '--prefer-offline',
+      '--config.confirm-modules-purge=false',
+      '--config.modules-cache-max-age=0',
+    ],
     command: 'pnpm install --no-frozen-lockfile',
   };
 }
@@ -90,8 +97,8 @@ function bun(lockfile: string): Manager {
   };
 }
 
-function declared(tree: Tree, project: Project): { name?: string; major?: string } {
-  const { packageManager } = readSettings(tree, fileIn(project.dir, 'package.json'));
+function declaredManager(tree: Tree, project: Project): { name?: string; major?: string } {
+  const { packageManager } = readJsonOrYaml(tree, fileIn(project.dir, 'package.json'));
   return /^(?<name>npm|pnpm|yarn|bun)@(?<major>\d+)/.exec(String(packageManager))?.groups ?? {};
 }
 
@@ -102,7 +109,7 @@ export function isPnpmWorkspace(tree: Tree, { dir, members }: Project): boolean 
 
 export function managerOfLockfile(tree: Tree, project: Project, lockfile: string): Manager {
   const text = tree.read(fileIn(project.dir, lockfile)) ?? '';
-  const { name, major } = declared(tree, project);
+  const { name, major } = declaredManager(tree, project);
   if (lockfile === 'pnpm-lock.yaml')
     return pnpm(text, name === 'pnpm' ? major : undefined, isPnpmWorkspace(tree, project));
   if (lockfile === 'yarn.lock') return yarn(text, name === 'yarn' ? major : undefined);
@@ -112,7 +119,7 @@ export function managerOfLockfile(tree: Tree, project: Project, lockfile: string
 /** The manager that the project's own people install with. */
 export function managerOfProject(tree: Tree, project: Project): Manager {
   const own = { npm: 'package-lock.json', pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
-  const named = Object.entries(own).find(([name]) => name === declared(tree, project).name)?.[1];
+  const named = Object.entries(own).find(([name]) => name === declaredManager(tree, project).name)?.[1];
   const needsPnpm =
     tree.read(fileIn(project.dir, 'pnpm-workspace.yaml')) !== undefined ||
     project.members.some((dir) => tree.read(fileIn(dir, 'package.json'))?.includes('"workspace:'));

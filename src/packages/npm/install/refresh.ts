@@ -1,11 +1,12 @@
 import type { Tree } from '../../../../transforms/kit/migration.js';
-import type { LockfileResult } from '../../ecosystem.js';
+import type { LockfileResult, LockfileUpdate, RefreshInput } from '../../package-system.js';
 import { fileIn } from '../../paths.js';
 import { type Project, projectsOf } from '../projects.js';
+import { CannotInstall } from './cannot-install.js';
 import { restoredLockfile } from './lockfile-text.js';
 import { type Manager, managerOfLockfile } from './managers.js';
-import { Refusal } from './refusal.js';
-import { lay, type Outcome, runManager, withWorkbench } from './workbench.js';
+import { type ManagerResult, runManager, writeManagerInput } from './run-manager.js';
+import { withScratchCopy } from './scratch-copy.js';
 
 /** The first of a project's manifests and workspace files that differs between the trees. */
 function changedInput(before: Tree, after: Tree, { dir, members }: Project): string | undefined {
@@ -14,11 +15,7 @@ function changedInput(before: Tree, after: Tree, { dir, members }: Project): str
   return inputs.find((path) => before.read(path) !== after.read(path));
 }
 
-export async function refresh(
-  before: Tree,
-  after: Tree,
-  onProgress?: (text: string) => void,
-): Promise<LockfileResult[]> {
+export async function refresh({ before, after, onProgress }: RefreshInput): Promise<LockfileResult[]> {
   const results: LockfileResult[] = [];
   for (const project of projectsOf(after).filter(({ lockfiles }) => lockfiles.length > 0)) {
     const manifest = changedInput(before, after, project);
@@ -26,54 +23,51 @@ export async function refresh(
     for (const name of project.lockfiles) {
       const manager = managerOfLockfile(after, project, name);
       const subject = { lockfile: fileIn(project.dir, name), manifest, command: manager.command };
-      onProgress?.(`Refreshing ${subject.lockfile}`);
-      try {
-        const outcome = await refreshOne(before, after, project, manager);
-        results.push(
-          'rejected' in outcome
-            ? { ...subject, status: 'failed', reason: `${manager.command} fails with ${outcome.rejected}` }
-            : { ...subject, status: 'passed', text: outcome.lockText },
-        );
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        results.push({ ...subject, status: 'skipped', reason: error.message });
-      }
+      onProgress(`Refreshing ${subject.lockfile}`);
+      results.push({ ...subject, ...(await refreshOne(before, after, project, manager).catch(asSkipped)) });
     }
   }
   return results;
 }
 
-async function refreshOne(before: Tree, after: Tree, project: Project, manager: Manager): Promise<Outcome> {
+function asSkipped(error: unknown): LockfileUpdate {
+  if (error instanceof CannotInstall) return { status: 'skipped', reason: error.message };
+  throw error;
+}
+
+async function refreshOne(before: Tree, after: Tree, project: Project, manager: Manager): Promise<LockfileUpdate> {
   const old = after.read(fileIn(project.dir, manager.lockfile)) ?? '';
-  refuseUnrepeatable(old, manager);
+  refuseUnsupportedLockfile(old, manager);
   const settings = ['.npmrc', 'pnpm-workspace.yaml'].map((name) => after.read(fileIn(project.dir, name))).join();
   if (manager.family === 'pnpm' && /shared-?workspace-?lockfile *[=:] *false/i.test(settings)) {
-    throw new Refusal('each member of the workspace has a lockfile of its own');
+    throw new CannotInstall('each member of the workspace has a lockfile of its own');
   }
-  return withWorkbench('lockfile', async (bench) => {
-    async function lock(tree: Tree, ...flags: string[]): Promise<Outcome> {
-      const staged = await lay(bench, tree, project, manager);
-      const outcome = await runManager(bench, staged, [...manager.lock, ...flags]);
+  return withScratchCopy('lockfile', async (copy) => {
+    async function lock(tree: Tree, ...flags: string[]): Promise<ManagerResult> {
+      const input = await writeManagerInput(copy, tree, project, manager);
+      const outcome = await runManager(copy, input, [...manager.lock, ...flags]);
       if ('rejected' in outcome || !manager.confirm) return outcome;
-      return runManager(bench, staged, [...manager.confirm, ...flags]);
+      return runManager(copy, input, [...manager.confirm, ...flags]);
     }
 
     let outcome = await lock(after);
     if ('rejected' in outcome) {
       const earlier = await lock(before);
-      if (!('rejected' in earlier)) return outcome;
+      if (!('rejected' in earlier))
+        return { status: 'failed', reason: `${manager.command} fails with ${outcome.rejected}` };
       // A project whose peers were already in conflict is installed with this flag.
       if (earlier.rejected.includes('ERESOLVE')) outcome = await lock(after, '--legacy-peer-deps');
-      if ('rejected' in outcome) throw new Refusal(`${manager.command} already fails with ${earlier.rejected}`);
+      if ('rejected' in outcome) throw new CannotInstall(`${manager.command} already fails with ${earlier.rejected}`);
     }
-    return { lockText: restoredLockfile(old, outcome.lockText, manager, bench.operator) };
+    return { status: 'passed', text: restoredLockfile(old, outcome.lockText, manager, copy.operator) };
   });
 }
 
 /** Lockfiles that we could only get wrong. */
-function refuseUnrepeatable(text: string, { family, lockfile }: Manager): void {
-  if (lockfile === 'bun.lockb') throw new Refusal('it is binary, and only text lockfiles are refreshed');
-  if (/^(?:<{7}|>{7}) /m.test(text)) throw new Refusal('it holds merge conflict markers');
-  if (/^pnpmfileChecksum:/m.test(text)) throw new Refusal('it depends on a pnpmfile, which is code and is never run');
-  if (family === 'berry' && text.includes('@file:')) throw new Refusal('it holds a checksum of a local folder');
+function refuseUnsupportedLockfile(text: string, { family, lockfile }: Manager): void {
+  if (lockfile === 'bun.lockb') throw new CannotInstall('it is binary, and only text lockfiles are refreshed');
+  if (/^(?:<{7}|>{7}) /m.test(text)) throw new CannotInstall('it holds merge conflict markers');
+  if (/^pnpmfileChecksum:/m.test(text))
+    throw new CannotInstall('it depends on a pnpmfile, which is code and is never run');
+  if (family === 'berry' && text.includes('@file:')) throw new CannotInstall('it holds a checksum of a local folder');
 }

@@ -1,6 +1,0 @@
-import { createHash } from 'node:crypto';
-
-/** A short name for plain data, for telling whether it has changed. */
-export function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
-}

@@ -1,0 +1,81 @@
+import { counted } from '../../../report/plain-text.js';
+import type { MigrationOutcome, Outcome, State } from '../../outcome.js';
+
+interface Group {
+  readonly title: string;
+  readonly outcomes: readonly Outcome[];
+}
+
+/** Where an organisation stands. The dashboard and the terminal both show this. */
+export interface Overview {
+  /** "12 repositories checked". */
+  readonly checked: string;
+  /** Repositories that have or had something to migrate. */
+  readonly concerned: number;
+  readonly merged: number;
+  /** Those that are not empty. */
+  readonly sections: readonly (Group & { readonly state: State })[];
+  /** A row for each state: its title, a bar and the count. */
+  readonly chart: readonly string[][];
+  /** The commonest first, by the number of repositories that they hold up. */
+  readonly blockers: readonly { readonly rule: string; readonly repositories: number }[];
+  readonly protocols: readonly Group[];
+}
+
+export const stateTitles = new Map<State, string>([
+  ['ready', 'Ready to merge'],
+  ['review', 'Ready for review'],
+  ['needs-work', 'Needs work'],
+  ['blocked', 'Blocked'],
+  ['merged', 'Merged'],
+  ['refused', 'Refused'],
+  ['failed', 'Failed'],
+  ['waiting', 'Waiting'],
+  ['unsupported', 'To migrate by hand'],
+  ['skipped', 'Skipped'],
+]);
+const maxBlockers = 10;
+const barWidth = 20;
+
+export function overviewOf(outcomes: readonly Outcome[]): Overview {
+  const inState = (state: State): Outcome[] => outcomes.filter((outcome) => outcome.state === state);
+  const counts = new Map<string, number>();
+  for (const { migrations } of outcomes) {
+    for (const rule of new Set(migrations.flatMap(({ blockers }) => Object.keys(blockers ?? {})))) {
+      counts.set(rule, (counts.get(rule) ?? 0) + 1);
+    }
+  }
+  const concerned = outcomes.length - inState('current').length - inState('skipped').length;
+  const sections = [...stateTitles]
+    .map(([state, title]) => ({ state, title, outcomes: inState(state) }))
+    .filter((section) => section.outcomes.length > 0);
+  return {
+    checked: `${counted(outcomes.length, 'repository', 'repositories')} checked`,
+    concerned,
+    merged: inState('merged').length,
+    sections,
+    chart: sections
+      .filter(({ state }) => state !== 'skipped')
+      .map(({ title, outcomes }) => [title, progressBar(outcomes.length, concerned), String(outcomes.length)]),
+    blockers: Array.from(counts, ([rule, repositories]) => ({ rule, repositories }))
+      .sort((a, b) => b.repositories - a.repositories || a.rule.localeCompare(b.rule, 'en'))
+      .slice(0, maxBlockers),
+    protocols: [...new Set(outcomes.flatMap(({ protocols = [] }) => protocols))]
+      .sort()
+      .map((title) => ({ title, outcomes: outcomes.filter(({ protocols }) => protocols?.includes(title)) })),
+  };
+}
+
+/** The migrations that are worth a mention beside a repository's name. */
+export function migrationsToShow({ migrations }: Outcome): MigrationOutcome[] {
+  return migrations.filter(({ state, action }) => action || (state !== 'current' && state !== 'available'));
+}
+
+export function blockerCount({ blockers = {} }: MigrationOutcome): number {
+  return Object.values(blockers).reduce((sum, count) => sum + count, 0);
+}
+
+export function progressBar(part: number, whole: number): string {
+  const filled = part === 0 ? 0 : Math.max(1, Math.floor((part / whole) * barWidth));
+  return '█'.repeat(filled) + '░'.repeat(barWidth - filled);
+}

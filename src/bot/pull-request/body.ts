@@ -1,0 +1,122 @@
+import type { Pull } from '../../github/pulls.js';
+import type { Repository } from '../../github/repositories.js';
+import { checklist, listedFingerprints, tickedFingerprints } from '../../report/checklist.js';
+import { evidenceOf } from '../../report/evidence.js';
+import { BODY_LIMIT, type BodyOptions, pullRequestBody } from '../../report/pull-request.js';
+import type { FollowUp, Report } from '../../report/report.js';
+import { verdictOf } from '../../report/verdict.js';
+import { checks } from '../../verify/checks/index.js';
+import { type Marker, markerText, splitAtMarker } from './marker.js';
+import type { MigrationRun } from './run-migration.js';
+import { inputsDigest, type Task } from './task.js';
+
+const footerStart = '<!-- sdkshift:footer -->';
+const refreshBox = '<!-- sdkshift:refresh -->';
+/** The footer and the verdict are rewritten without the rest, and may grow. */
+const footerRoom = 3000;
+const maxAddedByOthers = 10_000;
+
+export function lineUrl(repository: Repository, sha: string, file: string, line: number): string {
+  return `${repository.url}/blob/${sha}/${file.split('/').map(encodeURIComponent).join('/')}#L${line}`;
+}
+
+export function blockersByRule(followUps: Report['followUps']): Record<string, number> {
+  const blockers: Record<string, number> = {};
+  for (const { rule, severity } of followUps) {
+    if (severity === 'blocker') blockers[rule] = (blockers[rule] ?? 0) + 1;
+  }
+  return blockers;
+}
+
+export function markerOf(task: Task, kind: 'pull' | 'blocked', { report, result }: MigrationRun): Marker {
+  const blockers = blockersByRule(report.followUps);
+  const { migration, base } = task;
+  const verdict = verdictOf(report, checks).state;
+  const evidence = kind === 'pull' ? evidenceOf(report) : undefined;
+  return {
+    kind,
+    migration: migration.id,
+    inputs: inputsDigest(task),
+    result: result.digest,
+    base,
+    verdict,
+    blockers,
+    evidence,
+  };
+}
+
+/** The whole body of a pull request or blocked issue. Ticks and what others added are kept from `previous`. */
+export function bodyOf(
+  task: Task,
+  report: Report,
+  marker: Marker,
+  { previous = '', ...options }: Partial<BodyOptions> & { readonly previous?: string },
+): string {
+  const added = splitAtMarker(previous).after.slice(0, maxAddedByOthers);
+  const footer = footerOf(task, marker) + added;
+  return pullRequestBody(report, checks, {
+    link: (file, line) => lineUrl(task.repository, marker.head ?? marker.base ?? 'HEAD', file, line),
+    ticked: tickedFingerprints(previous),
+    ...options,
+    footer: footer + ' '.repeat(footerRoom),
+  }).trimEnd();
+}
+
+/** `body` with a new footer and marker, and everything else as it was. */
+export function withFooter(task: Task, body: string, marker: Marker): string {
+  const { before, after } = splitAtMarker(body);
+  const start = before.lastIndexOf(`\n${footerStart}`);
+  return (start < 0 ? before : before.slice(0, start + 1)) + footerOf(task, marker) + after;
+}
+
+/** `body` with those of the follow-ups that it does not list yet, so that they can be ticked. They go in if they fit. */
+export function withNewFollowUps(
+  { repository }: Task,
+  body: string,
+  followUps: readonly FollowUp[],
+  sha: string,
+): string {
+  const listed = new Set(listedFingerprints(body).all);
+  const sections = checklist(
+    followUps.filter(({ fingerprint }) => !listed.has(fingerprint)),
+    { link: (file, line) => lineUrl(repository, sha, file, line) },
+  );
+  const start = splitAtMarker(body).before.lastIndexOf(`\n${footerStart}`) + 1;
+  const longer = body.slice(0, start) + sections.map((section) => `${section}\n\n`).join('') + body.slice(start);
+  return start > 0 && longer.length + footerRoom <= BODY_LIMIT ? longer : body;
+}
+
+/** Only people with write access can edit our body, so a tick needs no check of its own. */
+export function isRefreshTicked(body: string): boolean {
+  return new RegExp(`^[-*] \\[[xX]\\] ${refreshBox}`, 'm').test(body);
+}
+
+function footerOf(task: Task, marker: Marker): string {
+  return [footerStart, '---', ...footerText(task, marker), markerText(marker)].join('\n\n');
+}
+
+function footerText(task: Task, { kind, closed, frozen }: Marker): string[] {
+  if (closed === 'obsolete') return ['Closed by sdkshift: this no longer applies to the default branch.'];
+  if (closed === 'ignored') return ['Closed on request. Comment `/sdkshift recreate` to start this migration again.'];
+  if (kind === 'blocked') {
+    return [
+      'sdkshift looks again after each push, and opens a pull request as soon as it can rewrite something. ' +
+        'Comment `/sdkshift ignore` to stop that.',
+    ];
+  }
+  const bumps = task.openPulls.filter((pull) => isBareBump(task, pull)).map(({ number }) => `#${number}`);
+  const replaces = `This replaces the bare version bump in ${bumps.slice(0, 10).join(', ')}, which changes no code.`;
+  return [
+    ...(bumps.length > 0 ? [replaces] : []),
+    frozen
+      ? 'This branch is yours now: sdkshift no longer updates it. `/sdkshift recreate` starts again and drops your commits.'
+      : `- [ ] ${refreshBox} Regenerate this pull request from the latest default branch`,
+    '<sub>A push to this branch stops our updates. Closing this declines the migration. ' +
+      'Commands: `/sdkshift refresh`, `/sdkshift recreate`, `/sdkshift ignore`.</sub>',
+  ];
+}
+
+function isBareBump({ migration }: Task, { author, headBranch, title, fromFork }: Pull): boolean {
+  const byUpdater = /^(renovate|dependabot)\[bot\]$/.test(author) || /^(renovate|dependabot)\//.test(headBranch);
+  return byUpdater && !fromFork && title.split(/[\s`,]+/).includes(migration.detects.name);
+}

@@ -1,0 +1,92 @@
+import { migrations } from '../../../transforms/index.js';
+import { defaultHead } from '../../github/commits.js';
+import { affectsWholeRepository } from '../../github/errors.js';
+import { isSameBody } from '../../github/issues.js';
+import { messageOf } from '../../user-error.js';
+import type { MigrationOutcome } from '../outcome.js';
+import { outcomeFromMarker } from './apply.js';
+import { answerCommand, type Command, commandUsage, unansweredCommands } from './commands.js';
+import { type EnsuredPull, ensurePullRequest } from './ensure.js';
+import { listOwnItems } from './state.js';
+import { isFromBranchOf, isOutdated, type RepositoryContext, type Task } from './task.js';
+import { updateVerdict } from './verdict.js';
+
+const frozenRefusal =
+  'This branch has changes that are not from sdkshift, so it was left as it is. To drop them, comment `/sdkshift recreate`.';
+
+/** Brings the pull request of each migration that matters here up to date, and answers the commands that wait. */
+export async function ensurePullRequests(context: RepositoryContext): Promise<EnsuredPull[]> {
+  const { repository, mode } = context;
+  const commands = mode === 'scan' ? [] : await unansweredCommands(repository);
+  const base = await defaultHead(repository);
+  const reply = async (command: Command, refusal?: string): Promise<void> => {
+    if (mode === 'write') await answerCommand(repository, command, refusal);
+  };
+
+  const ensured: EnsuredPull[] = [];
+  const unmatched = new Set(commands);
+  for (const migration of migrations) {
+    const task = { ...context, migration, base };
+    const numbers = ownNumbersOf(task);
+    if (!isOutdated(task) && numbers.length === 0) continue;
+
+    let last: EnsuredPull | undefined;
+    for (const command of commands) {
+      const concerned = command.optIn ? command.optIn === migration : numbers.includes(command.comment.on);
+      if (!command.request || !concerned) continue;
+      unmatched.delete(command);
+      const own = last ? await listOwnItems(repository) : task.own;
+      last = await ensureOrReportFailure({ ...task, own }, command);
+      if (last.outcome.state !== 'waiting') await reply(command, refusalOf(last));
+    }
+    ensured.push(last ?? (await ensureOrReportFailure(task)));
+  }
+  for (const command of unmatched) await reply(command, command.optIn?.command?.refusal ?? commandUsage);
+  return ensured;
+}
+
+/** Brings the verdict of each open pull request up to date, and gives each migration's outcome as it then is. */
+export async function updateVerdicts(ensured: readonly EnsuredPull[]): Promise<MigrationOutcome[]> {
+  const outcomes: MigrationOutcome[] = [];
+  for (const each of ensured) {
+    outcomes.push(
+      await outcomeWithVerdict(each).catch((error) => ({ ...each.outcome, ...failureOf(each.task, error) })),
+    );
+  }
+  return outcomes;
+}
+
+async function outcomeWithVerdict({ task, pull, outcome }: EnsuredPull): Promise<MigrationOutcome> {
+  const current = pull && task.mode === 'write' && (await updateVerdict(task));
+  if (!current || isSameBody(current.body, pull.body)) return outcome;
+  return { ...outcome, ...outcomeFromMarker(outcome.id, current), action: outcome.action ?? 'update' };
+}
+
+function ownNumbersOf({ migration, own, openPulls }: Task): number[] {
+  return [
+    ...own.filter(({ marker }) => marker.migration === migration.id),
+    // Its marker may have been edited away.
+    ...openPulls.filter((pull) => isFromBranchOf(migration, pull)),
+  ].map(({ number }) => number);
+}
+
+async function ensureOrReportFailure(task: Task, command?: Command): Promise<EnsuredPull> {
+  try {
+    return await ensurePullRequest(task, command);
+  } catch (error) {
+    const failure = failureOf(task, error);
+    return { task, outcome: { id: task.migration.id, ...failure }, decision: { action: 'leave', ...failure } };
+  }
+}
+
+/** One migration's failure does not hold up the others. A wider one is thrown again. */
+function failureOf(task: Task, error: unknown): { readonly state: 'failed'; readonly detail: string } {
+  if (affectsWholeRepository(error) || task.signal?.aborted) throw error;
+  return { state: 'failed', detail: messageOf(error) };
+}
+
+function refusalOf({ decision }: EnsuredPull): string | undefined {
+  if (decision.action === 'freeze') return frozenRefusal;
+  if (decision.action !== 'leave') return undefined;
+  return decision.detail ?? 'The default branch does not need this migration.';
+}

@@ -1,0 +1,74 @@
+import { type Applied, applyDecision, issuesOffDetail } from './apply.js';
+import { isRefreshTicked } from './body.js';
+import type { Command } from './commands.js';
+import { type Decision, decide, type Request, type RunSummary } from './decide.js';
+import { type MigrationRun, runKey, runMigration } from './run-migration.js';
+import { listOwnItems, type MigrationState, readMigrationState } from './state.js';
+import { inputsDigest, isOutdated, type Task } from './task.js';
+
+export interface EnsuredPull extends Applied {
+  readonly task: Task;
+  readonly decision: Decision;
+  /** Set when the migration was run. */
+  readonly run?: MigrationRun;
+}
+
+/** Brings one migration's pull request up to date: look, decide, run it if need be, look again, write. */
+export async function ensurePullRequest(task: Task, command?: Command): Promise<EnsuredPull> {
+  const { bot, repository, allowance } = task;
+  const finish = async (seen: MigrationState, decision: Decision, run?: MigrationRun): Promise<EnsuredPull> => {
+    return { ...(await applyDecision(task, seen, decision, run)), task, decision, run };
+  };
+  const atLimit = (seen: MigrationState): boolean =>
+    hasNothingOpen(seen) && allowance !== undefined && allowance.remaining <= 0;
+  const waiting: Decision = { action: 'leave', state: 'waiting', detail: 'The limit for this run is reached.' };
+
+  const first = await readMigrationState(task, task.own);
+  const afresh = effectiveRequest(first, command) !== undefined;
+  const known = afresh ? undefined : bot.results.get(runKey(task));
+  const guess = decideOn(task, first, command, known);
+  if (guess.action === 'blocked' && !repository.hasIssues && hasNothingOpen(first)) {
+    return finish(first, { action: 'leave', state: 'blocked', detail: issuesOffDetail });
+  }
+  if (task.mode === 'scan' || !['run', 'open', 'refresh', 'blocked'].includes(guess.action))
+    return finish(first, guess);
+  if (atLimit(first)) return finish(first, waiting);
+  const failure = afresh ? undefined : bot.failures.get(runKey(task));
+  if (failure) return finish(first, { action: 'leave', state: 'failed', detail: failure });
+
+  const run = await runMigration(task);
+  // That took minutes, in which a person may have pushed, ticked or closed.
+  const seen = await readMigrationState(task, await listOwnItems(repository));
+  task.signal?.throwIfAborted();
+  const decision = decideOn(task, seen, command, run.result);
+  if (allowance && hasNothingOpen(seen) && (decision.action === 'open' || decision.action === 'blocked')) {
+    if (atLimit(seen)) return finish(seen, waiting);
+    allowance.remaining--;
+  }
+  return finish(seen, decision, run);
+}
+
+function hasNothingOpen({ pull, issue }: MigrationState): boolean {
+  return pull?.state !== 'open' && issue?.state !== 'open';
+}
+
+function effectiveRequest({ pull, branch }: MigrationState, command?: Command): Request | undefined {
+  if (!command) return pull?.state === 'open' && isRefreshTicked(pull.body) ? 'refresh' : undefined;
+  // Leave to overwrite covers the commits that its giver could see, and no later ones.
+  const pushedSince = branch && Date.parse(branch.commit.committedAt) > Date.parse(command.comment.createdAt);
+  return command.request === 'recreate' && pushedSince ? 'refresh' : command.request;
+}
+
+function decideOn(task: Task, seen: MigrationState, command?: Command, result?: RunSummary): Decision {
+  const { detected, config, migration } = task;
+  return decide({
+    ...seen,
+    outdated: isOutdated(task),
+    complete: detected.unreadable.length === 0,
+    configured: config.migrations[migration.id],
+    optIn: migration.optIn ?? false,
+    inputs: inputsDigest(task),
+    request: effectiveRequest(seen, command),
+    result,
+  });
+}

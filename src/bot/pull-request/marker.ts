@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { ROW_RESULTS } from '../../report/evidence.js';
+
+const evidenceSchema = z.object({
+  open: z.object({ blocker: z.number(), security: z.number(), check: z.number() }),
+  checks: z.record(z.string(), z.enum(ROW_RESULTS)),
+});
+
+/**
+ * Our state, hidden at the end of a pull request or issue. Bodies outlive releases: add optional fields only, and
+ * raise the version for anything that an older release would misread.
+ */
+const markerSchema = z.looseObject({
+  kind: z.enum(['pull', 'blocked', 'config', 'dashboard']),
+  migration: z.string().optional(),
+  /** A digest of the base commit, our version and the config. While it holds, nothing needs a clone. */
+  inputs: z.string().optional(),
+  /** A digest of the changes and follow-ups. */
+  result: z.string().optional(),
+  base: z.string().optional(),
+  /** The commit that the body describes. */
+  head: z.string().optional(),
+  verdict: z.enum(['ready', 'review', 'needs-work', 'blocked']).optional(),
+  /** Counts by rule. */
+  blockers: z.record(z.string(), z.number()).optional(),
+  /** What the verdict rests on, but for ticks and their CI. Where it is missing or damaged, it is worked out again. */
+  evidence: evidenceSchema.optional().catch(undefined),
+  /** Whether we last wanted a draft. A person's own choice stands until this changes. */
+  draft: z.boolean().optional(),
+  /** Labels and reviewers are still to be set. */
+  unassigned: z.boolean().optional(),
+  /** We have said that the branch is a person's now. */
+  frozen: z.boolean().optional(),
+  /** The person's commit that the follow-ups were last run out for. */
+  rechecked: z.string().optional(),
+  /** Why we closed it. A close without this is a person's. */
+  closed: z.enum(['obsolete', 'ignored']).optional(),
+});
+
+export type Marker = z.infer<typeof markerSchema>;
+
+const version = 1;
+// Repository text never starts a line of a body, and the last marker wins, so a file's name cannot forge one.
+const markerLine = /^<!-- sdkshift:v(\d+) (\{.*\}) -->(?=\s*$)/gm;
+
+function lastMarker(body: string): RegExpExecArray | undefined {
+  return [...body.matchAll(markerLine)].at(-1);
+}
+
+/** Undefined when the body has none, or a damaged one. */
+export function readMarker(body: string): Marker | undefined {
+  try {
+    return markerSchema.parse(JSON.parse(lastMarker(body)?.[2] ?? ''));
+  } catch {
+    return undefined;
+  }
+}
+
+export function isFromNewerRelease(body: string): boolean {
+  return Number(lastMarker(body)?.[1]) > version;
+}
+
+export function markerText(marker: Marker): string {
+  const json = JSON.stringify(markerSchema.parse(marker));
+  return `<!-- sdkshift:v${version} ${json.replaceAll('>', '\\u003e')} -->`;
+}
+
+/** What comes before the marker, and what people and other bots have added after it. */
+export function splitAtMarker(body: string): { readonly before: string; readonly after: string } {
+  const found = lastMarker(body);
+  if (!found) return { before: `${body}\n\n`, after: '' };
+  return { before: body.slice(0, found.index), after: body.slice(found.index + found[0].length) };
+}
+
+export function withMarker(body: string, marker: Marker): string {
+  const { before, after } = splitAtMarker(body);
+  return before + markerText(marker) + after;
+}
+
+/** A short name for plain data, for telling whether it has changed. */
+export function digest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+}

@@ -1,0 +1,54 @@
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { NewFile } from '../../github/commits.js';
+import { isPassedOver } from '../../migrate/manifest-follow-ups.js';
+import type { PreparedMigration } from '../../migrate/options.js';
+import { evidenceOf } from '../../report/evidence.js';
+import type { Report } from '../../report/report.js';
+import { messageOf } from '../../user-error.js';
+import { withCheckout } from './checkout.js';
+import type { RunSummary } from './decide.js';
+import { digest } from './marker.js';
+import { inputsDigest, optionsOf, type Task } from './task.js';
+
+/** A migration that has been run on the task's base. */
+export interface MigrationRun {
+  readonly report: Report;
+  readonly files: readonly NewFile[];
+  readonly result: RunSummary;
+}
+
+export async function runMigration(task: Task): Promise<MigrationRun> {
+  const { bot, signal, onProgress } = task;
+  const run = await withCheckout(task, task.base, async (dir): Promise<MigrationRun> => {
+    const prepared = await bot.prepare(dir, optionsOf(task), { signal, onProgress }).catch((error: unknown) => {
+      bot.failures.set(runKey(task), messageOf(error));
+      throw error;
+    });
+    bot.failures.delete(runKey(task));
+    task.onPrepared?.(prepared);
+    const { report, changes } = prepared;
+    const files = await Promise.all(
+      changes.map(async ({ path, before, after }) => ({
+        path,
+        text: after,
+        executable: before !== undefined && ((await lstat(join(dir, path))).mode & 0o100) !== 0,
+      })),
+    );
+    const { checks } = evidenceOf(report);
+    const result = { kind: kindOf(prepared), digest: digest([changes, report.followUps, checks]) };
+    return { report, files, result };
+  });
+  bot.results.set(runKey(task), run.result);
+  return run;
+}
+
+function kindOf({ changes, report }: PreparedMigration): RunSummary['kind'] {
+  if (changes.length > 0) return 'changes';
+  return report.followUps.some((each) => each.severity === 'blocker' || isPassedOver(each)) ? 'blocked' : 'nothing';
+}
+
+/** What `bot.results` and `bot.failures` know a run by. The inputs name the migration. */
+export function runKey(task: Task): string {
+  return `${task.repository.id} ${inputsDigest(task)}`;
+}

@@ -1,0 +1,126 @@
+import type { Logger } from 'pino';
+import { ConfigError } from '../../config/error.js';
+import type { App } from '../../github/app.js';
+import { withWritesUntil } from '../../github/client.js';
+import { isAccessLost, RateLimited } from '../../github/errors.js';
+import { getRepository, listRepositories } from '../../github/repositories.js';
+import { sweepScratch } from '../../sandbox/scratch.js';
+import { messageOf, UserError } from '../../user-error.js';
+import { readSharedConfig } from '../organisation/config.js';
+import { ensureDashboard } from '../organisation/dashboard/publish.js';
+import { reconcileAll } from '../organisation/reconcile-all.js';
+import { type Outcome, repositoryOutcome } from '../outcome.js';
+import { type LastOutcomes, memoryOutcomes } from '../queue/last-outcomes.js';
+import { DatabaseDown } from '../queue/postgres/down.js';
+import type { Handler, Job, Queue } from '../queue/queue.js';
+import { cachedOutcome, reconcile } from '../reconcile.js';
+import type { Bot, Visit } from '../visit.js';
+
+export interface Service {
+  readonly app: App;
+  readonly bot: Bot;
+  readonly queue: Queue;
+  readonly log: Logger;
+  /** Workers that share a queue must share these too. */
+  readonly outcomes?: LastOutcomes;
+  /** Told how each repository job ended. */
+  readonly onOutcome?: (outcome: Outcome) => void;
+}
+
+type JobOf<Kind> = Extract<Job, { kind: Kind }>;
+type Context = Pick<Visit, 'bot' | 'log' | 'signal'>;
+
+/** Long enough for GitHub's lists to show our writes, and for a burst of changes to share one dashboard edit. */
+const soon = { delayMs: 2000, background: true };
+
+export function jobHandler(service: Service): Handler {
+  const { app, bot, queue, outcomes = memoryOutcomes(), onOutcome } = service;
+  async function recordOutcome(job: JobOf<'repository'>, outcome: Outcome): Promise<void> {
+    const { id, installation, owner } = job;
+    const isOfInterest = outcome.state !== 'current' || outcome.migrations.length > 0;
+    onOutcome?.(outcome);
+    if (await outcomes.replace(id, isOfInterest ? outcome : undefined)) {
+      await queue.add({ kind: 'dashboard', installation, owner }, soon);
+    }
+  }
+
+  async function reconcileRepository(job: JobOf<'repository'>, context: Context): Promise<void> {
+    // GitHub redirects an old name, unless a new repository has taken it.
+    const repository = await getRepository(app.access(job.installation), job.owner, job.name);
+    if (repository?.id !== job.id) return context.log.info({}, 'The repository is gone or out of reach');
+
+    const outcome = await reconcile({ ...context, repository, mode: 'write' }).catch(async (error: unknown) => {
+      if (!(error instanceof RateLimited || context.signal?.aborted))
+        await recordOutcome(job, repositoryOutcome(repository, { state: 'failed', detail: messageOf(error) }));
+      throw error;
+    });
+    await recordOutcome(job, outcome);
+    const { state, detail, migrations } = outcome;
+    const wrote = migrations.some(({ action }) => action);
+    const level = wrote ? 'info' : 'debug';
+    context.log[state === 'failed' ? 'warn' : level]({ state, detail, migrations }, 'Reconciled');
+    // We ignore the webhooks of our own writes, so nothing else would show how GitHub took them.
+    if (wrote && !job.confirming) await queue.add({ ...job, confirming: true }, soon);
+  }
+
+  async function sweepInstallation({ installation, owner }: JobOf<'installation'>, { log }: Context): Promise<void> {
+    const repositories = await listRepositories(app.access(installation), owner);
+    const due = repositories.filter((repository) => !cachedOutcome(bot, repository));
+    for (const { id, name } of due) {
+      await queue.add({ kind: 'repository', installation, id, owner, name }, { background: true });
+    }
+    await queue.add({ kind: 'dashboard', installation, owner }, soon);
+    log.info({ repositories: repositories.length, queued: due.length }, 'Swept');
+  }
+
+  async function refreshDashboard({ installation, owner }: JobOf<'dashboard'>, context: Context): Promise<void> {
+    const access = app.access(installation);
+    const { dashboard } = await readSharedConfig(bot, access, owner);
+    if (!dashboard) return;
+    const repositories = await listRepositories(access, owner);
+    const seen = await reconcileAll(repositories, { ...context, mode: 'scan', forOverview: true });
+    const failures = await outcomes.failures();
+    const lastFailures = repositories.map(({ id }) => failures.get(id));
+    const all = seen.map(({ repository, url, visibility, ...outcome }, index) => {
+      return { ...(lastFailures[index] ?? outcome), repository, url, visibility };
+    });
+    await ensureDashboard(access, owner, dashboard, all);
+  }
+
+  async function run(job: Job, context: Context): Promise<void> {
+    if (job.kind === 'repository') return reconcileRepository(job, context);
+    if (job.kind === 'installation') return sweepInstallation(job, context);
+    if (job.kind === 'dashboard') return refreshDashboard(job, context);
+    await sweepScratch();
+    for (const { id, owner, suspended } of await app.installations()) {
+      if (owner && !suspended) await queue.add({ kind: 'installation', installation: id, owner }, { background: true });
+    }
+  }
+
+  return async (job, { id, signal }) => {
+    const installation = job.kind === 'sweep' ? undefined : job.installation;
+    const repository = job.kind === 'repository' ? `${job.owner}/${job.name}` : undefined;
+    const log = service.log.child({ job: id, kind: job.kind, installation, repository });
+    try {
+      await withWritesUntil(signal, () => run(job, { bot, log, signal }));
+    } catch (error) {
+      const reason = messageOf(error);
+      if (error instanceof RateLimited) {
+        log.info({ reason }, error instanceof DatabaseDown ? 'Job postponed' : 'Rate limited');
+        return { requeueAfterMs: error.waitMs };
+      }
+      if (signal.aborted) {
+        log.info({}, 'Job interrupted');
+        return { requeueAfterMs: 0 };
+      }
+      if (error instanceof ConfigError || (job.kind !== 'sweep' && isAccessLost(error))) {
+        log.warn({ reason }, 'Job dropped');
+        return undefined;
+      }
+      const stack = error instanceof Error && !(error instanceof UserError) ? error.stack : undefined;
+      log.error({ reason, stack }, 'Job failed');
+      throw error;
+    }
+    return undefined;
+  };
+}

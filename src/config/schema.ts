@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import type { Migration, Setting } from '../../transforms/kit/migration.js';
+
+const flag = z.boolean('must be true or false');
+const line = z.string('must be text').min(1, 'must not be empty');
+const list = (item: z.ZodString): z.ZodArray<z.ZodString> => z.array(item, 'must be a list, such as [a, b]');
+const named = (pattern: RegExp, shape: string): z.ZodString => z.string(shape).regex(pattern, shape);
+
+const verifySettings = z.strictObject({
+  command: line.optional().describe('Starts the server for the wire check, in the sandbox.'),
+  env: z
+    .record(z.string(), z.string('must be text: put it in quotes'), 'must map names to values')
+    .optional()
+    .describe('Variables that the server needs in order to start. Use placeholders, never secrets.'),
+  scripts: z
+    .union(
+      [z.literal(false), z.array(line).min(1, 'must not be empty; write false to run none')],
+      'must be false, or a list of script names or commands, such as [build, test]',
+    )
+    .optional()
+    .describe('The scripts or commands that must still pass, in place of those that sdkshift finds. false runs none.'),
+});
+
+function settingSchema(setting: Setting): z.ZodType {
+  if (!('choices' in setting)) return flag.describe(setting.description);
+  const { choices, description } = setting;
+  return z.enum(choices, `must be ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`).describe(description);
+}
+
+/** Its return type is the source of `ConfigFile`, so it is left to be inferred. */
+export function configSchema(migrations: readonly Migration[]) {
+  const switches = migrations.map(({ id, title }) => [id, flag.optional().describe(`Migrate ${title}.`)] as const);
+  const declared = migrations.flatMap(({ settings = {} }) => Object.entries(settings));
+  const example = migrations.find(({ optIn }) => optIn) ?? migrations[0];
+  return z
+    .strictObject(
+      {
+        _extends: named(/^([\w-]+\/)?[\w.-]+(:[\w./-]+\.ya?ml)?$/, 'must be `repo` or `repo:path.yml`').describe(
+          "Another repository of the same owner, whose config lies beneath this one and above the organisation's.",
+        ),
+        enabled: flag.describe('Whether sdkshift does anything in this repository.'),
+        forks: flag.describe('Whether a fork is migrated without being named.'),
+        migrations: z
+          .strictObject(
+            Object.fromEntries(switches),
+            `must map migration ids to true or false, such as \`${example?.id}: true\``,
+          )
+          .describe('Switches single migrations on or off.'),
+        ignorePaths: list(line).describe('Files that are never edited or reported, in .gitignore syntax.'),
+        ignoreRules: list(named(/^[\w-]+\/[\w-]+$/, 'must be a rule id of the form `migration/rule`')).describe(
+          'Rules whose follow-ups are left out.',
+        ),
+        labels: list(line).describe('Labels for new pull requests.'),
+        reviewers: list(named(/^@?[\w-]+(\/[\w.-]+)?$/, 'must be a login or `org/team`')).describe(
+          'People and teams asked to review new pull requests.',
+        ),
+        draft: z
+          .literal(['auto', true, false], 'must be auto, true or false')
+          .describe('Whether pull requests open as drafts. With auto, those with a blocker do.'),
+        commitStyle: z
+          .enum(['auto', 'conventional', 'plain'], 'must be auto, conventional or plain')
+          .describe('The style of commit subjects and titles. With auto, that of the last 20 commits.'),
+        reviewComments: flag.describe('Whether pull requests get review comments.'),
+        lockfile: flag.describe('Whether lockfiles are refreshed.'),
+        verify: z
+          .union([flag, verifySettings], 'must be true, false, or a map with `command`, `env` and `scripts`')
+          .describe('Whether, and how, the result is type-checked, run through its scripts and compared on the wire.'),
+        ...Object.fromEntries(declared.map(([name, setting]) => [name, settingSchema(setting)])),
+        dashboard: named(/^[\w.-]+$/, 'must be the name of a repository, without its owner').describe(
+          "The repository that holds the dashboard issue. Read from the organisation's config only.",
+        ),
+      },
+      'must be a map of settings, such as `labels: [dependencies]`',
+    )
+    .partial()
+    .meta({ title: 'sdkshift configuration' });
+}
+
+export type ConfigFile = z.infer<ReturnType<typeof configSchema>>;
+
+export function configJsonSchema(migrations: readonly Migration[]): object {
+  return z.toJSONSchema(configSchema(migrations), { target: 'draft-7' });
+}

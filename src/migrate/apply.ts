@@ -1,0 +1,77 @@
+import type {
+  DependencyChange,
+  Migration,
+  Package,
+  RuleInfo,
+  Settings,
+  Transform,
+} from '../../transforms/kit/migration.js';
+import { packageSystems } from '../packages/manifests.js';
+import type { MigrationReport, VersionChange } from '../report/report.js';
+import { CHANGESET_NOTE, changesetsFor } from './changesets.js';
+import { outdatedIn, packagesFor } from './detect.js';
+import { changedBetween, type Draft, withFiles, withFindings } from './draft.js';
+import { refuseDeepCode } from './limits.js';
+import { manifestFollowUps } from './manifest-follow-ups.js';
+import type { OnProgress } from './options.js';
+import { inOwnersStyle } from './range-styles.js';
+import { rulesOf } from './rules.js';
+
+/** One migration that has run. */
+export interface AppliedMigration {
+  readonly migration: Migration;
+  readonly transform: Transform;
+  readonly rules: readonly RuleInfo[];
+  readonly report: MigrationReport;
+  /** With this migration applied. */
+  readonly draft: Draft;
+}
+
+/** Runs a migration on the draft, unless nothing there is outdated. */
+export async function applyMigration(
+  start: Draft,
+  migration: Migration,
+  settings: Settings,
+  onProgress: OnProgress,
+): Promise<AppliedMigration | undefined> {
+  const { ignored } = start.original;
+  const packages = packagesFor(migration, start.tree, ignored);
+  const outdated = outdatedIn(packages, migration).filter(({ manifest }) => !ignored(manifest));
+  if (outdated.length === 0) return undefined;
+
+  onProgress(`Migrating ${migration.title}`);
+  const transform = await migration.load();
+  const output = await transform.migrate({ tree: start.tree, packages, settings }).catch(refuseDeepCode);
+  const wanted = output.dependencies.filter(({ manifest }) => !ignored(manifest));
+  const dependencies = inOwnersStyle(migration, packages, wanted);
+
+  // The findings' lines are those of the rewritten sources and of the manifests as they still are.
+  const findings = [...output.findings, ...manifestFollowUps(migration, start, packages, outdated, output)];
+  const rewritten = withFindings(withFiles(start, output.files), findings);
+  const moved = withFiles(rewritten, await packageSystems[migration.ecosystem].apply(rewritten.tree, dependencies));
+  const changedFiles = changedBetween(start, moved);
+  const draft = withFiles(moved, changesetsFor(moved.tree, { migration, packages, changedFiles, dependencies }));
+
+  const rules = rulesOf(migration, transform);
+  const report = {
+    id: migration.id,
+    title: migration.title,
+    changedFiles: changedBetween(start, draft),
+    dependencies: versionChanges(packages, dependencies),
+    rewrites: rules
+      .map(({ id, title }) => ({ rule: id, title, count: output.rewrites.get(id) ?? 0 }))
+      .filter(({ count }) => count > 0),
+    notes: [...(output.notes ?? []), ...(changedBetween(moved, draft).length > 0 ? [CHANGESET_NOTE] : [])],
+  };
+  return { migration, transform, rules, report, draft };
+}
+
+function versionChanges(packages: readonly Package[], changes: readonly DependencyChange[]): VersionChange[] {
+  return changes.flatMap(({ manifest, section, name, range: to }) => {
+    const declared = packages.find((pkg) => pkg.manifest === manifest)?.dependencies;
+    const from = declared?.find((dependency) => dependency.section === section && dependency.name === name)?.range;
+    // `engines.node` is no package, and would read as one under its bare name.
+    const label = /dependencies|require/i.test(section) ? name : `${section}.${name}`;
+    return from === to ? [] : [{ manifest, name: label, from, to }];
+  });
+}

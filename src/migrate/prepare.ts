@@ -1,0 +1,88 @@
+import type { Migration } from '../../transforms/kit/migration.js';
+import { isLockOrWorkspaceFile } from '../packages/manifests.js';
+import { dirOf, isInside } from '../packages/paths.js';
+import type { FollowUp, MigrationReport } from '../report/report.js';
+import type { Check } from '../verify/check.js';
+import { checks } from '../verify/checks/index.js';
+import { type AppliedMigration, applyMigration } from './apply.js';
+import { runChecks } from './checks.js';
+import { changedBetween, emptyDraft } from './draft.js';
+import { toFollowUps } from './follow-ups.js';
+import type { MigrateOptions, OnProgress, PreparedMigration } from './options.js';
+import { blockLoadedOutput } from './rebuild/old-output.js';
+import { selectMigrations } from './select.js';
+import { steps } from './steps.js';
+import { readTree } from './tree.js';
+
+/**
+ * Works out what migrating a folder would change, and writes nothing. Each migration sees what the earlier ones did.
+ * The report lists those that changed or found something: with none, there is nothing to do.
+ */
+export async function prepareMigration(
+  dir: string,
+  options: MigrateOptions,
+  onProgress: OnProgress = () => {},
+  lists: { readonly migrations?: readonly Migration[]; readonly checks?: readonly Check[] } = {},
+): Promise<PreparedMigration> {
+  const selected = selectMigrations(options.only, lists.migrations);
+  onProgress('Reading the folder');
+  let migrated = emptyDraft(readTree(dir, options.ignorePaths));
+  const applied: AppliedMigration[] = [];
+  for (const migration of selected) {
+    const step = await applyMigration(migrated, migration, options.settings, onProgress);
+    if (!step) continue;
+    applied.push(step);
+    migrated = step.draft;
+  }
+
+  const changing = applied.filter(({ report }) => report.changedFiles.length > 0);
+  const { draft, verification, notes } =
+    changing.length > 0
+      ? await runChecks(lists.checks ?? checks, migrated, { migrations: changing, dir, options, onProgress }, steps)
+      : { draft: migrated, verification: [], notes: [] };
+
+  let { findings } = draft;
+  for (const { migration } of changing) findings = blockLoadedOutput(findings, migration, draft.original, draft.tree);
+  const followUps = toFollowUps(findings, {
+    tree: draft.tree,
+    rules: applied.flatMap(({ rules }) => rules),
+    ignoreRules: options.ignoreRules,
+    ignored: draft.original.ignored,
+  });
+  const later = changedBetween(migrated, draft);
+  const built = later.filter((path) => !migrated.changes.has(path) && !isLockfileOfAny(path, changing));
+  // The repository's tools run once for all migrations. What they did is told with the first.
+  const first = changing.find(({ migration }) => migration.ecosystem === 'npm');
+  const migrations = applied
+    .map((step) => (step === first ? withWorkOfSteps(step, built, notes) : step))
+    .map((step) => withLockfiles(step, later))
+    .filter((report) => hasSomethingToReport(report, followUps));
+  const changes = [...draft.changes.keys()].sort().flatMap((path) => draft.changes.get(path) ?? []);
+  return { report: { migrations, followUps, verification }, changes };
+}
+
+function isLockfileOfAny(path: string, applied: readonly AppliedMigration[]): boolean {
+  return applied.some(({ migration }) => isLockOrWorkspaceFile(path, migration.ecosystem));
+}
+
+function withWorkOfSteps(step: AppliedMigration, files: readonly string[], notes: readonly string[]): AppliedMigration {
+  const { report } = step;
+  return {
+    ...step,
+    report: { ...report, changedFiles: [...report.changedFiles, ...files], notes: [...report.notes, ...notes] },
+  };
+}
+
+/** Lockfiles are refreshed once for all migrations. Each counts for those that changed a dependency beneath it. */
+function withLockfiles({ migration, report }: AppliedMigration, lockfiles: readonly string[]): MigrationReport {
+  const own = lockfiles.filter(
+    (path) =>
+      isLockOrWorkspaceFile(path, migration.ecosystem) &&
+      report.dependencies.some(({ manifest }) => isInside(manifest, dirOf(path))),
+  );
+  return { ...report, changedFiles: [...new Set([...report.changedFiles, ...own])].sort() };
+}
+
+function hasSomethingToReport({ id, changedFiles, notes }: MigrationReport, followUps: readonly FollowUp[]): boolean {
+  return changedFiles.length > 0 || notes.length > 0 || followUps.some(({ rule }) => rule.startsWith(`${id}/`));
+}

@@ -1,0 +1,46 @@
+import { dirname, join } from 'node:path';
+import type { Command, Environment } from '../../../sandbox/run.js';
+import type { Tools } from '../../../sandbox/shell/shell.js';
+import type { Manager } from './managers.js';
+import { hostNpm, programOf } from './run-manager.js';
+import type { ScratchCopy } from './scratch-copy.js';
+
+/** pnpm would otherwise fetch the release that the project names, or install before it runs a script. */
+const PNPM_FLAGS = ['manage-package-manager-versions', 'package-manager-strict', 'verify-deps-before-run'].map(
+  (setting) => `--config.${setting}=false`,
+);
+
+const ENVIRONMENTS: Partial<Record<Manager['family'], Environment>> = {
+  yarn: { YARN_IGNORE_PATH: '1', YARN_IGNORE_ENGINES: 'true' },
+  // The project's own settings may name plugins and Plug'n'Play, and it was installed with neither.
+  berry: {
+    YARN_IGNORE_PATH: '1',
+    YARN_RC_FILENAME: '.no-yarnrc.yml',
+    YARN_NODE_LINKER: 'node-modules',
+    YARN_ENABLE_NETWORK: '0',
+    YARN_ENABLE_TELEMETRY: '0',
+  },
+};
+
+/** npm, npx and the project's own manager, to run its scripts with no registry and none of the operator's settings. */
+export async function offlineTools(copy: ScratchCopy, manager: Manager): Promise<Tools> {
+  const [npm, own] = [hostNpm(), await programOf(copy, manager)];
+  const byFamily: Record<Manager['family'], Record<string, Command>> = {
+    npm: {},
+    pnpm: { pnpm: [...own.command, ...PNPM_FLAGS] },
+    yarn: { yarn: own.command },
+    berry: { yarn: own.command },
+    bun: { bun: own.command, bunx: [...own.command, 'x'] },
+  };
+  const npx: Command = [process.execPath, join(dirname(npm.command[1] ?? ''), 'npx-cli.js')];
+  return {
+    commands: { npm: npm.command, npx, ...byFamily[manager.family] },
+    dirs: [...new Set([npm.dir, own.dir])],
+    env: {
+      npm_config_offline: 'true',
+      npm_config_update_notifier: 'false',
+      DO_NOT_TRACK: '1',
+      ...ENVIRONMENTS[manager.family],
+    },
+  };
+}

@@ -1,0 +1,125 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Tree } from '../../../../transforms/kit/migration.js';
+import type { Mount } from '../../../sandbox/bubblewrap.js';
+import { findProgram } from '../../../sandbox/find-program.js';
+import { withGateway } from '../../../sandbox/gateway.js';
+import { type Command, run } from '../../../sandbox/run.js';
+import { fileIn } from '../../paths.js';
+import type { Project } from '../projects.js';
+import { CannotInstall } from './cannot-install.js';
+import { explainFailure } from './failure.js';
+import { managerConfig } from './manager-config.js';
+import { type ManagerInput, managerInputOf } from './manager-input.js';
+import { type Manager, npm } from './managers.js';
+import { requireSafeLockfile } from './safety.js';
+import { type ScratchCopy, withScratchCopy } from './scratch-copy.js';
+
+const MANAGER_TIMEOUT_MS = 6 * 60_000;
+
+async function writeFiles(dir: string, files: Iterable<readonly [string, string]>): Promise<void> {
+  for (const [path, text] of files) {
+    await mkdir(dirname(join(dir, path)), { recursive: true });
+    await writeFile(join(dir, path), text);
+  }
+}
+
+/** Puts the checked manifests, settings and lockfile of a project in the scratch copy. */
+export async function writeManagerInput(
+  copy: ScratchCopy,
+  tree: Tree,
+  project: Project,
+  manager: Manager,
+): Promise<ManagerInput> {
+  const input = managerInputOf(copy, tree, project, manager);
+  await writeFiles(copy.root, input.files);
+  return input;
+}
+
+export type ManagerResult = { readonly lockText: string } | { readonly rejected: string };
+
+/** Runs the project's manager. What is no fault of the dependencies, such as a registry that is down, is `CannotInstall`. */
+export async function runManager(
+  copy: ScratchCopy,
+  input: ManagerInput,
+  args: readonly string[],
+): Promise<ManagerResult> {
+  const { manager, project } = input;
+  const program = await programOf(copy, manager);
+  const rejected = await runProgram(copy, program, args, join(copy.root, project.dir), input.yarnSettings);
+  if (rejected) return { rejected };
+  const lockfile = fileIn(project.dir, manager.lockfile);
+  const lockText = await readFile(join(copy.root, lockfile), 'utf8').catch(() => '');
+  // A package in the registry can bring in a `file:` dependency of its own.
+  requireSafeLockfile(lockfile, lockText, copy);
+  return { lockText };
+}
+
+/** Asks the operator's registry about one package, as a job would. Returns what went wrong, if anything did. */
+export function tryRegistry(name: string): Promise<string | undefined> {
+  const args = ['view', name, 'name', '--prefer-online', '--fetch-retries=0'];
+  return withScratchCopy('trial', (copy) => runProgram(copy, hostNpm(), args, copy.home));
+}
+
+export interface Program {
+  readonly command: Command;
+  /** The folder that it is installed in. */
+  readonly dir: string;
+}
+
+function runProgram(
+  copy: ScratchCopy,
+  program: Program,
+  args: readonly string[],
+  cwd: string,
+  yarnSettings: ManagerInput['yarnSettings'] = {},
+): Promise<string | undefined> {
+  const { home, operator, sandbox } = copy;
+  return withGateway(operator.routes, async (gateway) => {
+    const { files, env, sharedCaches } = managerConfig(copy, gateway.url, yarnSettings);
+    await writeFiles(home, files);
+    for (const cache of sharedCaches) await mkdir(cache, { recursive: true });
+    const mounts: Mount[] = [
+      ...[program.dir, operator.cafile ?? []].flat().map((path) => ({ kind: 'read', path }) as const),
+      ...[home, cwd, ...sharedCaches]
+        .filter((path) => !path.startsWith(`${home}/`))
+        .map((path) => ({ kind: 'write', path }) as const),
+    ];
+    const command: Command = [...program.command, ...args];
+    const confined = sandbox?.confine(command, { mounts, cwd, network: true }) ?? command;
+    const result = await run(confined, { cwd, env, timeoutMs: MANAGER_TIMEOUT_MS });
+    return result.ok ? undefined : explainFailure(copy, result, gateway);
+  });
+}
+
+export async function programOf(copy: ScratchCopy, { release }: Manager): Promise<Program> {
+  if (!release) return hostNpm();
+  const { name, version, entry } = release;
+  const managers = join(copy.operator.cache, '_sdkshift/managers');
+  const dir = join(managers, `${name.replace('/', '+')}@${version}`);
+  if (!existsSync(dir)) {
+    await mkdir(managers, { recursive: true });
+    const draft = await mkdtemp(join(managers, '.download-'));
+    try {
+      await writeFile(join(draft, 'package.json'), JSON.stringify({ dependencies: { [name]: version } }));
+      const rejected = await runProgram(copy, hostNpm(), npm().install, draft);
+      if (rejected) throw new CannotInstall(`${name} ${version} could not be fetched: ${rejected}`);
+      // Renamed only when whole. If that fails, another job has just done the same.
+      await rename(draft, dir).catch(() => undefined);
+    } finally {
+      await rm(draft, { recursive: true, force: true });
+    }
+  }
+  const file = join(dir, 'node_modules', name, entry);
+  return { dir, command: /\.c?js$/.test(file) ? [process.execPath, file] : [file] };
+}
+
+export function hostNpm(): Program {
+  const beside = ['../lib/node_modules/npm/bin/npm-cli.js', 'node_modules/npm/bin/npm-cli.js'];
+  const cli = [findProgram('npm'), ...beside.map((path) => join(dirname(process.execPath), path))]
+    .map((path) => (path && existsSync(path) ? realpathSync(path) : ''))
+    .find((path) => path.endsWith('npm-cli.js'));
+  if (!cli) throw new CannotInstall('npm is not installed');
+  return { dir: dirname(dirname(cli)), command: [process.execPath, cli] };
+}

@@ -1,0 +1,62 @@
+import { type Urgency, urgencyOf } from './follow-ups.js';
+import type { FollowUp, Report, Verification } from './report.js';
+
+/** What a row of the checks comes to. `partial` and `not-run` could have proved more; `not-applicable` could not. */
+export const ROW_RESULTS = ['passed', 'failed', 'partial', 'not-run', 'not-applicable'] as const;
+export type RowResult = (typeof ROW_RESULTS)[number];
+
+/** All that a verdict needs of a report. Open pull requests store it, to be judged again without a migration run. */
+export interface Evidence {
+  /** How many follow-ups are open. */
+  readonly open: Readonly<Record<Exclude<Urgency, 'info'>, number>>;
+  /** By the check's name. */
+  readonly checks: Readonly<Record<string, RowResult>>;
+}
+
+/** A job of the repository's own CI. Both fields are untrusted text. */
+export interface CiJob {
+  readonly name: string;
+  readonly url?: string;
+}
+
+/** What the repository's own CI says of a commit. Jobs that are pending, or red on the base too, are in no list. */
+export interface CiEvidence {
+  /** Red, and green on the base. */
+  readonly broken: readonly CiJob[];
+  /** Red, with no clear result on the base to compare with. */
+  readonly uncompared: readonly CiJob[];
+  /** The green jobs that test the code, once they are enough to stand in for a check. */
+  readonly proofs: readonly CiJob[];
+}
+
+export const NO_CI: CiEvidence = { broken: [], uncompared: [], proofs: [] };
+
+/** Fingerprints of follow-ups that are dealt with. */
+export interface Progress {
+  /** The code no longer shows them. */
+  readonly fixed?: ReadonlySet<string>;
+  /** A person has ticked them. */
+  readonly ticked?: ReadonlySet<string>;
+}
+
+export function openFollowUps({ followUps }: Report, { fixed, ticked }: Progress): FollowUp[] {
+  // A blocker is known to break, so only the code can close it. The rest ask for a person's word.
+  return followUps.filter(
+    ({ fingerprint, severity }) => !fixed?.has(fingerprint) && (severity === 'blocker' || !ticked?.has(fingerprint)),
+  );
+}
+
+export function evidenceOf(report: Report, progress: Progress = {}): Evidence {
+  const urgencies = openFollowUps(report, progress).map(urgencyOf);
+  const count = (urgency: Urgency): number => urgencies.filter((each) => each === urgency).length;
+  return {
+    open: { blocker: count('blocker'), security: count('security'), check: count('check') },
+    checks: Object.fromEntries(report.verification.map((row) => [row.check, resultOf(row)])),
+  };
+}
+
+function resultOf({ status, partial, notApplicable }: Verification): RowResult {
+  if (status === 'failed' || (status === 'passed' && !partial)) return status;
+  if (notApplicable) return 'not-applicable';
+  return status === 'passed' ? 'partial' : 'not-run';
+}

@@ -1,0 +1,24 @@
+import { entriesIn } from '../rewrite/imports/statements.js';
+import { type Call, calleeName, isCall, isMember, type Node, receiverOf } from '../syntax/nodes.js';
+import type { SourceFile } from '../syntax/source-file.js';
+import { externalPathOf, sourcesOf } from './origins.js';
+
+/** What a test runner calls a value, whether it is a global or imported under any name: `expect`, `vi.mock`. */
+export const runnerPathOf = (node: Node): string => externalPathOf(sourcesOf(node)[0]);
+
+/** `actual` in `expect(actual).not.toBe(…)`. */
+export function actualOf(matcher: Call): Node | undefined {
+  let at = receiverOf(matcher);
+  while (isMember(at)) at = at.object;
+  return isCall(at) && runnerPathOf(at.callee) === 'expect' ? at.arguments[0] : undefined;
+}
+
+/** `expect.objectContaining`, by the name that the file has for `expect`. */
+export function containingIn(file: SourceFile): string {
+  const entry = entriesIn(file).find(({ imported, id }) => imported === 'expect' && id);
+  return `${entry?.alias ?? 'expect'}.objectContaining`;
+}
+
+/** The arguments that `toHaveBeenCalledWith()` or one of its kin expects. */
+export const expectedArgumentsOf = (matcher: Call): Node[] =>
+  matcher.arguments.slice(/Nth/.test(calleeName(matcher) ?? '') ? 1 : 0);
