@@ -25,12 +25,25 @@ export interface Migration {
   readonly command?: { readonly word: string; readonly refusal: string };
   /** Its own keys in the config file, by name. Rules read them from `settings`. */
   readonly settings?: Readonly<Record<string, Setting>>;
+  /**
+   * The ways in which it may migrate under these settings, best first. The engine keeps the first that leaves nothing
+   * to do, or else the one that leaves least. The last should need no analysis to be right.
+   */
+  plans?(settings: Settings): readonly Plan[];
   /** The protocol revisions of a server that needs this migration, where its manifest is enough to tell. */
   readonly speaks?: string;
   /** For `scan`: which protocol revisions each server speaks. It runs on every scan, so it loads rules only when needed. */
   protocols?(tree: Tree, packages: readonly Package[]): Promise<ServerProtocols[]>;
   /** Rules and parsers load here, so that detection stays quick. */
   load(): Promise<Transform>;
+}
+
+/** One way to carry out a migration. Rules read its id from the input. */
+export interface Plan {
+  /** Public: the JSON report holds it. */
+  readonly id: string;
+  /** Completes "This migration …", in Markdown: "keeps every schema on the old major". */
+  readonly does: string;
 }
 
 /** A switch, or one of a few words. */
@@ -110,6 +123,8 @@ export interface MigrationInput {
   /** Every package of the migration's ecosystem, outdated or not. */
   readonly packages: readonly Package[];
   readonly settings: Settings;
+  /** The id of one of the migration's plans. Without it, rules follow the first. */
+  readonly plan?: string;
 }
 
 /** The value of each setting that a migration declares, by name. */

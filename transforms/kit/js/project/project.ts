@@ -48,6 +48,7 @@ export class Project implements Codebase<SourceFile, Target> {
   readonly tree: Tree;
   readonly packages: readonly Package[];
   readonly settings: Settings;
+  readonly plan: string | undefined;
   readonly resolver: Resolver;
   readonly graph: ModuleGraph;
   /** The scripts that name the SDK, whether or not they can be edited. */
@@ -76,6 +77,7 @@ export class Project implements Codebase<SourceFile, Target> {
     this.tree = tree;
     this.packages = packages;
     this.settings = input.settings;
+    this.plan = input.plan;
     this.#byManifest = new Map(packages.map((member) => [member.manifest, member]));
     this.resolver = new Resolver(tree, packages);
     this.graph = new ModuleGraph(tree, this.resolver);
