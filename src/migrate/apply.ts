@@ -2,6 +2,7 @@ import type {
   DependencyChange,
   Migration,
   Package,
+  Plan,
   RuleInfo,
   Settings,
   Transform,
@@ -27,21 +28,26 @@ export interface AppliedMigration {
   readonly draft: Draft;
 }
 
-/** Runs a migration on the draft, unless nothing there is outdated. */
+/** Runs a migration on the draft, unless nothing there is outdated. Without `chosen`, it follows its first plan. */
 export async function applyMigration(
   start: Draft,
   migration: Migration,
   settings: Settings,
   onProgress: OnProgress,
+  chosen?: Plan,
 ): Promise<AppliedMigration | undefined> {
   const { ignored } = start.original;
   const packages = packagesFor(migration, start.tree, ignored);
   const outdated = outdatedIn(packages, migration).filter(({ manifest }) => !ignored(manifest));
   if (outdated.length === 0) return undefined;
 
-  onProgress(`Migrating ${migration.title}`);
+  const plans = migration.plans?.(settings) ?? [];
+  const plan = chosen ?? plans[0];
+  onProgress(`Migrating ${migration.title}${chosen ? `, by the plan ${chosen.id}` : ''}`);
   const transform = await migration.load();
-  const output = await transform.migrate({ tree: start.tree, packages, settings }).catch(refuseDeepCode);
+  const output = await transform
+    .migrate({ tree: start.tree, packages, settings, plan: plan?.id })
+    .catch(refuseDeepCode);
   const wanted = output.dependencies.filter(({ manifest }) => !ignored(manifest));
   const dependencies = inOwnersStyle(migration, packages, wanted);
 
@@ -56,6 +62,7 @@ export async function applyMigration(
   const report = {
     id: migration.id,
     title: migration.title,
+    ...(plan && !output.sameInEveryPlan && { plan: { ...plan, only: plans.length === 1, passedOver: [] } }),
     changedFiles: changedBetween(start, draft),
     dependencies: versionChanges(packages, dependencies),
     rewrites: rules

@@ -6,9 +6,10 @@ import type { Check } from '../verify/check.js';
 import { checks } from '../verify/checks/index.js';
 import { type AppliedMigration, applyMigration } from './apply.js';
 import { runChecks } from './checks.js';
-import { changedBetween, emptyDraft } from './draft.js';
+import { changedBetween, type Draft, emptyDraft } from './draft.js';
 import { toFollowUps } from './follow-ups.js';
 import type { MigrateOptions, OnProgress, PreparedMigration } from './options.js';
+import { type Attempt, type Choice, keepBestPlans } from './plans.js';
 import { blockLoadedOutput } from './rebuild/old-output.js';
 import { selectMigrations } from './select.js';
 import { steps } from './steps.js';
@@ -26,29 +27,57 @@ export async function prepareMigration(
 ): Promise<PreparedMigration> {
   const selected = selectMigrations(options.only, lists.migrations);
   onProgress('Reading the folder');
-  let migrated = emptyDraft(readTree(dir, options.ignorePaths));
-  const applied: AppliedMigration[] = [];
-  for (const migration of selected) {
-    const step = await applyMigration(migrated, migration, options.settings, onProgress);
-    if (!step) continue;
-    applied.push(step);
-    migrated = step.draft;
-  }
+  const start = emptyDraft(readTree(dir, options.ignorePaths));
 
-  const changing = applied.filter(({ report }) => report.changedFiles.length > 0);
-  const { draft, verification, notes } =
-    changing.length > 0
-      ? await runChecks(lists.checks ?? checks, migrated, { migrations: changing, dir, options, onProgress }, steps)
-      : { draft: migrated, verification: [], notes: [] };
+  const rewrite = async (choice: Choice): Promise<Rewritten> => {
+    let draft = start;
+    const applied: AppliedMigration[] = [];
+    for (const migration of selected) {
+      const step = await applyMigration(draft, migration, options.settings, onProgress, choice.get(migration));
+      if (!step) continue;
+      applied.push(step);
+      draft = step.draft;
+    }
+    const open = applied.filter(({ report }) => report.plan).map(({ migration }) => migration);
+    const unchecked = { draft, verification: [], notes: [] };
+    return { choice, open, applied, draft, ...resultOf({ applied, draft }, unchecked, options) };
+  };
 
-  let { findings } = draft;
-  for (const { migration } of changing) findings = blockLoadedOutput(findings, migration, draft.original, draft.tree);
-  const followUps = toFollowUps(findings, {
+  const check = async (rewritten: Rewritten): Promise<Attempt> => {
+    const migrations = rewritten.applied.filter(isChanging);
+    if (migrations.length === 0) return rewritten;
+    const setup = { migrations, dir, options, onProgress };
+    const { draft, ...checked } = await runChecks(lists.checks ?? checks, rewritten.draft, setup, steps);
+    let { findings } = draft;
+    for (const { migration } of migrations)
+      findings = blockLoadedOutput(findings, migration, draft.original, draft.tree);
+    return { ...rewritten, ...resultOf(rewritten, { ...checked, draft: { ...draft, findings } }, options) };
+  };
+
+  const { report, changes } = await keepBestPlans({ rewrite, check }, options.settings);
+  return { report, changes };
+}
+
+/** What the rules did, before any check. */
+interface Rewritten extends Attempt {
+  readonly applied: readonly AppliedMigration[];
+  readonly draft: Draft;
+}
+
+const isChanging = ({ report }: AppliedMigration): boolean => report.changedFiles.length > 0;
+
+function resultOf(
+  { applied, draft: migrated }: Pick<Rewritten, 'applied' | 'draft'>,
+  { draft, verification, notes }: Awaited<ReturnType<typeof runChecks>>,
+  options: MigrateOptions,
+): PreparedMigration {
+  const followUps = toFollowUps(draft.findings, {
     tree: draft.tree,
     rules: applied.flatMap(({ rules }) => rules),
     ignoreRules: options.ignoreRules,
     ignored: draft.original.ignored,
   });
+  const changing = applied.filter(isChanging);
   const later = changedBetween(migrated, draft);
   const built = later.filter((path) => !migrated.changes.has(path) && !isLockfileOfAny(path, changing));
   // The repository's tools run once for all migrations. What they did is told with the first.

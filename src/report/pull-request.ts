@@ -2,6 +2,7 @@ import { type ChecklistOptions, checklist, withFixedItems } from './checklist.js
 import { byUrgency } from './follow-ups.js';
 import { code, message, table } from './markdown.js';
 import { counted, shortened } from './plain-text.js';
+import { planSentences } from './plan.js';
 import type { CheckWording, MigrationReport, Report, Verification } from './report.js';
 import { type Verdict, verdictOf, wordingOf } from './verdict.js';
 import { mergeVersionChanges } from './versions.js';
@@ -78,7 +79,7 @@ export function withProgress(
   return withVerdict(updated, verdictOf(report, checks, { fixed }));
 }
 
-function changeSections({ title, changedFiles, dependencies, rewrites }: MigrationReport): string[] {
+function changeSections({ title, plan, changedFiles, dependencies, rewrites }: MigrationReport): string[] {
   if (changedFiles.length === 0) return [];
   const range = (value: string | undefined, absent: string): string => (value ? code(shortened(value, 80)) : absent);
   const versions = mergeVersionChanges(dependencies);
@@ -95,6 +96,7 @@ function changeSections({ title, changedFiles, dependencies, rewrites }: Migrati
   ]);
   return [
     `Migrates ${title}, in ${counted(changedFiles.length, 'file')}.`,
+    plan ? planSentences(plan) : '',
     shortTable(['Package', 'From', 'To', ...(manyManifests ? ['In'] : [])], rows),
     shortTable(
       ['What changed', 'Places'],

@@ -1,4 +1,4 @@
-import type { Finding } from '../../transforms/kit/migration.js';
+import type { Finding, Plan } from '../../transforms/kit/migration.js';
 
 /** Everything a run found and did. `migrate --json` prints it; all other output is a view of it. */
 export interface Report {
@@ -10,10 +10,29 @@ export interface Report {
 export interface MigrationReport {
   readonly id: string;
   readonly title: string;
+  /** Absent where there was only one way. */
+  readonly plan?: KeptPlan;
   readonly changedFiles: readonly string[];
   readonly dependencies: readonly VersionChange[];
   readonly rewrites: readonly { readonly rule: string; readonly title: string; readonly count: number }[];
   readonly notes: readonly string[];
+}
+
+export interface KeptPlan extends Plan {
+  /** Whether the settings allowed no other. */
+  readonly only: boolean;
+  /** Those that were tried and did no better. */
+  readonly passedOver: readonly PassedOverPlan[];
+}
+
+/** What a plan would have left to a person. */
+export interface PassedOverPlan {
+  readonly id: string;
+  readonly blockers: number;
+  readonly toCheck: number;
+  /** Those of its blockers, or else of its follow-ups to check. */
+  readonly rules: readonly string[];
+  readonly failedChecks: readonly string[];
 }
 
 /** `from` is absent for an added dependency and `to` for a removed one. */

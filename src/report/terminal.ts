@@ -1,6 +1,7 @@
 import { groupBy } from '../group-by.js';
 import { type FollowUpGroup, groupFollowUps, type Urgency } from './follow-ups.js';
 import { type Colors, columns, counted, indented, paragraphs, printable } from './plain-text.js';
+import { planSentences } from './plan.js';
 import type { CheckWording, MigrationReport, Report, Verification } from './report.js';
 import { type Verdict, verdictOf } from './verdict.js';
 import { mergeVersionChanges } from './versions.js';
@@ -54,7 +55,7 @@ export function followUpLines(followUps: Report['followUps'], colors: Colors): s
 }
 
 function migrationLines(migration: MigrationReport, colors: Colors, written: boolean): string[] {
-  const { id, title, changedFiles, dependencies, rewrites } = migration;
+  const { id, title, plan, changedFiles, dependencies, rewrites } = migration;
   if (changedFiles.length === 0) return [`${colors.bold(id)}: no file changed`];
   const versions = mergeVersionChanges(dependencies).map(({ name, from, to, manifests }) => [
     oneLine(name),
@@ -64,6 +65,7 @@ function migrationLines(migration: MigrationReport, colors: Colors, written: boo
   const width = Math.max(...rewrites.map(({ count }) => String(count).length));
   return [
     `${colors.bold(`${written ? 'Migrated' : 'Would migrate'} ${title}`)} (${id}), in ${counted(changedFiles.length, 'file')}`,
+    ...(plan ? [`  ${planSentences(plan)}`] : []),
     ...columns(versions).map((line) => `  ${line}`),
     ...rewrites.map((rewrite) => `  ${String(rewrite.count).padStart(width)} × ${rewrite.title}`),
   ];

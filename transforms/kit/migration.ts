@@ -139,6 +139,8 @@ export interface MigrationOutput {
   readonly findings: readonly Finding[];
   /** Single lines of Markdown for the end of the pull request. Never repository text. */
   readonly notes?: readonly string[];
+  /** Set where the plans differ in nothing that this repository has. No other is tried, and the report names none. */
+  readonly sameInEveryPlan?: boolean;
 }
 
 export interface DependencyChange {

@@ -53,6 +53,7 @@ export async function recheckFollowUps(
     tree,
     packages: packagesFor(migration, tree, base.ignored),
     settings: options.settings,
+    plan: report.migrations[0]?.plan?.id,
   });
   const shownIn = async (tree: Tree): Promise<FollowUp[]> => {
     const input = inputOf(tree);
