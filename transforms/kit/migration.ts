@@ -40,9 +40,9 @@ export interface Migration {
 
 /** One way to carry out a migration. Rules read its id from the input. */
 export interface Plan {
-  /** Public: the JSON report holds it. */
+  /** Public: the JSON report holds it. See also `sameInEveryPlan`. */
   readonly id: string;
-  /** Completes "This migration …", in Markdown: "keeps every schema on the old major". */
+  /** Completes "Plan `safe` …", in Markdown and with no full stop: "keeps every schema as it is". */
   readonly does: string;
 }
 
