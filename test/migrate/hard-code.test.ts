@@ -15,14 +15,13 @@ export const client = new Client({ name: 'a', version: '1' });
 test('mixed line ends and a missing last one change nothing but themselves', async () => {
   const lines = [
     "import { Server } from '@modelcontextprotocol/sdk/server/index.js';",
-    "import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';",
     "import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';",
     '// one',
     "const server = new Server({ name: 'a', version: '1' }, { capabilities: { tools: {} } });",
     'server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [] }));',
     '// two',
     '// three',
-    'await server.connect(new StdioServerTransport());',
+    'await server.close();',
   ];
   const mixed = lines.reduce((text, line, index) => text + (index % 2 ? '\r\n' : '\n') + line);
   const [clean, odd] = (await plan({ 'a.js': `${lines.join('\n')}\n`, 'b.js': mixed })).changes;

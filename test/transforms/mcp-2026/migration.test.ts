@@ -36,7 +36,7 @@ test('both migrations run at once when both are asked for', async () => {
   const { report, changes } = await plan(['mcp-v2', 'mcp-2026']);
   expect(report.migrations.map(({ id }) => id)).toEqual(['mcp-v2', 'mcp-2026']);
   expect(report.migrations[1]?.rewrites).toMatchObject([{ rule: 'mcp-2026/stdio', count: 1 }]);
-  expect(JSON.stringify(changes)).toContain('serveStdio(createServer)');
+  expect(JSON.stringify(changes)).toContain('serveStdio(createServer, { transport: ');
 });
 
 test('once a server has moved, only what still fails is reported', async () => {

@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import type * as t from '@babel/types';
 import { type Code, contains, endOf, join, type Rendered, startOf } from '../../../edits.js';
 import type { RuleContext } from '../../rule.js';
@@ -155,7 +156,8 @@ class ImportEditor {
     for (const statement of changed) this.#write(statement, hosted.get(statement) ?? [], orphans.get(statement) ?? []);
     const fresh = hosted.get(undefined) ?? [];
     const [packages, files] = [fresh.filter((group) => !isRelative(group)), fresh.filter(isRelative)];
-    for (const batch of moduleUsesOf(file).length > 0 ? [packages, files] : [[...packages, ...files]])
+    const [builtIn, others] = [packages.filter(isNodeModule), packages.filter((group) => !isNodeModule(group))];
+    for (const batch of moduleUsesOf(file).length > 0 ? [builtIn, others, files] : [[...builtIn, ...others, ...files]])
       this.#writeNew(batch);
   }
 
@@ -194,7 +196,7 @@ class ImportEditor {
     }
   }
 
-  /** New statements follow the last import of a package among those that open the file. */
+  /** New statements follow the last import of a package among those that open the file. Node's own modules lead. */
   #writeNew(groups: readonly Group[]): void {
     if (groups.length === 0) return;
     const { file } = this;
@@ -209,7 +211,14 @@ class ImportEditor {
     const scoped = opening.findLast((statement) =>
       (specifierOf(statement) ?? '').startsWith(groups[0]?.specifier.split('/')[0] ?? ''),
     );
-    const anchor = scoped ?? opening.findLast((statement) => !specifierOf(statement)?.startsWith('.'));
+    const [first] = groups;
+    const bare = (specifier = ''): string => specifier.replace('node:', '');
+    const anchor =
+      first && isNodeModule(first)
+        ? opening.findLast(
+            (other) => isBuiltin(specifierOf(other) ?? '') && bare(specifierOf(other)) <= bare(first.specifier),
+          )
+        : (scoped ?? opening.findLast((statement) => !specifierOf(statement)?.startsWith('.')));
     const lines = groups.map((group) => [printGroup(file, group), '\n']);
     const above = anchor ?? (opening.length === 0 ? (directives.at(-1) ?? interpreter) : undefined);
     if (above && file.text.includes('\n', endOf(above)))
@@ -263,6 +272,8 @@ function headerEnd(file: SourceFile): number {
 }
 
 const isRelative = ({ specifier }: { readonly specifier: string }): boolean => specifier.startsWith('.');
+
+const isNodeModule = ({ specifier }: { readonly specifier: string }): boolean => specifier.startsWith('node:');
 
 const byName = (a: Pick<Item, 'imported'>, b: Pick<Item, 'imported'>): number =>
   a.imported.localeCompare(b.imported, 'en');
