@@ -1,5 +1,6 @@
 import type { Migration } from '../kit/migration.js';
 import { EXT_APPS, RELEASES, TARGETS, V1 } from '../mcp/targets.js';
+import { plansFor } from './zod/modes.js';
 
 export const mcpV2: Migration = {
   id: 'mcp-v2',
@@ -10,6 +11,15 @@ export const mcpV2: Migration = {
   releases: RELEASES,
   companions: [{ name: EXT_APPS, versions: '<2' }],
   target: 'v2',
+  settings: {
+    zod: {
+      description:
+        'Which MCP schemas move to zod 4: those proven to behave the same (`auto`), none (`keep`), or all that can (`upgrade`).',
+      default: 'auto',
+      choices: ['auto', 'keep', 'upgrade'],
+    },
+  },
+  plans: plansFor,
   speaks: '2025 only',
   load: async () => (await import('./transform.js')).transform,
 };

@@ -8,6 +8,7 @@ import { v1 } from '../sdk.js';
 import { type Pin, packagesSharingZod, whyZod4IsNeeded, zod3PinOf } from './constraints.js';
 import { conversionsIn, type Group, groupsOf } from './groups.js';
 import { mixesSdkSchemas } from './mixing.js';
+import { KEEP_ZOD, modeOf } from './modes.js';
 import { type Obstacle, obstaclesIn } from './obstacles.js';
 import { placeOf, type SchemaSite, schemaSitesIn } from './sites.js';
 import { zod3Calls, zod3Within } from './values.js';
@@ -77,7 +78,8 @@ export const zodPlan = perProject((project): ZodPlan => {
     const reason =
       pin?.reason ??
       (held && `\`${held.path}\` shares them and stays on v1`) ??
-      (servesTestsOnly(project, own) ? 'only tests register them' : undefined);
+      (servesTestsOnly(project, own) ? 'only tests register them' : undefined) ??
+      (modeOf(project) === KEEP_ZOD ? 'this migration leaves zod as it is' : undefined);
     const stay =
       found[0] ??
       members.map((member) => unseen.get(member)).find(Boolean) ??
