@@ -22,6 +22,8 @@ export interface Outdated {
   readonly target: string;
   /** False when the range does not tell the version, and no lockfile was at hand to. */
   readonly certain: boolean;
+  /** Set where `name` is not the SDK, but a package that brings it along. `release` is one on the new SDK, if any is. */
+  readonly carrier?: { readonly release?: string };
 }
 
 export interface Unreadable {
@@ -98,14 +100,20 @@ export function packagesOf(
 }
 
 export function outdatedIn(packages: readonly Package[], migration: Migration): Outdated[] {
-  const { id, optIn = false, target } = migration;
+  const { id, optIn = false, target, carriers = [] } = migration;
   return packages.flatMap(({ manifest, dependencies }) => {
-    // A library lists the SDK twice, as a peer and for development.
-    const dependency = dependencies.find((candidate) => isOldSdk(candidate, migration) !== false);
-    if (!dependency) return [];
-    const { name, range, version } = dependency;
-    const certain = isOldSdk(dependency, migration) === true;
-    return [{ migration: id, optIn, manifest, name, range, version, target, certain }];
+    const found = (detects: Migration['detects']): Outdated[] => {
+      // A library lists the SDK twice, as a peer and for development.
+      const dependency = dependencies.find((candidate) => isOldSdk(candidate, { detects }) !== false);
+      if (!dependency) return [];
+      const { name, range, version } = dependency;
+      const certain = isOldSdk(dependency, { detects }) === true;
+      return [{ migration: id, optIn, manifest, name, range, version, target, certain }];
+    };
+    const carried = carriers.flatMap((carrier) =>
+      found(carrier).map((entry) => ({ ...entry, carrier: { release: carrier.release } })),
+    );
+    return [...found(migration.detects), ...carried].slice(0, 1);
   });
 }
 

@@ -7,9 +7,6 @@ import type { Draft } from './draft.js';
 
 // Follow-ups about how a manifest declares the SDK, which are the same for every migration.
 
-/** Whether a follow-up says that a package was passed over, and so may still be on the old SDK. */
-export const isPassedOver = ({ rule }: Finding): boolean => /\/(?:alias|constraint)$/.test(rule);
-
 /** Every such follow-up of a migration, on the manifests as they still are. `outdated` is without ignored packages. */
 export function manifestFollowUps(
   migration: Migration,

@@ -116,3 +116,14 @@ test('a migration can say which protocol a server speaks', async () => {
   });
   expect(found).toEqual([{ manifest: 'package.json', speaks: '2025' }]);
 });
+
+test.each([
+  [{ fastmcp: '^4.20.0' }, [{ name: 'fastmcp', carrier: { release: undefined } }]],
+  [{ 'mcp-handler': '^1.0.4' }, [{ name: 'mcp-handler', carrier: { release: '2.4.0' } }]],
+  [{ 'mcp-handler': '^1.0.4', '@modelcontextprotocol/sdk': '^1.26.0' }, [{ name: '@modelcontextprotocol/sdk' }]],
+  [{ 'mcp-handler': '^2.0.0' }, []],
+  [{ '@google/genai': '^1.20.0' }, []],
+])('%j is outdated only through a package that brings the old SDK', async (dependencies, expected) => {
+  const { outdated } = await detectIn(treeOf(new Map([['package.json', packageJson(dependencies)]])));
+  expect(outdated.filter(({ optIn }) => !optIn)).toMatchObject(expected);
+});

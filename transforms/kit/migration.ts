@@ -8,6 +8,11 @@ export interface Migration {
   readonly ecosystem: Ecosystem;
   /** A package is outdated when it depends on `name` at a version within `versions`, an npm range. */
   readonly detects: { readonly name: string; readonly versions: string };
+  /**
+   * Packages that bring the old SDK along at these versions, so that one which depends on them is outdated too.
+   * `release` is one of theirs on the new SDK, where there is any.
+   */
+  readonly carriers?: readonly (Migration['detects'] & { readonly release?: string })[];
   /** The packages that take its place, when the new SDK has other names. A package that has one of them has moved. */
   readonly replacedBy?: readonly string[];
   /**
@@ -116,6 +121,8 @@ export interface Dependency {
   readonly version?: string;
   /** Its own peer dependencies, where the lockfile records them. */
   readonly peers?: Readonly<Record<string, string>>;
+  /** The names of its own dependencies, where the lockfile records them. */
+  readonly requires?: readonly string[];
 }
 
 export interface MigrationInput {

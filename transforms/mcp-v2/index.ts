@@ -1,5 +1,6 @@
 import type { Migration } from '../kit/migration.js';
 import { EXT_APPS, RELEASES, TARGETS, V1 } from '../mcp/targets.js';
+import { FRAMEWORKS } from './frameworks/table.js';
 import { plansFor } from './zod/modes.js';
 
 export const mcpV2: Migration = {
@@ -7,6 +8,11 @@ export const mcpV2: Migration = {
   title: 'the MCP SDK to v2',
   ecosystem: 'npm',
   detects: { name: V1, versions: '<2' },
+  carriers: FRAMEWORKS.filter(({ carrier }) => carrier).map(({ name, v1, v2 }) => ({
+    name,
+    versions: v1,
+    release: v2?.release,
+  })),
   replacedBy: Object.keys(TARGETS),
   releases: RELEASES,
   companions: [{ name: EXT_APPS, versions: '<2' }],

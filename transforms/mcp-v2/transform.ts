@@ -25,7 +25,7 @@ export const transform = defineTransform({
   wire: mcpWire,
   open: (input, purpose) =>
     new Project(input, purpose, {
-      mentions: /@modelcontextprotocol\W+(sdk|client|server|node|express|ext-apps)(?![\w-])/,
+      mentions: /@modelcontextprotocol\W+(sdk|client|server|node|express|ext-apps)(?![\w-])|['"]mcp-handler['"/]/,
       library: mcpLibrary,
       declarations: {
         [V1]: 'mcp-sdk-v1',

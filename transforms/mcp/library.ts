@@ -1,7 +1,9 @@
 import type { Flow } from '../kit/js/analysis/flow/flow.js';
-import type { Handoff, Library } from '../kit/js/analysis/flow/values.js';
+import type { External, Handoff, Library, Value } from '../kit/js/analysis/flow/values.js';
 import { is, type Node, unwrap } from '../kit/js/syntax/nodes.js';
+import { fileOf } from '../kit/js/syntax/source-file.js';
 import { argumentRoles } from './registration.js';
+import { SCOPE, V1 } from './targets.js';
 
 export const MCP = 'mcp';
 export const CONTEXT = 'RequestHandlerExtra#';
@@ -27,9 +29,24 @@ export const mcpLibrary: Library = {
   isData: /^Arguments/,
   isObject: (path) => /^((Mcp)?Server|Client|App|RequestHandlerExtra|Registered\w+|\w+Transport)#$/.test(path),
   takesCallbacks:
-    /^(tool|prompt|resource|register(Tool|Prompt|Resource)|update|set(Request|Notification)Handler|fallbackRequestHandler|on[a-z]+)$/,
+    /^(tool|prompt|resource|register(Tool|Prompt|Resource)|update|set(Request|Notification)Handler|fallbackRequestHandler|on[a-z]+|createMcpHandler)$/,
   parameter,
+  isHost: (callee) => isHandlerMaker(callee),
+  hosted,
+  returnsArgument: ({ specifier, path }) => specifier.startsWith('@sentry/') && path === 'wrapMcpServerWithSentry',
 };
+
+/** Whether a value is mcp-handler's `createMcpHandler`. */
+export const isHandlerMaker = (value: Value): boolean =>
+  value.kind === 'external' && /^mcp-handler(\/|$)/.test(value.specifier) && value.path === 'createMcpHandler';
+
+/** mcp-handler makes the server, of the major that goes with its own. */
+function hosted(handoff: Handoff, index: number, flow: Flow): Pick<External, 'specifier' | 'path'> | undefined {
+  const { target, call, argument, key } = handoff;
+  if (!call || argument !== 0 || index !== 0 || key !== undefined || !isHandlerMaker(target)) return undefined;
+  const isOld = /^[01]\./.test(flow.project.dependencyOf(fileOf(call).path, 'mcp-handler')?.version ?? '');
+  return { specifier: isOld ? `${V1}/server/mcp.js` : `${SCOPE}server`, path: 'McpServer#' };
+}
 
 function parameter(handoff: Handoff, index: number, flow: Flow): string | undefined {
   const { target, call, argument, key } = handoff;

@@ -1,7 +1,6 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { NewFile } from '../../github/commits.js';
-import { isPassedOver } from '../../migrate/manifest-follow-ups.js';
 import type { PreparedMigration } from '../../migrate/options.js';
 import { evidenceOf } from '../../report/evidence.js';
 import type { Report } from '../../report/report.js';
@@ -45,7 +44,8 @@ export async function runMigration(task: Task): Promise<MigrationRun> {
 
 function kindOf({ changes, report }: PreparedMigration): RunSummary['kind'] {
   if (changes.length > 0) return 'changes';
-  return report.followUps.some((each) => each.severity === 'blocker' || isPassedOver(each)) ? 'blocked' : 'nothing';
+  // With nothing changed, whatever is left to a person says why the old SDK is still there.
+  return report.followUps.some(({ severity }) => severity !== 'info') ? 'blocked' : 'nothing';
 }
 
 /** What `bot.results` and `bot.failures` know a run by. The inputs name the migration. */

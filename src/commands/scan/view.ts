@@ -27,7 +27,11 @@ export function scanView(result: ScanResult, folder: string, colors: Colors): st
   ]);
 }
 
-function row({ manifest, name, range, target, migration, certain }: Outdated): string[] {
+function row({ manifest, name, range, target, migration, certain, carrier }: Outdated): string[] {
+  if (carrier) {
+    const way = carrier.release ? `its ${carrier.release} is on ${target}` : `no release of it on ${target} is known`;
+    return [manifest, name, range, `${migration} (it brings the old SDK; ${way})`];
+  }
   const remedy = migration ?? 'sdkshift has no migration for Python yet';
   return [manifest, name, `${range} → ${target}`, certain ? remedy : `${remedy} (no lockfile confirms the version)`];
 }

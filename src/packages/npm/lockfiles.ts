@@ -6,6 +6,7 @@ import { parseOutline } from './outline.js';
 export interface Locked {
   readonly version?: string;
   readonly peers: Readonly<Record<string, string>>;
+  readonly requires: readonly string[];
 }
 
 /** What we read from a lockfile, whichever manager wrote it. Folders are relative to the lockfile's. */
@@ -33,7 +34,10 @@ export function parseLockfile(name: string, text: string): Lockfile | undefined 
 }
 
 function locked(entry: JsonObject, version: unknown = entry.version): Locked {
-  return { ...(typeof version === 'string' && { version }), peers: stringsAt(entry, 'peerDependencies') };
+  const requires = ['dependencies', 'optionalDependencies', 'requires'].flatMap((section) =>
+    Object.keys(stringsAt(entry, section)),
+  );
+  return { ...(typeof version === 'string' && { version }), peers: stringsAt(entry, 'peerDependencies'), requires };
 }
 
 function anyNeeds(entries: readonly unknown[], name: string): boolean {
@@ -80,7 +84,10 @@ function readPnpm(text: string): Lockfile {
       // Keys are `name@1.0.0` in format 9, `/name@1.0.0(peer@2)` in 6 and `/name/1.0.0_peer@2` in 5.
       const bare = reference.replace(/\(.*/, '');
       const keys = [`${name}@${bare}`, `/${name}@${reference}`, `/${name}/${reference}`, bare, reference];
-      const entry = objectAt(packages, keys.find((key) => key in packages) ?? '');
+      const entry = {
+        ...objectAt(lock, 'snapshots', `${name}@${reference}`),
+        ...objectAt(packages, keys.find((key) => key in packages) ?? ''),
+      };
       return locked(entry, entry.version ?? /(?:^|[@/])(\d+\.\d+\.\d+[^_/]*)(?:_.*)?$/.exec(bare)?.[1]);
     },
     isNeededByOthers: (name) =>

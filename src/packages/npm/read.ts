@@ -84,5 +84,8 @@ function dependency(name: string, section: string, range: string, lookUp: () => 
     get peers(): Locked['peers'] | undefined {
       return current()?.peers;
     },
+    get requires(): Locked['requires'] | undefined {
+      return current()?.requires;
+    },
   };
 }

@@ -8,7 +8,7 @@ import { perProject, SourceFile } from '../../kit/js/syntax/source-file.js';
 import { lazily } from '../../kit/lazily.js';
 import type { Result } from '../../kit/rule.js';
 import { EXT_APPS_SPECIFIER, V1_SPECIFIER } from '../../mcp/targets.js';
-import { v1Boundary } from '../rules/v1-boundary.js';
+import { frameworkUses, keepsV1 } from '../frameworks/uses.js';
 
 // What still names v1 once every rule has run. Nothing may do so in silence.
 
@@ -60,12 +60,12 @@ function importOffsets(file: SourceFile): number[] {
 
 /** The files, manifests among them, that still need v1 installed. */
 export function stillOnV1(project: Project, result: Result): string[] {
-  const bound = result.findings.filter(({ rule, file }) => rule === v1Boundary.id && file.endsWith('package.json'));
+  const bound = frameworkUses(project).filter((use) => keepsV1(project, use));
   // ext-apps 1.x needs v1 beside it.
   const usesApps = (path: string): boolean => importsFrom(project, path, EXT_APPS_SPECIFIER);
   const importing = leftoversOf(project)(result).filter(({ imports, isBuilt }) => imports.length > 0 && !isBuilt);
   return [
-    ...bound.map(({ file }) => file),
+    ...bound.map(({ member }) => member.manifest),
     ...[...project.held].filter(usesApps),
     ...importing.map(({ path }) => path),
   ];

@@ -4,7 +4,9 @@ import { defineRule } from '../../kit/js/rule.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import type { Package } from '../../kit/migration.js';
 import { CAME_WITH_V1, EXT_APPS, SCOPE, TARGETS } from '../../mcp/targets.js';
+import { frameworkUses } from '../frameworks/uses.js';
 import { appUsersIn, packagesOnOldApps, removedAppNames } from '../packages/ext-apps.js';
+import { holdTogether } from '../packages/hold-together.js';
 
 const RANGE = '^2.2.0';
 
@@ -17,14 +19,12 @@ export const extApps = defineRule({
   runOnProject(project) {
     for (const node of removedAppNames(project)) project.hold(fileOf(node).path);
     const outdated = packagesOnOldApps(project);
-    // One package has one ext-apps, and holding its users can reach those of another package.
-    const moving = new Set(outdated);
-    const isHeld = (member: Package): boolean => appUsersIn(project, member).some(({ path }) => project.held.has(path));
-    for (let member = outdated.find(isHeld); member; member = [...moving].find(isHeld)) {
-      moving.delete(member);
-      for (const { path } of appUsersIn(project, member)) project.hold(path);
-    }
-    for (const member of moving) raiseExtApps(project, member);
+    const usersOf = (member: Package): string[] => appUsersIn(project, member).map(({ path }) => path);
+    // This is the last rule to hold files, so it settles the frameworks too.
+    const tied = frameworkUses(project).map(({ ties }) => ties.map(({ path }) => path));
+    holdTogether(project, [...outdated.map(usersOf), ...tied]);
+    for (const member of outdated)
+      if (!usersOf(member).some((path) => project.held.has(path))) raiseExtApps(project, member);
   },
 });
 

@@ -1,101 +1,62 @@
-import { returnedBy } from '../../kit/js/analysis/flow/calls.js';
-import { basesOf } from '../../kit/js/analysis/flow/members.js';
-import type { Value } from '../../kit/js/analysis/flow/values.js';
-import { sourcesOf } from '../../kit/js/analysis/origins.js';
-import { declares, importersByPackage, manifestLine } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
-import { packageNameOf } from '../../kit/js/project/resolve.js';
-import { defineRule, type RuleContext } from '../../kit/js/rule.js';
-import { CLASSES, is, isFunction, type Node } from '../../kit/js/syntax/nodes.js';
-import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
-import type { Dependency } from '../../kit/migration.js';
-import { MCP } from '../../mcp/library.js';
-import { EXT_APPS, TARGETS, V1 } from '../../mcp/targets.js';
-import { v1PathOf } from '../sdk.js';
-
-const OBJECTS = /^(McpServer|Server|Client|\w*Transport)#$/;
-
-const peersOnV2 = ({ peers = {} }: Dependency): boolean => Object.keys(peers).some((peer) => peer in TARGETS);
-
-const peersOnV1 = (dependency: Dependency): boolean =>
-  dependency.name !== EXT_APPS && dependency.peers?.[V1] !== undefined && !peersOnV2(dependency);
+import { defineRule } from '../../kit/js/rule.js';
+import { V1 } from '../../mcp/targets.js';
+import { dependencyChanges } from '../dependencies.js';
+import { crossingsIn } from '../frameworks/crossings.js';
+import { majorOf, pinsOtherV2 } from '../frameworks/needs.js';
+import { type FrameworkUse, frameworkUses, isRaised, keepsV1, placeOf } from '../frameworks/uses.js';
+import { stillOnV1 } from '../imports/leftovers.js';
 
 export const v1Boundary = defineRule({
   id: 'mcp-v2/v1-boundary',
   title: 'A dependency that needs v1 objects',
-  why: 'v1 and v2 can be installed together and talk over the wire, but a v2 server, client or transport must not be given to code built on v1. A dependency with a private copy of v1, which is given nothing, is no obstacle. Peers are read from the lockfile.',
+  why: 'v1 and v2 can be installed together and talk over the wire, but their servers, clients and transports must not meet in one process. Code that shares one with a package on v1 stays on v1, and the rest moves. What a package needs comes from a table of frameworks, or else from the lockfile.',
   before: "import { serve } from 'built-on-v1';\nserve(new McpServer(info));",
   after: "import { serve } from 'built-on-v2';\nserve(new McpServer(info));",
-  runOnProject(project, context) {
-    const crossed = new Set<string>();
-    for (const file of project.files) {
-      for (const [node, name] of sdkObjectsHandedOut(file)) {
-        const dependency = project.dependencyOf(file.path, name);
-        if (dependency && peersOnV1(dependency)) {
-          project.hold(file.path);
-          crossed.add(name);
-          context.report(
-            node,
-            'blocker',
-            `\`${name}\` peers on v1 and is given an SDK object here, so this file and those linked to it stay on v1. Upgrade it to a release for v2, then run the migration again.`,
-          );
-        } else if (
-          dependency &&
-          /mcp|modelcontext|agent|langchain|genai|sentry/i.test(name) &&
-          !peersOnV2(dependency)
-        ) {
-          context.report(
-            node,
-            'check',
-            `\`${name}\` is given an SDK object that is now a v2 one. Make sure that this release of it supports v2.`,
-          );
-        }
-      }
+  runOnProject(project) {
+    for (const { ties } of frameworkUses(project).filter(({ raise }) => !raise))
+      for (const { path } of ties) project.hold(path);
+  },
+  run(file, context) {
+    for (const { node, dependency } of crossingsIn(file).filter((found) => !majorOf(found.dependency))) {
+      const message = `\`${dependency.name}\` meets an SDK object here that is now a v2 one. Make sure that this release of it supports v2.`;
+      context.report(node, 'check', message);
     }
-    reportPeers(context, project, crossed);
+  },
+  runOnResult(project, result, context) {
+    const staying = frameworkUses(project).filter((use) => !isRaised(project, use) && isWorthSaying(use));
+    if (staying.length === 0) return;
+    // What does move can be merged as it is. Where nothing does, these are the reason.
+    const moves = result.files.size + dependencyChanges(project, result.files, stillOnV1(project, result)).length > 0;
+    for (const use of staying) {
+      const holdsBack = use.ties.length > 0 || use.row?.carrier;
+      context.report(placeOf(project, use), holdsBack && !moves ? 'check' : 'info', messageFor(project, use));
+    }
   },
 });
 
-/** Where an SDK object is given to an outside package, or held by a subclass of one of its classes. */
-function sdkObjectsHandedOut(file: SourceFile): [Node, string][] {
-  const { flow } = file.project;
-  const packagesOf = (node: Node): string[] =>
-    sourcesOf(node).flatMap((value) =>
-      value.kind === 'external' && ![MCP, 'global'].includes(value.library) ? packageNameOf(value.specifier) : [],
-    );
-  const carries = (values: readonly Value[], depth: number): boolean =>
-    values.some((value) => {
-      if (value.kind === 'external') return OBJECTS.test(v1PathOf(value));
-      if (value.kind === 'instance') return carries(basesOf(flow, value.node), 0);
-      if (value.kind !== 'written' || depth === 0) return false;
-      return carries(isFunction(value.node) ? returnedBy(flow, value.node) : flow.elements([value]), depth - 1);
-    });
-  const handedTo = (owner: Node, nodes: readonly Node[]): [Node, string][] => {
-    const [name] = packagesOf(owner);
-    return name ? nodes.filter((node) => carries(sourcesOf(node), 2)).map((node) => [node, name]) : [];
-  };
-
-  const handed = file.calls.flatMap((call) => handedTo(call.callee, call.arguments));
-  const inherited = file.find(...CLASSES).flatMap(({ superClass, body }) => {
-    const fields = body.body.flatMap((member) => (is(member, 'ClassProperty') && member.value) || []);
-    return superClass ? handedTo(superClass, fields) : [];
-  });
-  return [...handed, ...inherited];
+function isWorthSaying({ ties, row, importers, dependency }: FrameworkUse): boolean {
+  if (ties.length > 0 || row?.carrier) return true;
+  if (importers.length === 0 || majorOf(dependency) !== 1) return false;
+  return row ? !row.optional : dependency.peers?.[V1] !== undefined;
 }
 
-const importersIn = perProject((project) => importersByPackage(project, new Map()));
+function messageFor(project: Project, use: FrameworkUse): string {
+  const { dependency, ties } = use;
+  const name = `\`${dependency.name}\``;
+  if (ties.length > 0 && pinsOtherV2(dependency))
+    return `${name} pins the v2 packages at other versions than the migration needs, so this package stays on v1. ${use.row?.instead ?? 'Run the migration again once it allows them.'}`;
+  if (ties.length > 0) return `${name} needs v1, so this file and those linked to it stay on v1. ${wayOn(use)}`;
+  const state = keepsV1(project, use) ? 'needs v1 installed beside it' : 'runs on its own copy of v1';
+  return `${name} ${state}. ${wayOn(use)}`;
+}
 
-/** A package that is not given our objects may still hand us its own, and needs its peer installed either way. */
-function reportPeers(context: RuleContext, project: Project, crossed: ReadonlySet<string>): void {
-  for (const member of project.packages.filter((candidate) => declares(candidate, V1))) {
-    for (const { name } of member.dependencies
-      .filter(peersOnV1)
-      .filter((peer) => !crossed.has(peer.name) && importersIn(project).has(peer.name))) {
-      context.report(
-        { path: member.manifest, line: manifestLine(project, member, name) },
-        'check',
-        `\`${name}\` peers on v1, so \`${V1}\` stays declared. Remove it once that package has a release for v2.`,
-      );
-    }
-  }
+function wayOn({ row, raise, obstacle }: FrameworkUse): string {
+  if (!row) return 'If it has a release for v2, upgrade to that and run the migration again.';
+  if (!row.v2)
+    return row.instead ?? 'sdkshift knows of no release of it for v2: run the migration again once there is one.';
+  const release = `Its release ${row.v2.release} is on v2`;
+  if (obstacle) return `${release}, and was not taken because ${obstacle}.`;
+  if (raise) return `${release}, and is taken once the code that uses it can move.`;
+  return `${release}, but ${row.v2.cost}. Upgrade it yourself, then run the migration again.`;
 }

@@ -43,6 +43,8 @@ export function resultOf(flow: Flow, call: Call): readonly Value[] {
   const built = builtInResult(flow, call) ?? methodResult(flow, call);
   if (built) return built;
   const callees = flow.sources(call.callee);
+  if (callees.some((callee) => callee.kind === 'external' && flow.library.returnsArgument?.(callee)))
+    return argumentAt(flow, call.arguments, 0);
   const givenBack = callees.some((callee) => isOutside(flow, callee)) ? givenBackBy(flow, call) : [];
   if (givenBack.length > 0) return givenBack;
   return is(call, 'NewExpression') ? instancesOf(flow, callees, call) : resultsOf(flow, callees, call, call);

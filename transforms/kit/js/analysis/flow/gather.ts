@@ -86,7 +86,7 @@ function addCall(flow: Flow, callee: Node, site: Call, passes: Caller['passes'],
       index < early.length ? argumentAt(flow, early, index) : passes(index - early.length);
     for (const target of targetsOf(flow, [value], new Set())) {
       if ('type' in target) flow.facts.addCaller(target, { site, self, passes: passesAll });
-      else if (callee === site.callee && flow.values.libraryOf(target)?.parameter) handOver(flow, target, site);
+      else if (callee === site.callee && callsBack(flow, target)) handOver(flow, target, site);
     }
   }
 }
@@ -104,6 +104,9 @@ function targetsOf(flow: Flow, callees: readonly Value[], seen: Set<Value>): (Fu
     return constructorOf(node) ?? targetsOf(flow, node.superClass ? flow.sources(node.superClass) : [], seen);
   });
 }
+
+const callsBack = (flow: Flow, target: External): boolean =>
+  flow.values.libraryOf(target)?.parameter !== undefined || flow.library.isHost?.(target) === true;
 
 function handOver(flow: Flow, target: External, call: Call): void {
   if (flow.values.libraryOf(target)?.callsBack?.test(target.path) === false) return;
@@ -132,6 +135,9 @@ function callbackMembers(flow: Flow, target: External, argument: Node): Node[] {
 
 function addCallback(flow: Flow, callback: Node, site: Node, handoff: Handoff): void {
   const passes = (index: number): readonly Value[] => {
+    const hosted = flow.library.hosted?.(handoff, index, flow);
+    if (hosted)
+      return [flow.values.external({ kind: 'external', library: flow.library.name, ...hosted, origin: site })];
     const path = flow.values.libraryOf(handoff.target)?.parameter?.(handoff, index, flow);
     return path === undefined ? UNKNOWN : [flow.values.external({ ...handoff.target, path, origin: site })];
   };

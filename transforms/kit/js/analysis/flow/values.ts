@@ -95,6 +95,12 @@ export interface Library {
   readonly callsMethods?: RegExp;
   /** What the library passes to a function that is plainly written for it, though it is not seen to be handed over. */
   recognises?(fn: FunctionNode, index: number): Pick<External, 'specifier' | 'path'> | undefined;
+  /** Whether a function of another package returns its first argument, as one that instruments the library's objects does. */
+  returnsArgument?(callee: External): boolean;
+  /** Whether a function of another package passes the library's objects to its callbacks. */
+  isHost?(callee: External): boolean;
+  /** The object that such a function passes. */
+  hosted?(handoff: Handoff, index: number, flow: Flow): Pick<External, 'specifier' | 'path'> | undefined;
   /** The path of the value that the library passes as a callback's parameter. */
   parameter?(handoff: Handoff, index: number, flow: Flow): string | undefined;
 }
