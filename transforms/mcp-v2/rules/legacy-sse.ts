@@ -16,7 +16,7 @@ export const legacySse = defineRule({
     if (!first || isTestFile(file.path)) return;
     context.report(
       first,
-      'check',
+      'info',
       '`SSEServerTransport` works as before, from the frozen `@modelcontextprotocol/server-legacy`. Remove this route once your clients use Streamable HTTP.',
     );
   },

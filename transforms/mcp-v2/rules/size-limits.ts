@@ -4,7 +4,7 @@ import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { type Call, hasSpread, isCall, unwrap } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { constructorAssertions } from '../transports/assertions.js';
-import { mayReadBodies, NODE_HTTP, WEB_HTTP } from '../transports/bodies.js';
+import { liftsBodyLimit, NODE_HTTP, WEB_HTTP } from '../transports/bodies.js';
 import { constructorCalls } from '../transports/constructions.js';
 import { addOption, hasOption } from '../transports/options.js';
 import { predates } from '../transports/releases.js';
@@ -42,9 +42,8 @@ export const sizeLimits = defineRule({
     for (const name of predates(file, 'stdioLimit') ? ['StdioClientTransport', 'ReadBuffer'] : [])
       for (const call of constructorCalls(file, name)) lift(context, call, name, BUFFER);
 
-    if (!predates(file, 'bodyLimit')) return;
-    for (const name of predates(file, 'unlimitedNodeBody') ? [WEB_HTTP] : [WEB_HTTP, NODE_HTTP])
-      for (const call of constructorCalls(file, name)) if (mayReadBodies(call, name)) lift(context, call, name, BODY);
+    for (const name of predates(file, 'bodyLimit') ? [WEB_HTTP, NODE_HTTP] : [])
+      for (const call of constructorCalls(file, name).filter(liftsBodyLimit)) lift(context, call, name, BODY);
   },
 });
 

@@ -16,7 +16,9 @@ import {
   valueAt,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perFile, perProject } from '../../kit/js/syntax/source-file.js';
+import { constructorCalls } from './constructions.js';
 import { mayHold, trailOf } from './lifetimes.js';
+import { predates } from './releases.js';
 
 export const NODE_HTTP = 'StreamableHTTPServerTransport';
 export const WEB_HTTP = 'WebStandardStreamableHTTPServerTransport';
@@ -29,11 +31,13 @@ const handleCalls = perProject((project): Call[] =>
 export const requestsTo = (transport: Call): Call[] =>
   handleCalls(fileOf(transport).project).filter((call) => mayHold(receiverOf(call), transport));
 
-/** Whether an HTTP transport may be left to read a body, which is when its limit applies. */
-export function mayReadBodies(transport: Call, kind: string): boolean {
+/** Whether an HTTP transport read bodies of any size. The limit applies only to one that it is left to read. */
+export function liftsBodyLimit(transport: Call): boolean {
+  const file = fileOf(transport);
+  const isWeb = constructorCalls(file, WEB_HTTP).includes(transport);
+  if (!predates(file, 'bodyLimit') || (!isWeb && predates(file, 'unlimitedNodeBody'))) return false;
   const posts = requestsTo(transport).filter((call) => !isInBodilessRoute(call));
-  const bodyOf = ({ arguments: given }: Call): Node | undefined =>
-    kind === WEB_HTTP ? valueAt(given[1], 'parsedBody') : given[2];
+  const bodyOf = ({ arguments: given }: Call): Node | undefined => (isWeb ? valueAt(given[1], 'parsedBody') : given[2]);
   return posts.length === 0 || !posts.map(bodyOf).every(isParsed);
 }
 

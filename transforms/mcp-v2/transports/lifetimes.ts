@@ -1,7 +1,9 @@
-import { callsOf, isInTest, sourcesOf } from '../../kit/js/analysis/origins.js';
+import { isPrimitive } from '../../kit/js/analysis/flow/gather.js';
+import { callsOf, functionsOf, isInTest, sourcesOf } from '../../kit/js/analysis/origins.js';
 import { conditionsOn } from '../../kit/js/syntax/conditions.js';
 import {
   ancestorsOf,
+  append,
   type Call,
   CLASSES,
   calleeName,
@@ -18,7 +20,7 @@ import {
   wrapped,
 } from '../../kit/js/syntax/nodes.js';
 import { namesIn } from '../../kit/js/syntax/scope.js';
-import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
 import { functionOf } from '../../kit/js/syntax/statements.js';
 import { bindingOf } from '../../kit/js/syntax/variables.js';
 import { repeatedFunctions } from './repeated.js';
@@ -45,22 +47,30 @@ export function trailOf(start: Node, withTests: boolean = isInTest(start)): Trai
       roots.add(holder);
       continue;
     }
-    const calls = (isFunction(holder) ? callsOf(holder) : instancesOf(holder)).filter(
-      (call) => withTests || !isInTest(call),
-    );
+    const calls = callsRunning(holder).filter((call) => withTests || !isInTest(call));
     // Any other callback runs once for each time that it is handed over.
     for (const next of calls.length > 0 ? calls : [holder]) sites.add(next);
   }
   return { roots: [...roots], sites: [...sites] };
 }
 
-function instancesOf(field: Node): Call[] {
-  const { project } = fileOf(field);
-  const owner = closest(field, ...CLASSES);
-  if (!owner || ('static' in field && field.static)) return [];
-  return project.moving
-    .flatMap((file) => file.find('NewExpression'))
-    .filter(({ callee }) => project.flow.written(callee, ...CLASSES).includes(owner));
+/** What the flow leaves out: the calls that pass nothing worth following, and the `new` of each class. */
+const otherCalls = perProject((project): Map<Node, Call[]> => {
+  const found = new Map<Node, Call[]>();
+  for (const call of project.moving.flatMap((file) => file.calls)) {
+    if (is(call, 'NewExpression'))
+      for (const made of project.flow.written(call.callee, ...CLASSES)) append(found, made, call);
+    else if (call.arguments.every(isPrimitive)) for (const fn of functionsOf(call.callee)) append(found, fn, call);
+  }
+  return found;
+});
+
+/** The calls that run a function, a constructor or the initialiser of a field. */
+function callsRunning(holder: Node): Call[] {
+  const isConstructor = is(holder, 'ClassMethod') && holder.kind === 'constructor';
+  const runsWithClass = isConstructor || (is(holder, ...FIELDS) && !holder.static);
+  const key = (runsWithClass && closest(holder, ...CLASSES)) || holder;
+  return [...(isFunction(holder) ? callsOf(holder) : []), ...(otherCalls(fileOf(holder).project).get(key) ?? [])];
 }
 
 /** Whether a node may hold what a `new` made. */

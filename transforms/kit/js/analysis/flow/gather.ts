@@ -33,7 +33,7 @@ const MAX_ROUNDS = 10;
 const ITERATES = /^(forEach|map|flatMap|filter|find|findLast|findIndex|findLastIndex|some|every)$/;
 const STORES = /^(push|unshift|add|set|run|enterWith)$/;
 
-const isPrimitive = (node: Node): boolean => /Literal$|^(Binary|Unary)Expression$/.test(unwrap(node).type);
+export const isPrimitive = (node: Node): boolean => /Literal$|^(Binary|Unary)Expression$/.test(unwrap(node).type);
 
 /** Facts lead to more facts, so this repeats until a round adds none. */
 export function gatherFacts(flow: Flow, files: readonly SourceFile[]): void {

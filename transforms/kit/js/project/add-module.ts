@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import { importsOf } from '../rewrite/imports/editor.js';
+import { printTemplate } from '../rewrite/templates.js';
+import type { SourceFile } from '../syntax/source-file.js';
+import { canShareModule, commonFolderOf, neighboursAmong, specifierFor, usualEnding } from './new-modules.js';
+import { isTestFile } from './packages.js';
+
+/** A file that needs one of a template's exports. */
+export interface TemplateUse {
+  readonly file: SourceFile;
+  readonly name: string;
+}
+
+/**
+ * Adds what these uses need of a template, as one module for each package and language.
+ * The function that it returns imports an export into one of the files, and gives its local name.
+ */
+export function addModule(
+  stem: string,
+  template: string,
+  uses: readonly TemplateUse[],
+): (file: SourceFile, name: string) => string {
+  const paths = new Map<SourceFile, string>();
+  for (const { file } of uses) {
+    if (paths.has(file)) continue;
+    const served = uses.filter((use) => canShareModule(file, use.file));
+    const neighbours = neighboursAmong(served.map((use) => use.file));
+    const [model = file] = neighbours;
+    const path = freePath(model, commonFolderOf(neighbours), stem);
+    const source = template.replace(/,(?=\n\s*[)}\]])/g, model.style.trailingComma ? ',' : '');
+    model.project.added.set(path, printTemplate(source, [...new Set(served.map(({ name }) => name))], model));
+    for (const use of served) paths.set(use.file, path);
+  }
+  return (file, name) => {
+    const path = paths.get(file) ?? stem;
+    const extension = posix.extname(path);
+    const ending = (file.typed ? usualEnding(file, extension) : undefined) ?? extension.replace('ts', 'js');
+    return importsOf(file).name(specifierFor(file, path.slice(0, -extension.length)) + ending, name);
+  };
+}
+
+function freePath({ project, path }: SourceFile, folder: string, wanted: string): string {
+  // Jest takes every file in `__tests__` for a test, and what only tests use must not count as shipped.
+  const home = folder.replace(/(^|\/)__tests__(\/.*)?$/, '') || '.';
+  const kind = isTestFile(path) && !isTestFile(`${home}/`) ? '.test-helper' : '';
+  const taken = [...project.tree.paths, ...project.added.keys()];
+  let stem = posix.join(home, wanted);
+  while (taken.some((other) => other.startsWith(`${stem}.`))) stem += '-helper';
+  return stem + kind + posix.extname(path).replace(/x$/, '');
+}
