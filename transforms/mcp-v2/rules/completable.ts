@@ -6,6 +6,7 @@ import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { v1 } from '../sdk.js';
 import { zodPlan } from '../zod/plan.js';
 import { isZodAt, majorOfValue, zodValues } from '../zod/values.js';
+import { installedVersion, isBelow, zodProviderOf } from '../zod/versions.js';
 
 export const completable = defineRule({
   id: 'mcp-v2/completable',
@@ -17,22 +18,21 @@ export const completable = defineRule({
     for (const call of v1.callsOf(file, 'completable')) {
       const [schema] = call.arguments;
       if (!schema) continue;
-      const { moving } = zodPlan(file.project);
-      const staysOnZod3 = !moving.has(file) && zodValues(schema).some((value) => majorOfValue(value, call) === 3);
+      const opaque = hasOpaqueOptionals(schema);
       const inside: Code[] = [];
       const next = chainedOn(call);
       if (next && calleeName(next) === 'describe') {
         inside.push(file.textOf(linkOf(next)).trimStart());
         context.edit(file.at(linkOf(next)), '');
       }
-      const optional = staysOnZod3 ? undefined : lastOptional(schema);
-      const named = !staysOnZod3 && !optional && isZodAt(schema, /\.optional\(\)(\.describe\(\))?$/);
+      const optional = opaque ? undefined : lastOptional(schema);
+      const named = !opaque && !optional && isZodAt(schema, /\.optional\(\)(\.describe\(\))?$/);
 
       if (optional) context.edit(file.at(linkOf(optional)), '');
       if (named) inside.unshift('.unwrap()');
       if (optional || named) context.edit(call, ['', call, '.optional()']);
-      // The SDK cannot look inside a zod 3 optional, so there it has to be the completable itself.
-      if (staysOnZod3 && next && calleeName(next) === 'optional') {
+      // An optional that the SDK cannot look into has to be the completable itself.
+      if (opaque && next && calleeName(next) === 'optional') {
         inside.push('.optional()');
         context.edit(file.at(linkOf(next)), '');
       }
@@ -40,6 +40,15 @@ export const completable = defineRule({
     }
   },
 });
+
+/** The SDK knows an optional by its `type`, which zod has had since 4.1. */
+function hasOpaqueOptionals(schema: Node): boolean {
+  const file = fileOf(schema);
+  const { moving, raised } = zodPlan(file.project);
+  if (zodValues(schema).some((value) => majorOfValue(value, schema) === 3)) return !moving.has(file);
+  const provider = zodProviderOf(file.project, file.path);
+  return provider !== undefined && !raised.has(provider) && isBelow(installedVersion(file.project, provider), '4.1.0');
+}
 
 /** The `.optional()` that ends a chain, descriptions aside. */
 function lastOptional(node: Node | undefined): Call | undefined {

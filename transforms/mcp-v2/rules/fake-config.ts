@@ -48,10 +48,7 @@ export const fakeConfig = defineRule({
   },
 });
 
-function isWrapped(site: SchemaSite): boolean {
-  if (!site.node || site.kind !== 'shape') return false;
-  return zodPlan(fileOf(site.node).project).adapted.has(site) || wrappingOf(site) !== undefined;
-}
+const isWrapped = (site: SchemaSite): boolean => wrappingOf(site) !== undefined;
 
 /** Where a test takes the schema from a config that the spy was given. */
 function schemaReads(file: SourceFile, spy: Spy, key: string): Node[] {

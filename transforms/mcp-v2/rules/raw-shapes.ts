@@ -6,35 +6,27 @@ import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { is, keyOf, type Node } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { SCOPE } from '../../mcp/targets.js';
-import { anyVersion } from '../sdk.js';
 import { zodName } from '../zod/local-name.js';
 import { zodPlan } from '../zod/plan.js';
-import { placeOf, type SchemaSite, schemaSitesIn } from '../zod/sites.js';
+import { placeOf, type SchemaSite } from '../zod/sites.js';
 import { pathOf, zodValues } from '../zod/values.js';
-import { staysRaw, wrappingOf } from '../zod/wrapping.js';
+import { wrappingOf } from '../zod/wrapping.js';
 
 export const rawShapes = defineRule({
   id: 'mcp-v2/raw-shapes',
-  title: 'Raw shapes become `z.object()`',
-  why: 'v2 takes whole schemas. The shape is wrapped at the call, so that a shared one can still be spread.',
-  before: 'inputSchema: { city: z.string() }',
-  after: 'inputSchema: z.object({ city: z.string() })',
+  title: 'A raw shape becomes `z.object()` where v2 needs that',
+  why: "`register…()` still takes a raw shape, but `update()` does not, and v2's types refuse a `ZodRawShape` or an output shape by itself. There the shape is wrapped at the call, so that a shared one can still be spread.",
+  before: 'tool.update({ paramsSchema: { city: z.string() } })',
+  after: 'tool.update({ paramsSchema: z.object({ city: z.string() }) })',
   runOnProject(project, context) {
     const { sites, adapted } = zodPlan(project);
     for (const site of sites) if (!adapted.has(site)) makeWholeSchema(context, site);
-  },
-  run(file, context) {
-    const planned = new Set(zodPlan(file.project).sites.map(({ call }) => call));
-    for (const { form, kind, call, node } of schemaSitesIn(file, anyVersion)) {
-      if (form === 'positional' && kind === 'shape' && node && !planned.has(call))
-        context.edit(node, [`${zodName(file)}.object(`, node, ')']);
-    }
   },
 });
 
 function makeWholeSchema(context: RuleContext, site: SchemaSite): void {
   const { node, kind, form } = site;
-  if (kind === 'schema' || kind === 'ready' || staysRaw(site)) return;
+  if (kind === 'schema' || kind === 'ready') return;
   const wrapping = wrappingOf(site);
   if (node && kind === 'json') {
     replaceValue(context, node, code`${importsOf(fileOf(node)).name(`${SCOPE}server`, 'fromJsonSchema')}(${node})`);

@@ -8,13 +8,14 @@ import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { argumentRoles } from '../../mcp/registration.js';
 import { configKeyOf, REGISTER_METHODS } from '../handlers/register-methods.js';
 import { anyVersion, isMixed } from '../sdk.js';
+import { isRewrittenSchema } from '../zod/wrapping.js';
 
 export const register = defineRule({
   id: 'mcp-v2/register',
   title: '`tool()`, `prompt()` and `resource()` become `register…()`',
   why: 'v2 has only the `register…` methods, which take one config object in place of optional arguments.',
   before: "server.tool('add', 'Adds', { a: z.number() }, add);",
-  after: "server.registerTool('add', { description: 'Adds', inputSchema: z.object({ a: z.number() }) }, add);",
+  after: "server.registerTool('add', { description: 'Adds', inputSchema: { a: z.number() } }, add);",
   run(file, context) {
     for (const member of anyVersion.membersOf(file, ['McpServer'], ...REGISTER_METHODS.keys())) {
       const [call, method = ''] = [callOf(member), keyOf(member)];
@@ -79,8 +80,7 @@ function needsOwnLines(file: SourceFile, call: Call, values: readonly Node[], ke
     .slice(1)
     .every((node, index) => /^, ?$/.test(file.textOf(between(call.arguments[index] ?? node, node))));
   const span = { start: values[0]?.start, end: values.at(-1)?.end };
-  const end =
-    endOf(span) - file.text.lastIndexOf('\n', endOf(span)) + `register{  }z.object()${keys.join(': ')}`.length;
+  const end = endOf(span) - file.text.lastIndexOf('\n', endOf(span)) + `register{  }${keys.join(': ')}`.length;
   return joined && values.length > 1 && (isMultiline(file, span) || end > file.style.width);
 }
 
@@ -98,5 +98,6 @@ function spreadConfig(context: RuleContext, call: Call, values: readonly Node[],
   }
 }
 
-/** A shape is about to be wrapped, so it cannot be a shorthand property. */
-const keyFor = (value: Node, key: string): string => (isNamed(value, key) && !key.endsWith('Schema') ? '' : `${key}: `);
+/** A shape that is about to be wrapped or adapted cannot be a shorthand property. */
+const keyFor = (value: Node, key: string): string =>
+  isNamed(value, key) && !isRewrittenSchema(value) ? '' : `${key}: `;

@@ -3,52 +3,37 @@ import { removeItems } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import {
   type Call,
-  calleeName,
   is,
+  isCall,
   isFunction,
-  isMember,
   type Node,
+  parentOf,
   propertyOf,
   valueAt,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { messageOptionsOf, plainMessageOf } from '../zod/messages.js';
 import { movingCalls, zodPlan } from '../zod/plan.js';
-import { isZodAt } from '../zod/values.js';
-
-const STRICTER = new Map([
-  [
-    'uuid',
-    "zod 4's `.uuid()` refuses ids whose version or variant digits are not those of RFC 9562. If yours may be such, write `.guid()`.",
-  ],
-  [
-    'datetime',
-    "zod 4's `.datetime()` may refuse a time with no seconds, which zod 3 accepted. Check what your callers send.",
-  ],
-]);
-/** Schemas that accepted a missing key, and that `.optional()` would no longer run for one. */
-const RAN_WHEN_MISSING =
-  /^(coerce\.(boolean|string)\(\)(\.describe\(\))?|(any|unknown)\(\)(\.describe\(\))?\.(transform|refine|superRefine)\(\)(\.describe\(\))?)$/;
 
 export const zodBehaviour = defineRule({
   id: 'mcp-v2/zod-behaviour',
-  title: 'Custom messages and stricter checks in zod 4',
-  why: 'zod 4 ignores `required_error`, `invalid_type_error`, `errorMap` and `description`, so they are rewritten. A few checks refuse input that zod 3 accepted.',
+  title: 'What may change in a schema that moves to zod 4',
+  why: 'zod 4 ignores `required_error`, `invalid_type_error`, `errorMap` and `description`, so they are rewritten. With `zod: upgrade`, or where a schema has to move, whatever is not proven to behave the same is listed.',
   before: "z.string({ required_error: 'Name a city' })",
   after: "z.string({ error: (issue) => (issue.input === undefined ? 'Name a city' : undefined) })",
   runOnProject(project, context) {
-    for (const call of movingCalls(project)) {
-      rewriteOptions(context, call);
-      const message = STRICTER.get(calleeName(call) ?? '');
-      if (message && isMember(call.callee)) context.report(call.callee.property, 'check', message);
-    }
-    for (const { value } of [...zodPlan(project).moving].flatMap((file) => file.find('ObjectProperty'))) {
-      if (!is(value, 'CallExpression') || !isZodAt(value, RAN_WHEN_MISSING)) continue;
-      context.report(
-        value,
-        'check',
-        'zod 4 requires this key; zod 3 ran the schema on `undefined` when it was left out. If callers omit it, add `.optional()` or a default.',
-      );
+    for (const call of movingCalls(project)) rewriteOptions(context, call);
+    const { doubts, obstacles } = zodPlan(project);
+    // An obstacle has a blocker of its own.
+    const blocked = new Set(
+      obstacles.flatMap(({ node }): Node | Node[] => (isCall(node) ? [node, node.callee] : node)),
+    );
+    const told = new Set<string>();
+    for (const { node, reason } of doubts) {
+      const key = `${fileOf(node).path} ${reason}`;
+      if (told.has(key) || blocked.has(node) || blocked.has(parentOf(node) ?? node)) continue;
+      told.add(key);
+      context.report(node, 'check', `Check this and its like in this file: ${reason}.`);
     }
   },
 });

@@ -3,12 +3,10 @@ import { readsOf } from '../../kit/js/analysis/bindings.js';
 import { renameKey } from '../../kit/js/rewrite/expressions.js';
 import { renameMember } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
-import { isEquality } from '../../kit/js/syntax/expressions.js';
 import {
   calleeName,
   closest,
   is,
-  isCall,
   isMember,
   keyOf,
   memberOn,
@@ -26,9 +24,7 @@ import { v1 } from '../sdk.js';
 import { filesThatMake } from '../zod/groups.js';
 import { zodPlan } from '../zod/plan.js';
 import { isZodAt, majorOfValue, pathOf, zodValues } from '../zod/values.js';
-
-const OLD_WORDING =
-  /^invalid_(enum_value|string|literal|date|union_discriminator)$|^Required$|: Required\b|^Expected \w+, received|^Invalid enum value|must contain at (least|most)|^Number must be (greater|less)/;
+import { v1HadZod3 } from '../zod/versions.js';
 
 export const zodErrors = defineRule({
   id: 'mcp-v2/zod-errors',
@@ -48,30 +44,21 @@ export const zodErrors = defineRule({
     for (const file of project.parsed.filter(({ path }) => reached.has(path))) {
       if (!moving.has(file) && !parsesMoved(file.program)) continue;
       renameErrors(context, file, parsesMoved);
-      for (const literal of file
-        .find('StringLiteral')
-        .filter((node) => OLD_WORDING.test(node.value) && isCompared(node)))
-        context.report(
-          literal,
-          'check',
-          "zod 4 has other default messages and issue codes, so this may no longer match. Compare with zod 4's.",
-        );
     }
   },
   run(file, context) {
     // The SDK's own schemas are zod 4 now, whatever the project's are.
-
     for (const member of membersNamed(file, 'errors')) {
       if (isSdkAt(member.object, /arse(Async)?\(\)\.error$/)) renameMember(context, member, 'issues');
     }
-    if (zodPlan(file.project).moving.has(file)) return;
+    if (zodPlan(file.project).moving.has(file) || !v1HadZod3(file)) return;
     for (const { right } of file.match('BinaryExpression', { operator: 'instanceof' })) {
       const attempt = closest(right, 'TryStatement')?.block;
       const old = zodValues(right).some((value) => pathOf(value) === 'ZodError' && majorOfValue(value, right) === 3);
       if (old && attempt && within(attempt, 'CallExpression').some(({ callee }) => isSdkAt(callee, /\.parse(Async)?$/)))
         context.report(
           right,
-          'check',
+          'blocker',
           "The SDK's schemas throw zod 4 errors, which this zod 3 class does not match. Use `safeParse()` for them.",
         );
     }
@@ -104,11 +91,4 @@ function isZodError(node: Node): boolean {
       return test.operator === 'instanceof' ? isZodAt(test.right, /^ZodError$/) : [];
     });
   return tests.at(-1) === true;
-}
-
-function isCompared(literal: Node): boolean {
-  const user = userOf(literal);
-  if (isCall(user))
-    return /^(includes|startsWith|match|(strictE|e)qual|to[A-Z]\w+|stringContaining)$/.test(calleeName(user) ?? '');
-  return is(user, 'SwitchCase') || isEquality(user);
 }

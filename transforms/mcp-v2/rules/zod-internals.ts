@@ -2,11 +2,10 @@ import { code } from '../../kit/edits.js';
 import { objectCode } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { isCall, type Node } from '../../kit/js/syntax/nodes.js';
-import { fileOf, membersNamed } from '../../kit/js/syntax/source-file.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { zodName } from '../zod/local-name.js';
 import { HAD_TO_MOVE } from '../zod/obstacles.js';
 import { zodPlan } from '../zod/plan.js';
-import { isData, pathOf, zodValues } from '../zod/values.js';
 
 export const zodInternals = defineRule({
   id: 'mcp-v2/zod-internals',
@@ -15,22 +14,11 @@ export const zodInternals = defineRule({
   before: 'zodToJsonSchema(Args)',
   after: "z.toJSONSchema(Args, { io: 'input', target: 'draft-7' })",
   runOnProject(project, context) {
-    const { obstacles, moving } = zodPlan(project);
+    const { obstacles } = zodPlan(project);
     for (const { kind, node, reason } of obstacles) {
       if (kind === 'unrepresentable' || (kind === 'converter' && replaceConverter(context, node))) continue;
       const cure = kind === 'converter' ? 'Use `z.toJSONSchema()`' : 'Rewrite this for zod 4';
       context.report(node, 'blocker', `${HAD_TO_MOVE}, and ${reason}. ${cure}.`);
-    }
-    for (const member of [...moving].flatMap((file) => membersNamed(file, 'description'))) {
-      const mayBeWrapped = zodValues(member.object).some(
-        (value) => !isData(value) && /#|\.describe\(\)\.(?!shape)|\.shape\b/.test(pathOf(value)),
-      );
-      if (mayBeWrapped)
-        context.report(
-          member.property,
-          'check',
-          'In zod 4 `.description` is `undefined` when `.optional()` or `.default()` follows `.describe()`. Call `.describe()` last, or unwrap the schema first.',
-        );
     }
   },
 });

@@ -7,7 +7,7 @@ import { appendItems, objectCode } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { append, is, isRepeatable, type Node, spreadsOf, unwrap } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
-import { ADAPTER, type Adapter, adapterName, adaptersOf } from '../zod/adapter.js';
+import { type Adapter, adapterFor, adapterName, adaptersOf } from '../zod/adapter.js';
 import { endsOnZod4, zodPlan } from '../zod/plan.js';
 import { CONVERTER_FLOOR, requireAtLeast, ZOD_3_FLOOR } from '../zod/ranges.js';
 import type { SchemaSite } from '../zod/sites.js';
@@ -15,21 +15,28 @@ import { allowsBelow, CONVERTER, ZOD } from '../zod/versions.js';
 
 export const zodKept = defineRule({
   id: 'mcp-v2/zod-kept',
-  title: 'Schemas that cannot move to zod 4 go through an adapter',
-  why: 'v2 asks a schema for its own JSON Schema, which zod 3 cannot give. Where zod 4 would break a schema, or something else needs zod 3, a small helper adds it. The schema is advertised and validated as it was.',
+  title: 'Schemas that are not proven to move unchanged go through an adapter',
+  why: 'v2 asks a schema for its own JSON Schema, which zod 3 cannot give. Unless a schema is proven to behave the same on the newest zod under v2, it stays as it is and a small helper adds that. The schema is advertised and validated as it was.',
   before: "server.tool('due', { before: z.coerce.date() }, due);",
   after: "server.registerTool('due', { inputSchema: fromZod3({ before: z.coerce.date() }) }, due);",
   runOnProject(project, context) {
     const { adapted } = zodPlan(project);
     const byConfig = new Map<Node, SchemaSite[]>();
     for (const site of adapted.keys()) {
-      if (site.node) replaceValue(context, site.node, code`${adapterNameAt(site.node)}(${site.node})`);
+      if (site.node) replaceValue(context, site.node, code`${adapterNameAt(site)}(${site.node})`);
       else if (site.config) append(byConfig, site.config, site);
     }
     for (const [config, sites] of byConfig) adaptConfig(context, config, sites);
-    for (const { node, reason } of new Set(adapted.values())) {
-      const message = `These schemas stay on zod 3 and reach the SDK through \`${ADAPTER}()\`, because ${reason}. They work as before.`;
-      context.report(node, 'info', message);
+    const told = new Set<string>();
+    for (const [site, { node, reason }] of adapted) {
+      if (told.has(reason)) continue;
+      told.add(reason);
+      const stay = site.major === 3 ? 'stay on zod 3' : 'stay as they are';
+      context.report(
+        node,
+        'info',
+        `These schemas ${stay} and reach the SDK through \`${adapterFor(site)}()\`, because ${reason}. They work as before.`,
+      );
     }
     for (const adapter of adaptersOf(project)) {
       project.added.set(adapter.path, adapter.text);
@@ -38,7 +45,8 @@ export const zodKept = defineRule({
   },
 });
 
-const adapterNameAt = (node: Node): string => adapterName(fileOf(node), ADAPTER) ?? ADAPTER;
+const adapterNameAt = (site: SchemaSite): string =>
+  adapterName(fileOf(site.call), adapterFor(site)) ?? adapterFor(site);
 
 /** A config that is written elsewhere may have other readers, so the call gets a copy with adapted schemas. */
 function adaptConfig(context: RuleContext, config: Node, sites: readonly SchemaSite[]): void {
@@ -47,19 +55,22 @@ function adaptConfig(context: RuleContext, config: Node, sites: readonly SchemaS
   const spreads = is(literal, 'ObjectExpression') ? spreadsOf(literal) : [];
   const source = spreads.length === 1 ? spreads[0]?.argument : config;
   if (!source || !isRepeatable(source) || source !== unwrap(source)) {
-    const message = `v2 cannot advertise the zod 3 schemas in this config. Pass each through \`${ADAPTER}()\`, from the \`from-zod3\` file that this change adds.`;
+    const names = [...new Set(sites.map(adapterFor))].join('()` or `');
+    const message = `v2 cannot take the schemas in this config as they are. Pass each through \`${names}()\`, from the file that this change adds.`;
     return context.report(config, 'blocker', message);
   }
-  const properties = sites.map(({ key }): Code => `${key}: ${adapterNameAt(config)}(${file.textOf(source)}.${key})`);
+  const properties = sites.map(
+    (site): Code => `${site.key}: ${adapterNameAt(site)}(${file.textOf(source)}.${site.key})`,
+  );
   if (source === config) context.edit(config, objectCode(file, [code`...${config}`, ...properties]));
   else appendItems(context, literal, ...properties);
 }
 
-function declareAdapterNeeds(context: RuleContext, project: Project, { owner, path, users }: Adapter): void {
+function declareAdapterNeeds(context: RuleContext, project: Project, { owner, path, users, names }: Adapter): void {
   if (!owner) return;
   const zod = project.dependencyOf(path, ZOD);
   const converter = project.dependencyOf(path, CONVERTER);
-  if (!converter) requireAtLeast(project, owner, CONVERTER, CONVERTER_FLOOR);
+  if (!converter && names.join() !== 'fromZod4') requireAtLeast(project, owner, CONVERTER, CONVERTER_FLOOR);
   // The converter's newer releases import `zod/v3`.
   const floor = converter && allowsBelow(converter, '3.25.0') ? '3.24.0' : '3.25.28';
   if (!endsOnZod4(project, path) && (!zod || allowsBelow(zod, floor))) {

@@ -5,7 +5,7 @@ import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { calleeName, is, type Node, type NodeOf } from '../../kit/js/syntax/nodes.js';
 import { declarationOf } from '../../kit/js/syntax/scope.js';
-import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { fileOf, perFile, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { SCOPE } from '../../mcp/targets.js';
 import { v1 } from '../sdk.js';
 import { ADAPTER_TYPE, adapterName } from '../zod/adapter.js';
@@ -13,7 +13,8 @@ import { majorIn, zodTypeName } from '../zod/local-name.js';
 import { zodPlan } from '../zod/plan.js';
 import { kindOf, type SchemaSite } from '../zod/sites.js';
 import { isSdkSchema, majorOfValue, pathOf, zodValues } from '../zod/values.js';
-import { loopsOverUnlikeTools, staysRaw } from '../zod/wrapping.js';
+import { zodProviderOf } from '../zod/versions.js';
+import { loopsOverUnlikeTools, wrappingOf } from '../zod/wrapping.js';
 
 export const zodTypes = defineRule({
   id: 'mcp-v2/zod-types',
@@ -23,21 +24,40 @@ export const zodTypes = defineRule({
   after: 'const find: ToolCallback<z.ZodObject<typeof shape>> = …',
   runOnProject(project, context) {
     for (const site of zodPlan(project).sites)
-      if (loopsOverUnlikeTools(site) && !staysRaw(site)) assertCallback(context, site);
+      if (wrappingOf(site) && loopsOverUnlikeTools(site)) assertCallback(context, site);
   },
   run(file, context) {
     for (const type of file.find('TSTypeReference')) {
       const argument = type.typeParameters?.params[0];
       if (!argument) continue;
       const name = v1.exportNameOf(type.typeName) ?? '';
-      if (name === 'ShapeOutput') {
+      const isCallback = /^(Tool|Prompt)Callback$/.test(name);
+      // The adapter's types are conditional on the same things as v1's, so generic code compiles as it did.
+      const kept = (isCallback || name === 'ShapeOutput') && !is(argument, 'TSUndefinedKeyword') && adaptsAll(file);
+      const helper = kept && adapterName(file, isCallback ? ADAPTER_TYPE : 'ShapeArgs', 'type');
+      if (helper) context.edit(isCallback ? argument : type, code`${helper}<${argument}>`);
+      else if (name === 'ShapeOutput') {
         const z = zodTypeName(file);
         context.edit(type, code`${z}.output<${objectType(file, argument)}>`);
-      } else if (/^(Tool|Prompt)Callback$/.test(name) && isShape(file, argument)) {
+      } else if (isCallback && isShape(file, argument)) {
         context.edit(argument, schemaType(file, argument));
       } else if (infersSdkSchema(file, type, argument)) context.edit(type, code`ReturnType<${argument}.parse>`);
     }
   },
+});
+
+/** Whether the schemas that a file's types are about go through the adapter. */
+const adaptsAll = perFile((file): boolean => {
+  const { project, path } = file;
+  const { sites, adapted } = zodPlan(project);
+  const provider = zodProviderOf(project, path);
+  const own = sites.filter(
+    ({ call, kind }) => kind !== 'ready' && zodProviderOf(project, fileOf(call).path) === provider,
+  );
+  return (
+    own.length > 0 &&
+    (majorIn(file) === 3 ? own.some((site) => adapted.has(site)) : own.every((site) => adapted.has(site)))
+  );
 });
 
 const isShape = (file: SourceFile, type: Node): boolean =>
@@ -45,17 +65,12 @@ const isShape = (file: SourceFile, type: Node): boolean =>
 
 /** What stands for a shape where v2 wants the type of a schema, or `undefined` for none. */
 function schemaType(file: SourceFile, shape: Node): Code {
-  const schema = wrapInAdapterType(file, objectType(file, shape));
+  const schema = objectType(file, shape);
   const constraint = typeParameterOf(shape)?.constraint;
   const optional = is(constraint, 'TSUnionType') && constraint.types.some((type) => is(type, 'TSUndefinedKeyword'));
   return optional
     ? code`${file.textOf(shape)} extends ${zodTypeName(file)}.ZodRawShape ? ${schema} : undefined`
     : schema;
-}
-
-function wrapInAdapterType(file: SourceFile, schema: Code): Code {
-  const name = majorIn(file) === 3 ? adapterName(file, ADAPTER_TYPE, 'type') : undefined;
-  return name ? code`${name}<${schema}>` : schema;
 }
 
 function typeParameterOf(type: Node): NodeOf<'TSTypeParameter'> | undefined {
@@ -67,7 +82,7 @@ function typeParameterOf(type: Node): NodeOf<'TSTypeParameter'> | undefined {
 function assertCallback(context: RuleContext, { call }: SchemaSite): void {
   const [file, callback = call] = [fileOf(call), call.arguments.at(-1)];
   const name = /prompt/i.test(calleeName(call) ?? '') ? 'PromptCallback' : 'ToolCallback';
-  const object = wrapInAdapterType(file, `${zodTypeName(file)}.${majorIn(file) === 3 ? 'AnyZodObject' : 'ZodObject'}`);
+  const object = `${zodTypeName(file)}.ZodObject`;
   context.edit(callback, ['', callback, code` as ${importsOf(file).name(`${SCOPE}server`, name, 'type')}<${object}>`]);
 }
 

@@ -1,6 +1,7 @@
+import intersects from 'semver/ranges/intersects.js';
+import validRange from 'semver/ranges/valid.js';
 import { declares } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
-import { packageNameOf } from '../../kit/js/project/resolve.js';
 import { matchesInComments } from '../../kit/js/rewrite/comments.js';
 import { importsOf, replaceSpecifier } from '../../kit/js/rewrite/imports/editor.js';
 import { entriesOf, moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
@@ -13,13 +14,13 @@ import { PROTOCOLS, v1 } from '../sdk.js';
 import { finalSpecifier } from '../zod/local-name.js';
 import { endsOnZod4, zodPlan } from '../zod/plan.js';
 import { CONVERTER_FLOOR, requireAtLeast, ZOD_3_FLOOR, ZOD_4_FLOOR } from '../zod/ranges.js';
-import { placeOf, type SchemaSite } from '../zod/sites.js';
 import { zod3Within } from '../zod/values.js';
 import {
   allowsBelow,
   CONVERTER,
   installedVersion,
   isBelow,
+  isLocked,
   majorOf,
   ZOD,
   zodImporters,
@@ -33,7 +34,7 @@ export const zodVersion = defineRule({
   before: "// config.ts, which the SDK never sees\nimport { z } from 'zod';",
   after: "// config.ts, which the SDK never sees\nimport { z } from 'zod/v3';",
   runOnProject(project, context) {
-    const { raised, conflicts, moving, sites } = zodPlan(project);
+    const { raised, conflicts, moving, adapted } = zodPlan(project);
     for (const member of raised.keys()) {
       // An undeclared zod is declared with the other packages that v1 brought, if anything imports it.
       const zod = project.dependencyOf(member.manifest, ZOD);
@@ -51,7 +52,13 @@ export const zodVersion = defineRule({
       if (provider && !raised.has(provider)) keepZod3(project, provider, path);
     }
     for (const file of moving) redirectZodImports(context, file);
-    for (const site of sites) if (site.major === 4) reportSuppliers(context, site);
+    const users = [
+      ...zodImporters(project)[3],
+      ...zodImporters(project)[4],
+      ...[...adapted.keys()].map(({ call }) => fileOf(call).path),
+    ];
+    for (const member of new Set(users.map((path) => zodProviderOf(project, path))))
+      if (member && declares(member, V1) && !raised.has(member)) holdRange(project, member);
   },
   run(file) {
     // v2 validates through Standard Schema, which zod has had since 3.24.
@@ -72,15 +79,20 @@ function keepZod3(project: Project, provider: Package, path: string): void {
     requireAtLeast(project, provider, ZOD, ZOD_3_FLOOR);
 }
 
-/** v1 took either major, so a schema from another package may be zod 3 even where the project's own are not. */
-function reportSuppliers(context: RuleContext, site: SchemaSite): void {
-  const { project, path } = fileOf(site.call);
-  for (const specifier of site.parts.suppliers) {
-    const dependency = project.dependencyOf(path, packageNameOf(specifier));
-    if (dependency?.aliasOf === ZOD || dependency?.peers?.zod !== undefined) continue;
-    const message = `A schema here comes from \`${specifier}\`. If that package builds it with a zod older than 4.2, v2 fails every list request: upgrade the package.`;
-    context.report(placeOf(site), 'check', message);
-  }
+/** A package manager would otherwise replace the locked zod with the one that v2 asks for, so as to install only one. */
+function holdRange(project: Project, member: Package): void {
+  const { manifest, dependencies } = member;
+  const version = installedVersion(project, member);
+  if (!isBelow(version, ZOD_4_FLOOR) || !isLocked(project, member)) return;
+  if (project.dependencyChanges.some((change) => change.manifest === manifest && change.name === ZOD)) return;
+  const range = `${isBelow(version, '4.0.0') ? '^' : '~'}${version}`;
+  const open = dependencies.filter(
+    (zod) => zod.name === ZOD && validRange(zod.range) && intersects(zod.range, `>=${ZOD_4_FLOOR}`),
+  );
+  for (const { section } of open.filter((zod) => zod.section !== 'peerDependencies'))
+    project.dependencyChanges.push({ manifest, section, name: ZOD, range });
+  if (!isBelow(version, '4.0.0') && !project.dependencyOf(manifest, ZOD))
+    project.dependencyChanges.push({ manifest, section: 'dependencies', name: ZOD, range });
 }
 
 function redirectZodImports(context: RuleContext, file: SourceFile): void {

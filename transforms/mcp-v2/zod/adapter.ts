@@ -13,9 +13,11 @@ import type { Space } from '../../kit/js/syntax/scope.js';
 import { fileOf, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import type { Package } from '../../kit/migration.js';
 import { endsOnZod4, zodPlan } from './plan.js';
-import { ZOD, ZOD_V3 } from './versions.js';
+import type { SchemaSite } from './sites.js';
+import { majorOfValue } from './values.js';
+import { v1HadZod3, ZOD, ZOD_V3 } from './versions.js';
+import { foreignSuppliersOf } from './zod4.js';
 
-export const ADAPTER = 'fromZod3';
 export const ADAPTER_TYPE = 'Advertised';
 
 /** A helper file, and the files that import it. */
@@ -24,11 +26,21 @@ export interface Adapter {
   readonly text: string;
   readonly owner?: Package;
   readonly users: readonly SourceFile[];
+  /** The functions that it exports. */
+  readonly names: readonly string[];
+}
+
+/** The function that takes a site's schemas. Where the major cannot be told, it is looked up at run time, as v1 did. */
+export function adapterFor(site: SchemaSite): string {
+  const majors = new Set([...site.parts.values].map((value) => majorOfValue(value, site.call)));
+  const unsure = !site.traced || majors.size > 1 || foreignSuppliersOf(site).length > 0;
+  return unsure && !v1HadZod3(fileOf(site.call)) ? 'fromZod' : `fromZod${site.major}`;
 }
 
 /** One for each package, and one more for each further language that the package registers schemas in. */
 export const adaptersOf = perProject((project): Adapter[] => {
-  const files = [...new Set([...zodPlan(project).adapted.keys()].map(({ call }) => fileOf(call)))];
+  const sites = [...zodPlan(project).adapted.keys()];
+  const files = [...new Set(sites.map(({ call }) => fileOf(call)))];
   const adapters: Adapter[] = [];
   for (const file of files) {
     if (adapters.some(({ users }) => users.includes(file))) continue;
@@ -36,11 +48,12 @@ export const adaptersOf = perProject((project): Adapter[] => {
     const neighbours = neighboursAmong(users);
     const [model = file] = neighbours;
 
+    const names = [...new Set(sites.filter(({ call }) => users.includes(fileOf(call))).map(adapterFor))];
     const taken = [...project.tree.paths, ...adapters.map(({ path }) => path)];
-    let stem = posix.join(commonFolderOf(neighbours), 'from-zod3');
+    let stem = posix.join(commonFolderOf(neighbours), names.join() === 'fromZod3' ? 'from-zod3' : 'from-zod');
     while (taken.some((path) => path.startsWith(`${stem}.`))) stem += '-adapter';
     const path = stem + posix.extname(model.path).replace(/x$/, '');
-    adapters.push({ path, text: printAdapter(model), owner: ownerOf(project, file.path), users });
+    adapters.push({ path, text: printAdapter(model, names), names, owner: ownerOf(project, file.path), users });
   }
   return adapters;
 });
@@ -54,9 +67,11 @@ export function adapterName(file: SourceFile, name: string, space: Space = 'valu
   return importsOf(file).name(specifierFor(file, adapter.path.slice(0, -extension.length)) + ending, name, space);
 }
 
-function printAdapter(model: SourceFile): string {
-  const source = readTemplate('mcp-v2', model.typed ? 'from-zod3' : 'from-zod3-untyped')
+function printAdapter(model: SourceFile, names: readonly string[]): string {
+  const source = readTemplate('mcp-v2', 'from-zod')
+    // Earlier releases of v1 let a callback's arguments lack their optional keys.
+    .replace('ShapeArgs<Schema>', v1HadZod3(model) ? 'ObjectArgs<Schema>' : '$&')
     .replace(ZOD_V3, endsOnZod4(model.project, model.path) ? ZOD_V3 : ZOD)
     .replace(/,(?=\n\s*[)}])/g, model.style.trailingComma ? ',' : '');
-  return printTemplate(source, [ADAPTER, ADAPTER_TYPE], model);
+  return printTemplate(source, [...names, ADAPTER_TYPE], model);
 }

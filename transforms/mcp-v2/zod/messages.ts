@@ -1,18 +1,26 @@
 import { objectsOf } from '../../kit/js/analysis/origins.js';
+import { isEquality } from '../../kit/js/syntax/expressions.js';
 import {
   type Call,
+  calleeName,
   type FunctionNode,
   is,
+  isCall,
   keysOf,
   type Node,
   type NodeOf,
   returnsOf,
   unwrap,
+  userOf,
   valueAt,
 } from '../../kit/js/syntax/nodes.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { isZodAt } from './values.js';
 
 const OLD_OPTIONS = /^(required_error|invalid_type_error|errorMap|description)$/;
+
+const OLD_WORDING =
+  /^invalid_(enum_value|string|literal|date|union_discriminator)$|^Required\b(?! \w)|^Required at |: Required\b|Expected \w+, received|^Expected (string|number|boolean|array|object|integer)$|Invalid enum value|must contain at (least|most)|Number must be (greater|less)/;
 
 export interface MessageOptions {
   readonly object: NodeOf<'ObjectExpression'>;
@@ -39,4 +47,20 @@ export function plainMessageOf(errorMap: FunctionNode): Node | undefined {
   return simple && is(result, 'ObjectExpression') && result.properties.length === 1
     ? valueAt(result, 'message')
     : undefined;
+}
+
+/** Where a file compares something with one of zod 3's default messages or issue codes. */
+export function oldWordingIn(file: SourceFile): Node[] {
+  return file
+    .find('StringLiteral', 'RegExpLiteral')
+    .filter((node) => OLD_WORDING.test(is(node, 'StringLiteral') ? node.value : node.pattern) && isCompared(node));
+}
+
+function isCompared(literal: Node): boolean {
+  const user = userOf(literal);
+  if (isCall(user))
+    return /^(includes|startsWith|match|(strictE|e)qual|to[A-Z]\w+|string(Containing|Matching))$/.test(
+      calleeName(user) ?? '',
+    );
+  return is(user, 'SwitchCase') || isEquality(user);
 }

@@ -1,12 +1,13 @@
 import type { Value } from '../../kit/js/analysis/flow/values.js';
-import { sourcesOf, valuesAt } from '../../kit/js/analysis/origins.js';
-import { type Call, is, isCall, type Node, stringOf, valueAt } from '../../kit/js/syntax/nodes.js';
+import { functionsOf, sourcesOf, valuesAt } from '../../kit/js/analysis/origins.js';
+import { type Call, is, isCall, type Node, stringOf, unwrap, valueAt } from '../../kit/js/syntax/nodes.js';
 import { referencesTo } from '../../kit/js/syntax/scope.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { bindingOf, initialValueOf, isExported } from '../../kit/js/syntax/variables.js';
 import { MCP } from '../../mcp/library.js';
 import { argumentRoles, isZod } from '../../mcp/registration.js';
 import { isMixed, type SdkQueries } from '../sdk.js';
+import { lintsDeprecations } from './deprecations.js';
 import { isAdapted, isSdkSchema, majorOfValue, type Parts, partsOf } from './values.js';
 import { aliasedMajor, assumedMajor, type Major } from './versions.js';
 
@@ -27,6 +28,8 @@ export interface SchemaSite {
   /** Undefined when it varies or cannot be told. */
   readonly kind?: SchemaKind;
   readonly major: Major;
+  /** What the schema's expression may hold. */
+  readonly values: readonly Value[];
   readonly parts: Parts;
   /** Whether the code that makes it was found. */
   readonly traced: boolean;
@@ -88,22 +91,41 @@ function analyseSite(
   const known = values.filter(({ kind }) => kind !== 'described');
   const kinds = new Set(known.map(kindOf));
   const agreed = kinds.size === 1 ? [...kinds][0] : undefined;
-  const kind = values.some(isAdapted) ? 'ready' : agreed;
+  const isEmpty = known.length > 0 && known.every((value) => value.kind === 'written' && isEmptyObject(value.node));
+  const written = site.node && is(unwrap(site.node), 'ObjectExpression');
+  const ready =
+    values.some(isAdapted) ||
+    isAdapterCall(site.node) ||
+    (isEmpty && written && site.form !== 'update' && site.key !== 'outputSchema' && !lintsDeprecations(project));
+  const kind = site.form === 'positional' && !isWholeObject(known) ? 'shape' : agreed;
   const majors = [
     ...[...parts.values].map((value) => majorOfValue(value, site.call)),
     ...[...parts.suppliers].flatMap((name) => aliasedMajor(project, path, name) ?? []),
   ];
   const lowest = majors.includes(3) ? 3 : 4;
-  const isObject = known.length > 0 && known.every((value) => isZod(value) && /\bobject\(\)$/.test(value.path));
   const lost = (value: Value): boolean => value.kind === 'unknown' || (value.kind === 'external' && !kindOf(value));
   return {
     ...site,
-    kind: site.form === 'positional' && !isObject ? 'shape' : kind,
+    kind: ready ? 'ready' : kind,
     major: majors.length === 0 ? assumedMajor(project, path) : lowest,
+    values: known,
     parts,
     traced: !values.some(lost) && known.length > 0 && (parts.complete || [...parts.values].some(isBuilt)),
   };
 }
+
+/** The flow would see through the adapter, to the schema that it is given. */
+function isAdapterCall(node: Node | undefined): boolean {
+  const call = node && unwrap(initialValueOf(node));
+  return (
+    isCall(call) && functionsOf(call.callee).some((fn) => /(^|\/)from-zod3?(-adapter)*\.\w+$/.test(fileOf(fn).path))
+  );
+}
+
+const isEmptyObject = (node: Node): boolean => is(node, 'ObjectExpression') && node.properties.length === 0;
+
+const isWholeObject = (values: readonly Value[]): boolean =>
+  values.length > 0 && values.every((value) => isZod(value) && /\bobject\(\)$/.test(value.path));
 
 const isBuilt = (value: { readonly origin?: Node }): boolean => isCall(value.origin);
 

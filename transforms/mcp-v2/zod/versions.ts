@@ -7,11 +7,11 @@ import { declares, ownerOf } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { packageNameOf } from '../../kit/js/project/resolve.js';
 import { isScript } from '../../kit/js/syntax/parse.js';
-import { perProject } from '../../kit/js/syntax/source-file.js';
+import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { lazily } from '../../kit/lazily.js';
 import type { Dependency, Package } from '../../kit/migration.js';
 import { isZodSpecifier } from '../../mcp/registration.js';
-import { V1 } from '../../mcp/targets.js';
+import { RELEASES, V1 } from '../../mcp/targets.js';
 
 export type Major = 3 | 4;
 
@@ -40,9 +40,19 @@ const broughtVersion = perProject((project) =>
   }),
 );
 
-/** The zod that a package's code runs on today. */
-export const installedVersion = (project: Project, member: Package): string =>
-  project.dependencyOf(member.manifest, ZOD)?.version ?? broughtVersion(project)(member) ?? '4.2.0';
+/** Whether a file's v1 is from before it took either major, when its own schemas and its types were zod 3's. */
+export const v1HadZod3 = ({ project, path }: SourceFile): boolean =>
+  isBelow(project.dependencyOf(path, V1)?.version ?? V1_WITH_ZOD_4, V1_WITH_ZOD_4);
+
+export const isLocked = (project: Project, { manifest }: Package): boolean =>
+  [...LOCKFILES, 'bun.lockb'].some((name) => project.resolver.nearest(posix.dirname(manifest), name));
+
+/** The zod that a package's code runs on today. With no lockfile, that is the newest that its range allows. */
+export function installedVersion(project: Project, member: Package): string {
+  const zod = project.dependencyOf(member.manifest, ZOD);
+  if (zod && /^\^4\./.test(zod.range) && !isLocked(project, member)) return RELEASES.zod ?? '4.2.0';
+  return zod?.version ?? broughtVersion(project)(member) ?? '4.2.0';
+}
 
 export const isBelow = (version: string, floor: string): boolean => lt(coerce(version) ?? floor, floor);
 

@@ -1,19 +1,45 @@
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { errorsOnDisk } from '../../kit/type-check.js';
+import { mcpV2 } from '../../../../transforms/mcp-v2/index.js';
+import { migrateFiles, readFixtures } from '../../kit/fixture-runner.js';
+import { typeErrors } from '../../kit/type-check.js';
+import { manifest } from './manifest.js';
 
-test('migrated schemas, callback types and the adapter compile against v2', () => {
-  const outputs = [
-    'api/output.ts',
-    'completable/output/server.ts',
-    'completable/output/route.ts',
-    'raw-shapes/output.ts',
-    'kept-date/output/src/due.ts',
-    'types/output.ts',
-    'types-table/output.ts',
-    'types-kept/output/table.ts',
-    'types-kept/output/jobs.ts',
-  ];
-  const errors = errorsOnDisk(outputs.map((path) => fileURLToPath(new URL(`fixtures/${path}`, import.meta.url))));
-  expect(errors).toEqual([]);
-}, 120_000);
+const NAMES = /^(api|completable|raw-shapes|proven|kept-(date|factory|tuple)|types(-table|-kept)?)$/;
+const fixtures = ['fixtures', 'upgrade/fixtures']
+  .flatMap((folder) => readFixtures(new URL(folder, import.meta.url), manifest))
+  .filter(({ name }) => NAMES.test(name));
+
+test.each([
+  ['auto', '1.29.0'],
+  ['keep', '1.29.0'],
+  ['keep', '1.20.0'],
+  ['upgrade', '1.29.0'],
+])(
+  'schemas, callback types and the adapter compile against v2 under `%s`, from v1 %s',
+  async (zod, v1) => {
+    const all = new Map<string, string>();
+    // The others use what v1 gained later, or generic code for which `keep` is the fallback.
+    const wanted = fixtures.filter(({ name }) =>
+      v1 === '1.20.0' ? /^(proven|kept-date|types-table)$/.test(name) : zod !== 'upgrade' || name !== 'kept-factory',
+    );
+    for (const { name, input } of wanted) {
+      const own = new Map(input).set('package.json', input.get('package.json')?.replace('1.29.0', v1) ?? '');
+      const { files } = await migrateFiles(mcpV2, own, { zod });
+      const specifier = files.get('package.json')?.includes('"zod": "^3') ? "'zod/v3'" : "'zod'";
+      for (const [path, text] of files) all.set(`${name}/${path}`, text.replaceAll("'zod'", specifier));
+    }
+    expect(typeErrors(all)).toEqual([]);
+  },
+  240_000,
+);
+
+test('the generic fixtures compile on v1 to begin with', () => {
+  const all = fixtures
+    .filter(({ name }) => /^(kept-factory|types)/.test(name))
+    .flatMap(({ name, input }) =>
+      [...input].map(([path, text]) => [`${name}/${path}`, text.replaceAll("'zod'", "'zod/v3'")] as const),
+    );
+  expect(typeErrors(new Map(all), (specifier) => specifier.replace('@modelcontextprotocol/sdk', 'mcp-sdk-v1'))).toEqual(
+    [],
+  );
+}, 240_000);

@@ -112,7 +112,7 @@ function printImport(
   const from = `'${node.source.value}'`;
   if (used.length === 0) return [];
   if (format === 'commonjs') return [`const ${whole ?? printList(names, from.length + 19, style)} = require(${from});`];
-  const onlyTypes = !whole && names.every((name) => !asValues.has(name));
+  const onlyTypes = !whole && (node.importKind === 'type' || names.every((name) => !asValues.has(name)));
   const items = names.map((name) => (onlyTypes || asValues.has(name) ? name : `type ${name}`));
   const clause = [whole, items.length > 0 && printList(items, from.length + 19, style)].filter(Boolean).join(', ');
   return [`import ${onlyTypes ? 'type ' : ''}${clause} from ${from};`];
