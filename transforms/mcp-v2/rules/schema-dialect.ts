@@ -1,40 +1,73 @@
 import { objectsOf } from '../../kit/js/analysis/origins.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { defineRule } from '../../kit/js/rule.js';
-import { is, keyOf, type Node, stringOf, unwrap, userOf, valueAt, within } from '../../kit/js/syntax/nodes.js';
-import { propertiesNamed } from '../../kit/js/syntax/source-file.js';
+import {
+  type Call,
+  is,
+  keyOf,
+  type Node,
+  receiverOf,
+  stringOf,
+  unwrap,
+  valueAt,
+  within,
+} from '../../kit/js/syntax/nodes.js';
+import { fileOf, perProject, propertiesNamed } from '../../kit/js/syntax/source-file.js';
+import { SCOPE } from '../../mcp/targets.js';
+import { v1 } from '../sdk.js';
+import { addOption, hasOption } from '../transports/options.js';
+
+const OPTION = 'jsonSchemaValidator';
 
 export const schemaDialect = defineRule({
   id: 'mcp-v2/schema-dialect',
-  title: 'A hand-written JSON Schema is read as 2020-12',
-  why: 'v1 validated a schema that names no dialect as draft-07. v2 takes it as 2020-12, where a tuple is written with `prefixItems`, and `additionalItems` and `dependencies` have other names. A schema that declares draft-06, draft-07 or 2019-09 is honoured.',
-  before: "outputSchema: { type: 'object', properties: { point: { type: 'array', items: [x, y] } } }",
-  after: "outputSchema: { type: 'object', properties: { point: { type: 'array', prefixItems: [x, y] } } }",
-  run(file, context) {
-    if (isTestFile(file.path)) return;
-    const schemas = propertiesNamed(file, 'inputSchema', 'outputSchema', 'requestedSchema')
-      .flatMap(({ value }) => objectsOf(value))
-      .filter((schema) => stringOf(valueAt(schema, 'type')) === 'object' && !valueAt(schema, '$schema'));
-    for (const schema of schemas) {
-      const [keyword] = within(schema, 'ObjectExpression')
-        .filter(isSubschema)
-        .flatMap(({ properties }) => properties)
-        .filter(isDraft7);
-      if (!keyword) continue;
-      const message = `This schema names no dialect, so v2 reads it as 2020-12, which has no \`${keyOf(keyword)}\` of this form. Add \`$schema: 'http://json-schema.org/draft-07/schema#'\` at its top, or rewrite it for 2020-12.`;
-      context.report(keyword, 'check', message);
+  title: "A client reads servers' output schemas as it did",
+  why: "v1 checked a tool's result with draft-07, whatever its schema declared. v2 reads a schema that names no dialect as 2020-12, where a draft-07 tuple does not compile, and refuses one that names draft-04. A client that lists and calls the tools of other servers is given the validator that v1 had.",
+  before: 'new Client(info);',
+  after:
+    'new Client(info, { jsonSchemaValidator: new AjvJsonSchemaValidator(addFormats(new Ajv({ strict: false, validateSchema: false }))) });',
+  runOnProject(project, context) {
+    const callsBy = (method: string): Call[] => project.moving.flatMap((file) => v1.callsTo(file, ['Client'], method));
+    // v1 checked only the results of tools that it had listed.
+    const [listing, calling] = ['listTools', 'callTool'].map((method) => new Set(callsBy(method).flatMap(clientsOf)));
+    const isInMemory = ({ arguments: [transport] }: Call): boolean => v1.mayBe(transport, /^InMemoryTransport\b/);
+    const local = new Set(callsBy('connect').filter(isInMemory).flatMap(clientsOf));
+    const remote = new Set(
+      callsBy('connect')
+        .filter((call) => !isInMemory(call))
+        .flatMap(clientsOf),
+    );
+
+    for (const client of project.moving.flatMap((file) => v1.constructions(file, 'Client'))) {
+      const file = fileOf(client);
+      if (!listing?.has(client) || !calling?.has(client) || hasOption(client.arguments[1], OPTION)) continue;
+      const meetsOwnServer = isTestFile(file.path) || (local.has(client) && !remote.has(client));
+      if (meetsOwnServer && !writesOtherDialect(project)) continue;
+      const [validator, formats, ajv] = ['AjvJsonSchemaValidator', 'addFormats', 'Ajv'].map((name) =>
+        importsOf(file).name(`${SCOPE}client/validators/ajv`, name),
+      );
+      const { pad } = file.style;
+      const settings = `{${pad}strict: false, validateSchema: false${pad}}`;
+      addOption(context, client, 1, `${OPTION}: new ${validator}(${formats}(new ${ajv}(${settings})))`);
     }
   },
 });
 
-/** Under `properties` and the like, keys are the author's own names. */
-const isSubschema = (object: Node): boolean =>
-  !/^(properties|definitions|\$defs|default|const)$/.test(keyOf(userOf(object)) ?? '');
+const clientsOf = (call: Call): Node[] => v1.valuesOf(receiverOf(call) ?? call).flatMap(({ origin }) => origin ?? []);
 
-function isDraft7(property: Node): boolean {
-  if (!is(property, 'ObjectProperty')) return false;
-  const key = keyOf(property);
-  return key === 'items'
-    ? is(unwrap(property.value), 'ArrayExpression')
-    : key === 'additionalItems' || key === 'dependencies';
-}
+/** Whether an output schema that is written by hand means something else to v2. */
+const writesOtherDialect = perProject(({ parsed }): boolean =>
+  parsed
+    .flatMap((file) => propertiesNamed(file, 'outputSchema'))
+    .flatMap(({ value }) => objectsOf(value))
+    .some((schema) => {
+      const dialect = stringOf(valueAt(schema, '$schema'));
+      if (dialect !== undefined) return !/draft-0[67]/.test(dialect);
+      return within(schema, 'ObjectProperty').some(
+        (property) =>
+          keyOf(property) === 'prefixItems' ||
+          (keyOf(property) === 'items' && is(unwrap(property.value), 'ArrayExpression')),
+      );
+    }),
+);

@@ -33,7 +33,8 @@ export interface Adapter {
 /** The function that takes a site's schemas. Where the major cannot be told, it is looked up at run time, as v1 did. */
 export function adapterFor(site: SchemaSite): string {
   const majors = new Set([...site.parts.values].map((value) => majorOfValue(value, site.call)));
-  const unsure = !site.traced || majors.size > 1 || foreignSuppliersOf(site).length > 0;
+  const isTyped = majors.size > 0 && fileOf(site.call).typed;
+  const unsure = (!site.traced && !isTyped) || majors.size > 1 || foreignSuppliersOf(site).length > 0;
   return unsure && !v1HadZod3(fileOf(site.call)) ? 'fromZod' : `fromZod${site.major}`;
 }
 

@@ -1,16 +1,32 @@
 import { sourcesOf, writtenNodeOf } from '../../../kit/js/analysis/origins.js';
-import { is, type Node, parentOf, stringOf, unwrap } from '../../../kit/js/syntax/nodes.js';
-import { fileOf } from '../../../kit/js/syntax/source-file.js';
-import { declarerOfName, initialValueOf } from '../../../kit/js/syntax/variables.js';
+import {
+  is,
+  isWritten,
+  keyOf,
+  memberOn,
+  type Node,
+  parentOf,
+  stringOf,
+  unwrap,
+  userOf,
+} from '../../../kit/js/syntax/nodes.js';
+import { referencesTo } from '../../../kit/js/syntax/scope.js';
+import { declarerOfName, initialValueOf, variableOf } from '../../../kit/js/syntax/variables.js';
 
 /** The primitive, or the list of primitives, that an expression always is. `undefined` where that cannot be told. */
 export function constantOf(node: Node): unknown {
   const literal = literalOf(node);
   if (!is(literal, 'ArrayExpression')) return primitiveOf(node);
   const items = literal.elements.map((item) => (item ? primitiveOf(item) : undefined));
-  // The flow also knows what is pushed into a list later.
-  const held = fileOf(node).project.flow.elements(sourcesOf(node));
-  return items.includes(undefined) || held.length > items.length ? undefined : items;
+  return items.includes(undefined) || isChangedLater(literal) ? undefined : items;
+}
+
+function isChangedLater(list: Node): boolean {
+  const name = variableOf(userOf(list));
+  const members = (name ? referencesTo(name) : []).flatMap((use) => memberOn(use) ?? []);
+  return members.some(
+    (member) => isWritten(member) || /^(push|unshift|splice|pop|shift|fill)$/.test(keyOf(member) ?? ''),
+  );
 }
 
 function primitiveOf(node: Node): string | number | boolean | null | undefined {
