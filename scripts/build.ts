@@ -71,7 +71,12 @@ await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(
 
 // The only files of ours that run beside a repository's code, so they share no chunk with the rest.
 await build({
-  entryPoints: ['src/sandbox/program/supervisor.ts', 'src/sandbox/program/beacon.ts'],
+  entryPoints: {
+    beacon: 'src/sandbox/program/beacon.ts',
+    'mcp-host': 'transforms/mcp/wire/host.ts',
+    'mcp-preload': 'transforms/mcp/calls/preload/main.ts',
+    supervisor: 'src/sandbox/program/supervisor.ts',
+  },
   outdir: 'dist',
   outExtension: { '.js': '.mjs' },
   bundle: true,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { it as anywhere, expect, onTestFinished, vi } from 'vitest';
 import { openSandbox } from '../../src/sandbox/bubblewrap.js';
 import { startProgram } from '../../src/sandbox/program/program.js';
-import { launchOf } from '../../src/verify/checks/wire/launch.js';
+import { launchOf } from '../../src/verify/servers/launch.js';
 import { hasSandbox } from '../machine.js';
 import { folder } from '../migrate/folders.js';
 import { startRegistry } from '../packages/registry.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { treeOf } from '../../src/migrate/tree.js';
-import { placeholdersClause, withPlaceholders } from '../../src/verify/checks/wire/placeholders/search.js';
-import { wantsOf } from '../../src/verify/checks/wire/placeholders/wants.js';
+import { placeholdersClause, withPlaceholders } from '../../src/verify/servers/placeholders/search.js';
+import { wantsOf } from '../../src/verify/servers/placeholders/wants.js';
 
 /** `server` stands for a program: it returns its complaint, or nothing when it starts. */
 async function started(files, server, { mayGuess = true, configured = [], hasCommand = false } = {}) {

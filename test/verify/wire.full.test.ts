@@ -81,7 +81,10 @@ createServer(async (request, response) => {
   if (message.id) stream.write('data: ' + (message.method === 'initialize' ? answer(message) : ${reply}) + '\\n\\n');
   response.writeHead(202).end();
 }).listen(0);`;
-  const { findings } = await run(sse('answer(message)'), sse(`'{"error":{"code":-32603,"message":"No dates"}}'`));
+  const { findings } = await run(
+    sse('answer(message)'),
+    sse("JSON.stringify({ id: message.id, error: { code: -32603, message: 'No dates' } })"),
+  );
   expect(findings.map(({ message }) => message)).toEqual([
     'Clients no longer see `tool add`, `tool sub`: `tools/list failed: No dates`.',
   ]);

@@ -1,13 +1,16 @@
 import type { WireProbe } from '../kit/wire.js';
+import { callsProbe } from '../mcp/calls/probe.js';
 import { listEverything } from '../mcp/wire/listing.js';
 import { openSession } from '../mcp/wire/session.js';
 
-/** Lists a server's tools, prompts and resources as a client of the 2025 protocol. It calls none of them. */
+/** Lists a server's tools, prompts and resources as a client of the 2025 protocol. */
 export const mcpWire: WireProbe = {
   startsServer: /\b(?:\w*(?:Stdio|StreamableHTTP|SSE)ServerTransport|StreamableHTTPTransport)\b/,
   scriptNames: ['mcp'],
+  host: { buildsServer: /\bnew McpServer\(|\.setRequestHandler\(/, module: '#mcp-host' },
   async observe(program) {
     const session = await openSession(program);
-    return session && listEverything(session.request, session.greeting);
+    return session && listEverything(session.request, session.greeting, session.path);
   },
+  calls: callsProbe(),
 };

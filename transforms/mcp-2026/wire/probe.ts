@@ -1,4 +1,5 @@
 import type { Observation, RunningProgram, WireProbe } from '../../kit/wire.js';
+import { callsProbe } from '../../mcp/calls/probe.js';
 import { fields } from '../../mcp/wire/json.js';
 import { listEverything } from '../../mcp/wire/listing.js';
 import { openSession } from '../../mcp/wire/session.js';
@@ -11,11 +12,18 @@ export const wire: WireProbe = {
   scriptNames: ['mcp'],
   async observe(program, side) {
     const session = await openSession(program);
-    const old = session && (await listEverything(session.request, session.greeting));
+    const old = session && (await listEverything(session.request, session.greeting, session.path));
     if (!session || !old || side === 'before') return old;
     const faults = await faultsOf(program, session.path, old);
     return { ...old, faults, summary: faults.length > 0 ? old.summary : `${old.summary}, on ${REVISION} too` };
   },
+  calls: callsProbe({
+    name: `a ${REVISION} client`,
+    async connect(program, { path, tool }) {
+      const ask = path === undefined ? overStdio(program) : overHttp(program, path, tool);
+      return offersRevision(await ask('server/discover')) ? requesterOf(ask) : undefined;
+    },
+  }),
 };
 
 async function faultsOf(program: RunningProgram, path: string | undefined, old: Observation): Promise<string[]> {

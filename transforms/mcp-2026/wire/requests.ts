@@ -1,6 +1,6 @@
 import type { JsonRpcReply, RunningProgram } from '../../kit/wire.js';
-import type { Requester } from '../../mcp/wire/session.js';
-import { replyOf } from '../../mcp/wire/session.js';
+import { fields, type Json } from '../../mcp/wire/json.js';
+import { CLIENT_INFO, type Requester, replyOf } from '../../mcp/wire/session.js';
 
 export const REVISION = '2026-07-28';
 
@@ -28,6 +28,8 @@ export type Ask = (method: string, variation?: Variation) => Promise<Answer>;
 
 function paramsOf({ params, version = REVISION, withoutMeta }: Variation): object {
   const _meta = {
+    ...fields(fields(params)._meta),
+    'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
     'io.modelcontextprotocol/protocolVersion': version,
     'io.modelcontextprotocol/clientCapabilities': {},
   };
@@ -38,7 +40,24 @@ export function overStdio(program: RunningProgram): Ask {
   return async (method, variation = {}) => ({ reply: await program.request(method, paramsOf(variation)) });
 }
 
-export function overHttp(program: RunningProgram, path: string): Ask {
+export const inBase64 = (text: string): string => `=?base64?${Buffer.from(text).toString('base64')}?=`;
+
+/** The parts of a request that are repeated in its headers: its name, and the arguments that a tool's schema marks. */
+function mirrored(params: Json, tools: readonly Json[]): Record<string, string> {
+  const marked = (schema: unknown, value: unknown): [string, unknown][] => {
+    const { properties, 'x-mcp-header': name } = fields(schema);
+    if (typeof name === 'string') return /^[\w-]+$/.test(name) ? [[`mcp-param-${name}`, value]] : [];
+    return Object.entries(fields(properties)).flatMap(([key, inner]) => marked(inner, fields(value)[key]));
+  };
+  const { inputSchema } = tools.find(({ name }) => name === params.name) ?? {};
+  const values = [['mcp-name', params.name ?? params.uri], ...marked(inputSchema, params.arguments)];
+  const encoded = (text: string): string => (/^[!-~]+$/.test(text) ? text : inBase64(text));
+  return Object.fromEntries(
+    values.flatMap(([name, value]) => (value === undefined || value === null ? [] : [[name, encoded(String(value))]])),
+  );
+}
+
+export function overHttp(program: RunningProgram, path: string, tools: readonly Json[] = []): Ask {
   let lastId = 0;
   return async (method, variation = {}) => {
     const { verb, notification, version = REVISION } = variation;
@@ -47,6 +66,7 @@ export function overHttp(program: RunningProgram, path: string): Ask {
       accept: 'application/json, text/event-stream',
       'mcp-protocol-version': version,
       'mcp-method': method,
+      ...mirrored(fields(variation.params), tools),
       ...variation.headers,
     };
     const headers = Object.entries(wanted).filter((header): header is [string, string] => header[1] !== null);

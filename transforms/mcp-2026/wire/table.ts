@@ -1,5 +1,5 @@
 import { fields, items } from '../../mcp/wire/json.js';
-import { type Answer, type Ask, REVISION, type Variation } from './requests.js';
+import { type Answer, type Ask, inBase64, REVISION, type Variation } from './requests.js';
 
 /** One thing that a server of the 2026 protocol does. No probe calls a tool. */
 export interface Probe {
@@ -15,7 +15,6 @@ export interface Probe {
 const HEADER_MISMATCH = -32020;
 /** The name header is checked before anything is looked up, so a prompt that cannot exist will do. */
 const NO_PROMPT = { name: 'sdkshift probe: no such prompt, ünicode' };
-const inBase64 = (text: string): string => `=?base64?${Buffer.from(text).toString('base64')}?=`;
 
 export function describe({ status, reply }: Answer): string {
   const outcome = reply && (reply.error ? `error ${reply.error.code} (${reply.error.message})` : 'a result');

@@ -18,8 +18,16 @@ const LISTS = [
 const MOST_PAGES = 50;
 const METHOD_NOT_FOUND = -32601;
 
+/** A server's entries as it sent them. */
+export interface Listed extends Readonly<Record<(typeof LISTS)[number]['noun'], readonly Json[]>> {
+  /** The endpoint over HTTP; absent over stdio. */
+  readonly path?: string;
+  readonly capabilities: Json;
+}
+
 /** Everything that a server lists, as facts. `greeting` is the result of `initialize` or `server/discover`. */
-export async function listEverything(request: Requester, greeting: Json): Promise<Observation> {
+export async function listEverything(request: Requester, greeting: Json, path?: string): Promise<Observation> {
+  const lists: Record<string, Json[]> = {};
   const facts = new Map<string, string>();
   const [errors, counts]: [string[], string[]] = [[], []];
   const capabilities = fields(greeting.capabilities);
@@ -31,20 +39,50 @@ export async function listEverything(request: Requester, greeting: Json): Promis
     facts.set('instructions', greeting.instructions);
 
   for (const { noun, method, key, id } of LISTS.filter(({ capability }) => capability in capabilities)) {
-    const entries: Json[] = [];
-    let cursor: unknown;
-    for (let page = 0; page < MOST_PAGES && (page === 0 || cursor); page++) {
-      const reply = await request(method, cursor ? { cursor } : {});
-      if (!reply) errors.push(`no answer to ${method}`);
-      else if (reply.error && reply.error.code !== METHOD_NOT_FOUND)
-        errors.push(`${method} failed: ${reply.error.message}`);
-      entries.push(...items(fields(reply?.result)[key]).map(fields));
-      cursor = fields(reply?.result).nextCursor;
-    }
+    const { entries, errors: own } = await listAll(request, method, key);
+    errors.push(...own);
+    lists[noun] = entries;
     for (const entry of entries) describe(entry, `${noun} ${entry[id]}`, facts);
     if (entries.length > 0) counts.push(`${entries.length} ${noun}${entries.length === 1 ? '' : 's'}`);
   }
-  return { facts, faults: [], errors, summary: counts.join(', ') || 'it lists nothing' };
+  return {
+    facts,
+    faults: [],
+    errors,
+    summary: counts.join(', ') || 'it lists nothing',
+    listed: { ...lists, capabilities, path },
+  };
+}
+
+export async function listAll(
+  request: Requester,
+  method: string,
+  key: string,
+): Promise<{ entries: Json[]; errors: string[] }> {
+  const [entries, errors]: [Json[], string[]] = [[], []];
+  let cursor: unknown;
+  for (let page = 0; page < MOST_PAGES && (page === 0 || cursor); page++) {
+    const reply = await request(method, cursor ? { cursor } : {});
+    if (!reply) errors.push(`no answer to ${method}`);
+    else if (reply.error && reply.error.code !== METHOD_NOT_FOUND)
+      errors.push(`${method} failed: ${reply.error.message}`);
+    entries.push(...items(fields(reply?.result)[key]).map(fields));
+    cursor = fields(reply?.result).nextCursor;
+  }
+  return { entries, errors };
+}
+
+export function listedIn({ listed }: Observation): Listed {
+  const { path, capabilities, tool, prompt, resource, template } = fields(listed);
+  const entries = (list: unknown): Json[] => items(list).map(fields);
+  return {
+    path: typeof path === 'string' ? path : undefined,
+    capabilities: fields(capabilities),
+    tool: entries(tool),
+    prompt: entries(prompt),
+    resource: entries(resource),
+    template: entries(template),
+  };
 }
 
 function describe(entry: Json, subject: string, facts: Map<string, string>): void {

@@ -77,7 +77,7 @@ function isImplied(node: Json, bound: string): boolean {
   return (bound === 'minLength' || bound === 'minItems') && value === 0;
 }
 
-function resolve(root: unknown, reference: string): unknown {
+export function resolve(root: unknown, reference: string): unknown {
   const keys = reference
     .split('/')
     .slice(1)

@@ -15,7 +15,8 @@ export interface Session {
 const HTTP_PATHS: readonly string[] = ['/mcp', '/', '/api/mcp'];
 const SSE_PATH = '/sse';
 const INITIALIZED = 'notifications/initialized';
-const HELLO = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'sdkshift', version: '1.0.0' } };
+export const CLIENT_INFO = { name: 'sdkshift', version: '1.0.0' };
+const HELLO = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: CLIENT_INFO };
 const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
 
 /** Over whichever of stdio and HTTP answers first. */
@@ -64,12 +65,28 @@ async function sseSession(program: RunningProgram): Promise<Session | undefined>
   if (!endpoint) return undefined;
   const post = posterTo(program, endpoint, POST_HEADERS);
   let id = 0;
-  const request: Requester = async (method, params) =>
-    (await post({ id: ++id, method, params }))?.ok ? nextReply(events) : undefined;
+  const replyTo = repliesOn(events);
+  const request: Requester = async (method, params) => {
+    const reply = replyTo(++id);
+    return (await post({ id, method, params }))?.ok ? reply : undefined;
+  };
   const greeting = fields((await request('initialize', HELLO))?.result);
   if (!greeting.protocolVersion) return undefined;
   await post({ method: INITIALIZED });
   return { path: SSE_PATH, greeting, request };
+}
+
+/** Hands each reply on a stream to the request that waits for it. */
+function repliesOn(events: AsyncGenerator<string, undefined>): (id: number) => Promise<JsonRpcReply | undefined> {
+  const waiting = new Map<unknown, (reply: JsonRpcReply) => void>();
+  const read = async (): Promise<undefined> => {
+    for await (const event of events) {
+      const reply = parseReply(event);
+      if (reply) waiting.get(fields(JSON.parse(event)).id)?.(reply);
+    }
+  };
+  const ended = read().catch(() => undefined);
+  return (id) => Promise.race([ended, new Promise<JsonRpcReply>((resolve) => waiting.set(id, resolve))]);
 }
 
 /** The JSON-RPC reply in a response, be it JSON or an event stream. */
@@ -102,7 +119,8 @@ async function* eventsOf({ body }: Response): AsyncGenerator<string, undefined> 
 function parseReply(text: string): JsonRpcReply | undefined {
   try {
     const { result, error } = fields(JSON.parse(text));
-    if (error) return { error: { code: Number(fields(error).code), message: String(fields(error).message) } };
+    const { code, message, data } = fields(error);
+    if (error) return { error: { code: Number(code), message: String(message), data } };
     return result === undefined ? undefined : { result };
   } catch {
     return undefined;

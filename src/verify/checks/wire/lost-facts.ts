@@ -1,12 +1,6 @@
-import type { Observation } from '../../../../transforms/kit/wire.js';
+import type { Difference, Observation } from '../../../../transforms/kit/wire.js';
 import { firstFew } from '../../../report/plain-text.js';
-import { quoted } from './places.js';
-
-export interface Difference {
-  /** The first part of the facts' keys: "tool add". */
-  readonly subject: string;
-  readonly message: string;
-}
+import { quoted } from '../../servers/places.js';
 
 const SHOWN = 3;
 

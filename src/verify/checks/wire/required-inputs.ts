@@ -1,6 +1,5 @@
-import type { Observation } from '../../../../transforms/kit/wire.js';
-import type { Difference } from './lost-facts.js';
-import { quoted } from './places.js';
+import type { Difference, Observation } from '../../../../transforms/kit/wire.js';
+import { quoted } from '../../servers/places.js';
 
 export interface RequiredInput extends Difference {
   /** False when no input was listed before: an old SDK may list none for a refined schema, which it enforces all the same. */

@@ -1,8 +1,8 @@
-import type { Tree } from '../../../../../transforms/kit/migration.js';
-import { objectAt, readJsonOrYaml } from '../../../../packages/json.js';
-import { ancestors, relativeTo, SCRIPT } from '../../../../packages/paths.js';
-import type { Member } from '../../../affected-projects.js';
-import { NOT_THE_PRODUCT } from '../servers.js';
+import type { Tree } from '../../../../transforms/kit/migration.js';
+import { objectAt, readJsonOrYaml } from '../../../packages/json.js';
+import { ancestors, relativeTo, SCRIPT } from '../../../packages/paths.js';
+import type { Member } from '../../affected-projects.js';
+import { NOT_THE_PRODUCT } from '../find.js';
 import { type Documented, documentedIn } from './from-documents.js';
 import { variablesInSource } from './from-source.js';
 import { merged } from './hint.js';

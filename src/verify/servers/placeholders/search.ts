@@ -1,4 +1,4 @@
-import { firstFew } from '../../../../report/plain-text.js';
+import { firstFew } from '../../../report/plain-text.js';
 import type { ProbeResult } from '../observe.js';
 import { quoted } from '../places.js';
 import type { Start } from '../start-command.js';

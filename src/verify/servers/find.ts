@@ -1,10 +1,10 @@
-import type { Tree } from '../../../../transforms/kit/migration.js';
-import type { WireProbe } from '../../../../transforms/kit/wire.js';
-import { objectAt, readJsonOrYaml, stringsAt } from '../../../packages/json.js';
-import { fileIn, isInside, relativeTo, SCRIPT } from '../../../packages/paths.js';
-import type { Member } from '../../affected-projects.js';
-import type { ProjectContext } from '../../check.js';
-import { sourceFinder } from '../../source-finder.js';
+import type { Tree } from '../../../transforms/kit/migration.js';
+import type { WireProbe } from '../../../transforms/kit/wire.js';
+import { objectAt, readJsonOrYaml, stringsAt } from '../../packages/json.js';
+import { fileIn, isInside, relativeTo, SCRIPT } from '../../packages/paths.js';
+import type { Member } from '../affected-projects.js';
+import type { ProjectContext } from '../check.js';
+import { sourceFinder } from '../source-finder.js';
 import { builtAs, type Entry, entryOf } from './start-command.js';
 
 /** A package that may hold a server of one migration's protocol. */
@@ -41,15 +41,25 @@ export function serversOf({ after, before, migrations, options, project, members
       const member = entry ? members.find(({ files }) => files.includes(entry.file)) : members[0];
       return member ? [{ ...common, member, entries: entry ? [entry] : [] }] : [];
     }
-    const startersOf = ({ dir, files }: Member): string[] =>
+    const filesWith = (text: RegExp, { dir, files }: Member): string[] =>
       files.filter(
         (path) =>
           SCRIPT.test(path) &&
           !NOT_THE_PRODUCT.test(relativeTo(dir, path)) &&
-          [after, before].some((tree) => probe.startsServer.test(tree.read(path) ?? '')) &&
+          [after, before].some((tree) => text.test(tree.read(path) ?? '')) &&
           !after.locked(path),
       );
-    const starters = new Map(members.map((member) => [member, startersOf(member)]));
+    const starters = new Map(members.map((member) => [member, filesWith(probe.startsServer, member)]));
+    const { host } = probe;
+    if (host && [...starters.values()].flat().length === 0) {
+      return members.flatMap((member) => {
+        const entries = filesWith(host.buildsServer, member)
+          .filter((file) => before.read(file) !== undefined)
+          .slice(0, ENTRIES_PER_PACKAGE)
+          .map((file) => ({ file, cwd: member.dir, args: [], env: {}, host: host.module }));
+        return entries.length > 0 ? [{ ...common, member, entries }] : [];
+      });
+    }
     return members.flatMap((member) => {
       const own = starters.get(member) ?? [];
       const dependsOnServer = members.some(

@@ -1,15 +1,20 @@
-import type { Finding, Tree } from '../../../../transforms/kit/migration.js';
-import { SCRIPT } from '../../../packages/paths.js';
-import { asCode, lineOf, shortened } from '../../../report/plain-text.js';
-import type { Member } from '../../affected-projects.js';
-import type { CheckContext } from '../../check.js';
+import type { Finding, Tree } from '../../../transforms/kit/migration.js';
+import { SCRIPT } from '../../packages/paths.js';
+import { asCode, lineOf, shortened } from '../../report/plain-text.js';
+import type { Member } from '../affected-projects.js';
+import type { CheckContext } from '../check.js';
 import { INSIDE } from './launch.js';
+import type { Entry } from './start-command.js';
 
 export type Place = Pick<Finding, 'file' | 'line'>;
 
 /** What a program said, as code on one line. */
 export function quoted(text: string): string {
   return asCode(shortened(text.slice(0, 1000).replace(/\s+/g, ' ').trim(), 200));
+}
+
+export function nameOf({ file, args }: Entry): string {
+  return quoted([file, ...args].join(' '));
 }
 
 /** The line of stderr that best says why a program stopped, ready to follow a clause. */
@@ -37,10 +42,19 @@ export function placeOf({ after, changed }: CheckContext, { files }: Member, sub
   const name = /\s(.+)/.exec(subject)?.[1];
   if (!name) return undefined;
   const spellings = ["'", '"', '`'].map((quote) => quote + name + quote);
-  const rank = (path: string): number => 2 * Number(/test|spec/.test(path)) + Number(!changed.includes(path));
-  const file = files
-    .filter((path) => SCRIPT.test(path))
-    .sort((a, b) => rank(a) - rank(b))
-    .find((path) => spellings.some((spelling) => after.read(path)?.includes(spelling)) && !after.locked(path));
+  // A call's first argument is more likely to declare the name than to use it.
+  const rank = (path: string): number =>
+    4 * Number(/test|spec/.test(path)) + 2 * Number(!changed.includes(path)) + Number(!/\(\s*$/.test(textBefore(path)));
+  const textBefore = (path: string): string => {
+    const text = after.read(path) ?? '';
+    const offset = spellings.map((spelling) => text.indexOf(spelling)).find((index) => index !== -1) ?? 0;
+    return text.slice(Math.max(0, offset - 40), offset);
+  };
+  const [file] = files
+    .filter(
+      (path) =>
+        SCRIPT.test(path) && spellings.some((spelling) => after.read(path)?.includes(spelling)) && !after.locked(path),
+    )
+    .sort((a, b) => rank(a) - rank(b));
   return file === undefined ? undefined : { file, line: lineOf(after.read(file), ...spellings) };
 }

@@ -1,6 +1,6 @@
-import type { Tree } from '../../../../../transforms/kit/migration.js';
-import { isObject, type JsonObject, readJsonOrYaml, withoutBom } from '../../../../packages/json.js';
-import { dirOf, fileIn, relativeTo, SCRIPT } from '../../../../packages/paths.js';
+import type { Tree } from '../../../../transforms/kit/migration.js';
+import { isObject, type JsonObject, readJsonOrYaml, withoutBom } from '../../../packages/json.js';
+import { dirOf, fileIn, relativeTo, SCRIPT } from '../../../packages/paths.js';
 import { type Hint, shapeIn } from './hint.js';
 
 /** A word of a command line: one to pass as it is, or one that stands for a value. */

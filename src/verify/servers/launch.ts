@@ -1,22 +1,30 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
-import { parseLeniently, stringsAt } from '../../../packages/json.js';
-import { dirOf, isInside, relativeTo } from '../../../packages/paths.js';
-import type { Mount } from '../../../sandbox/bubblewrap.js';
-import type { Launch } from '../../../sandbox/program/program.js';
+import { parseLeniently, stringsAt } from '../../packages/json.js';
+import { dirOf, isInside, relativeTo } from '../../packages/paths.js';
+import type { Mount } from '../../sandbox/bubblewrap.js';
+import type { Launch } from '../../sandbox/program/program.js';
 import type { Start } from './start-command.js';
 
 /** Where the sandbox sees the repository. */
 export const INSIDE = '/repository';
 const TOOLS = '/sdkshift/node_modules';
+const PRELOAD = '/sdkshift/preload.mjs';
+const HOST = '/sdkshift/host.mjs';
 const BUILD_FOLDERS = ['dist', 'build'];
 const TIMEOUT_MS = 60_000;
 /** bubblewrap takes a limited number of arguments. */
 const MOST_MOUNTS = 500;
 
 /** `typed` is whether the program may import TypeScript. Without it, plain Node shows what tsx would forgive. */
-export function launchOf(root: string, entry: Start, env: Readonly<Record<string, string>>, typed: boolean): Launch {
+export function launchOf(
+  root: string,
+  entry: Start,
+  env: Readonly<Record<string, string>>,
+  typed: boolean,
+  preload?: string,
+): Launch {
   const cwd = posix.join(INSIDE, entry.cwd);
   const hosts = join(dirname(root), 'hosts');
   writeFileSync(hosts, '127.0.0.1 localhost\n');
@@ -36,8 +44,9 @@ export function launchOf(root: string, entry: Start, env: Readonly<Record<string
   const { args = [], env: made = {} } = entry.placeholders ?? {};
   const variables = Object.fromEntries(Object.entries(made).map(([name, value]) => [name, absolute(value)]));
   const loader = typed ? ['--import', `file://${TOOLS}/tsx/dist/loader.mjs`] : [];
+  const ours = [...(preload ? ['--import', `file://${PRELOAD}`] : []), ...(entry.host ? [HOST] : [])];
   return {
-    command: [process.execPath, ...loader, posix.join(INSIDE, file), ...entry.args, ...args.map(absolute)],
+    command: [process.execPath, ...loader, ...ours, posix.join(INSIDE, file), ...entry.args, ...args.map(absolute)],
     env: { ...variables, ...entry.env, ...env },
     cwd,
     timeoutMs: TIMEOUT_MS,
@@ -46,8 +55,14 @@ export function launchOf(root: string, entry: Start, env: Readonly<Record<string
       ...(names.length <= MOST_MOUNTS ? [...writable, ...mounts] : []),
       { kind: 'read', path: '/etc/hosts', from: hosts },
       ...(typed ? packageMounts('tsx', import.meta.url) : []),
+      ...moduleMounts(PRELOAD, preload),
+      ...moduleMounts(HOST, entry.host),
     ],
   };
+}
+
+function moduleMounts(path: string, name: string | undefined): Mount[] {
+  return name ? [{ kind: 'read', path, from: createRequire(import.meta.url).resolve(name) }] : [];
 }
 
 /** Puts the sources in the place of their build, for a program that looks for `../package.json` from `dist/`. */

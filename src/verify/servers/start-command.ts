@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Tree } from '../../../../transforms/kit/migration.js';
-import { readJsonOrYaml, stringsAt } from '../../../packages/json.js';
-import { dirOf, fileIn, isInside, relativeTo, SCRIPT } from '../../../packages/paths.js';
-import { sourceFinder } from '../../source-finder.js';
+import type { Tree } from '../../../transforms/kit/migration.js';
+import { readJsonOrYaml, stringsAt } from '../../packages/json.js';
+import { dirOf, fileIn, isInside, relativeTo, SCRIPT } from '../../packages/paths.js';
+import { sourceFinder } from '../source-finder.js';
 
 /** One way to start a program with Node. */
 export interface Entry {
@@ -15,6 +15,8 @@ export interface Entry {
   readonly env: Readonly<Record<string, string>>;
   /** Tried only while no earlier entry has answered. */
   readonly fallback?: boolean;
+  /** A program of ours that serves what `file` exports, where the repository starts no server itself. */
+  readonly host?: string;
 }
 
 /** An entry, with what sdkshift has made up for it. */

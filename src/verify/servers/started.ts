@@ -1,0 +1,123 @@
+import type { Observation } from '../../../transforms/kit/wire.js';
+import type { Sandbox } from '../../sandbox/bubblewrap.js';
+import type { Launch } from '../../sandbox/program/program.js';
+import type { InstalledProject, Side } from '../check.js';
+import { type Outcome, skipped } from '../outcome.js';
+import { isTypeScript, type Server, serversOf } from './find.js';
+import { launchOf } from './launch.js';
+import { observe, type ProbeResult } from './observe.js';
+import type { Clues } from './placeholders/next-start.js';
+import { hasAnswered, placeholdersClause, type Search, type Trial, withPlaceholders } from './placeholders/search.js';
+import { wantsOf } from './placeholders/wants.js';
+import { nameOf, stderrClause } from './places.js';
+import { snapshotOf } from './snapshot.js';
+import type { Start } from './start-command.js';
+
+/** A server whose old code answers, with the start that made it answer. */
+export interface StartedServer {
+  readonly server: Server;
+  readonly start: Start;
+  readonly sandbox: Sandbox;
+  readonly before: Observation;
+  readonly after: ProbeResult;
+  /** Lends `use` the way to start one side. */
+  withLaunch<T>(side: Side, use: (launch: Launch) => Promise<T>, preload?: string): Promise<T>;
+}
+
+export interface StartedServers {
+  readonly started: readonly StartedServer[];
+  /** One for each server that could not be started. */
+  readonly skips: readonly { server: Server; outcome: Outcome }[];
+}
+
+/** No server is begun after this long, and none is tried with placeholders for longer. */
+const BUDGET_MS = 3 * 60_000;
+
+const searches = new WeakMap<InstalledProject, Promise<StartedServers>>();
+
+/** Finds a project's servers and has each answer on both sides, once for all the checks that ask. */
+export function startedServers(context: InstalledProject): Promise<StartedServers> {
+  const search = searches.get(context) ?? startServers(context);
+  searches.set(context, search);
+  return search;
+}
+
+async function startServers(context: InstalledProject): Promise<StartedServers> {
+  const servers = serversOf(context);
+  if (servers.length === 0) return { started: [], skips: [] };
+  const sandbox = await context.sandbox();
+  if (typeof sandbox === 'string') {
+    const certain = servers.filter((server) => !isHosted(server));
+    return { started: [], skips: certain.map((server) => ({ server, outcome: skipped(sandbox) })) };
+  }
+  const { env = {}, command } = context.options.verify || {};
+  const migrated = await context.withInstalled('after', async (root) => snapshotOf(root));
+  // The old side's install is no part of the budget.
+  const deadline = await context.withInstalled('before', async () => performance.now() + BUDGET_MS);
+
+  const started: StartedServer[] = [];
+  const skips: { server: Server; outcome: Outcome }[] = [];
+  for (const server of servers) {
+    const launcher =
+      (start: Start): StartedServer['withLaunch'] =>
+      (side, use, preload) => {
+        const typed = server.typed || isTypeScript(start.file);
+        const useIn = (root: string): ReturnType<typeof use> => use(launchOf(root, start, env, typed, preload));
+        return side === 'after' ? useIn(migrated) : context.withInstalled(side, useIn);
+      };
+    const ask = (start: Start, side: Side = 'before'): Promise<ProbeResult> =>
+      launcher(start)(side, (launch) => observe(sandbox, launch, server.probe, side));
+    let found: Clues | undefined;
+    const clues = (): Clues => {
+      found ??= {
+        wants: wantsOf(context.before, server.member),
+        configured: Object.keys(env),
+        hasCommand: Boolean(command),
+      };
+      return found;
+    };
+
+    const trials = await tryEntries(server, { clues, deadline, ask });
+    for (const { start, result } of trials) {
+      if (!('observation' in result)) continue;
+      const after = await ask(start, 'after');
+      started.push({ server, start, sandbox, before: result.observation, after, withLaunch: launcher(start) });
+    }
+    // An entry that never answered may be a command-line tool beside the server.
+    if (!trials.some(hasAnswered) && !isHosted(server))
+      skips.push({ server, outcome: skipped(whyNot(server, trials)) });
+  }
+  return { started, skips };
+}
+
+/** Such a package may well have no server to run, so nothing is missing when none answers. */
+function isHosted({ entries }: Server): boolean {
+  return entries.some(({ host }) => host);
+}
+
+/** The old code decides which placeholders a server needs, so none can cover for what the migration broke. */
+async function tryEntries(server: Server, search: Omit<Search, 'mayGuess'>): Promise<Trial[]> {
+  const declared = server.entries.filter(({ fallback }) => !fallback);
+  const rounds = [declared, ...server.entries.filter(({ fallback }) => fallback).map((entry) => [entry])];
+  const trials: Trial[] = [];
+  for (const entries of rounds) {
+    const plain: Trial[] = [];
+    for (const start of entries)
+      if (performance.now() < search.deadline) plain.push({ start, result: await search.ask(start) });
+    for (const trial of plain) {
+      // Beside a server that answers, an entry that does not may be a command-line tool, which is not worth guessing at.
+      const mayGuess = !isHosted(server) && ![...plain, ...trials].some(hasAnswered);
+      trials.push(await withPlaceholders(trial, { ...search, mayGuess }));
+    }
+    if (trials.some(hasAnswered)) break;
+  }
+  return trials;
+}
+
+function whyNot({ entries }: Server, [first]: readonly Trial[]): string {
+  if (entries.length === 0) return '`verify.command` names no script of the repository';
+  if (!first || 'observation' in first.result) return 'the time for checks ran out';
+  const { start, result } = first;
+  const cure = 'if it needs a key or an argument, set `verify.env` or `verify.command`';
+  return `${nameOf(start)} ${result.ending} before the migration${placeholdersClause(start)}${stderrClause(result.errors)}; ${cure}`;
+}
