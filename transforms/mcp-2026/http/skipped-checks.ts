@@ -20,6 +20,7 @@ import { bindingOf } from '../../kit/js/syntax/variables.js';
 import { fileAndLineOf, noRoute } from '../entries/refusal.js';
 import { valuesOf } from '../syntax/bindings.js';
 import { runBy } from '../syntax/reach.js';
+import { guardsIn } from './guards.js';
 import { isNeverPost } from './route-functions.js';
 import { asksIfHandshake, concernsSession } from './sessions.js';
 
@@ -30,7 +31,7 @@ const SETS_HEADER = /^(setHeader|set|header|append|cookie|locals)\b/;
 
 /**
  * 2026 requests skip what follows the fork. So nothing there may look at the caller, other than to find its session:
- * it could be a check of credentials, Host or Origin, however it is written.
+ * it could be a check of credentials, Host or Origin, however it is written. Nor may anything there refuse for another reason.
  */
 export function checkNothingIsSkipped(point: Node, handles: readonly Call[], repeated: readonly Node[]): void {
   const end = Math.max(...handles.map(endOf));
@@ -61,6 +62,19 @@ export function checkNothingIsSkipped(point: Node, handles: readonly Call[], rep
   if (found)
     throw noRoute(
       `${fileAndLineOf(found)} may check the caller or set headers, and stands inside the session handling, where 2026 requests would pass it by`,
+    );
+
+  const isJudged = (node: Node): boolean =>
+    !onTheWay(node) ||
+    isLogged(node) ||
+    repeated.some((part) => contains(node, part)) ||
+    namesIn(node).some(
+      (name) => onlyConnectsOrCloses(name) || [request, response].some((id) => id && comesFrom(name, id)),
+    );
+  const [guard] = guardsIn(skipped, handles, isJudged);
+  if (guard)
+    throw noRoute(
+      `${fileAndLineOf(guard)} may turn a request away, and stands inside the session handling, where 2026 requests would pass it by`,
     );
 }
 
