@@ -8,7 +8,7 @@ export const hasPhp = findProgram('php') !== undefined && findProgram('composer'
 /** Says which tests this machine cannot run. With `REQUIRE_PROGRAMS`, as in CI, none may be skipped. */
 export function announceSkips() {
   const missing = [
-    hasSandbox ? [] : 'No working bubblewrap: skipping the tests of the sandbox and the wire check.',
+    hasSandbox ? [] : 'No working bubblewrap: skipping the tests of the sandbox and the wire and calls checks.',
     hasPhp ? [] : 'No PHP with Composer: skipping the tests of composer.lock and `php -l`.',
     hasPostgres ? [] : 'No PostgreSQL: skipping the tests of the shared queue and of several workers.',
   ].flat();

@@ -7,7 +7,7 @@ const list = (item: z.ZodString): z.ZodArray<z.ZodString> => z.array(item, 'must
 const named = (pattern: RegExp, shape: string): z.ZodString => z.string(shape).regex(pattern, shape);
 
 const verifySettings = z.strictObject({
-  command: line.optional().describe('Starts the server for the wire check, in the sandbox.'),
+  command: line.optional().describe('Starts the server for the wire and calls checks, in the sandbox.'),
   env: z
     .record(z.string(), z.string('must be text: put it in quotes'), 'must map names to values')
     .optional()

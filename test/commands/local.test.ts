@@ -31,7 +31,7 @@ describe('migrate', () => {
     expect(JSON.parse(first.stdout).verdict).toEqual({
       state: 'review',
       headline: 'Review before merging',
-      summary: expect.stringMatching(/^The type.* and wire checks did not run\.$/),
+      summary: expect.stringMatching(/^The type.*wire and calls checks did not run\.$/),
     });
     expect(readFileSync(file, 'utf8')).toBe(source.replace('sdk/server/mcp.js', 'server'));
     expect(statSync(file).mode & 0o777).toBe(0o755);

@@ -54,7 +54,7 @@ test('a check that is added to the list is in the report, the views and the verd
   expect(report.followUps).toMatchObject([{ rule: 'a-to-b/typo', file: 'app.js', line: 3 }]);
   expect(verdictOf(report, checks).summary).toBe('1 blocker to resolve first; the spelling check failed.');
   expect(terminalReport(report, checks, picocolors.createColors(false), { written: true })).toContain(
-    '  wire       skipped  turned off\n  spellings  failed   1 misspelt\n',
+    '  calls      skipped  this migration makes no calls\n  spellings  failed   1 misspelt\n',
   );
   const body = pullRequestBody(report, checks, { link });
   expect(body).toContain('| Spellings | ❌ failed | 1 misspelt |');

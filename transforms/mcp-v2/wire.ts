@@ -1,6 +1,6 @@
 import type { WireProbe } from '../kit/wire.js';
 import { callsProbe } from '../mcp/calls/probe.js';
-import { listEverything } from '../mcp/wire/listing.js';
+import { compareListings, listEverything } from '../mcp/wire/listing.js';
 import { openSession } from '../mcp/wire/session.js';
 
 /** Lists a server's tools, prompts and resources as a client of the 2025 protocol. */
@@ -12,5 +12,6 @@ export const mcpWire: WireProbe = {
     const session = await openSession(program);
     return session && listEverything(session.request, session.greeting, session.path);
   },
+  compare: compareListings,
   calls: callsProbe(),
 };

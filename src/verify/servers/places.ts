@@ -38,23 +38,27 @@ export function crashSite(tree: Tree, stderr: string): Place | undefined {
 }
 
 /** Where the name in a subject such as "tool add" is written, in a changed file if possible. */
-export function placeOf({ after, changed }: CheckContext, { files }: Member, subject: string): Place | undefined {
+export function placeOf(
+  { after, changed }: CheckContext,
+  { files }: Member,
+  entry: string,
+  subject: string,
+): Place | undefined {
   const name = /\s(.+)/.exec(subject)?.[1];
   if (!name) return undefined;
   const spellings = ["'", '"', '`'].map((quote) => quote + name + quote);
-  // A call's first argument is more likely to declare the name than to use it.
-  const rank = (path: string): number =>
-    4 * Number(/test|spec/.test(path)) + 2 * Number(!changed.includes(path)) + Number(!/\(\s*$/.test(textBefore(path)));
-  const textBefore = (path: string): string => {
-    const text = after.read(path) ?? '';
-    const offset = spellings.map((spelling) => text.indexOf(spelling)).find((index) => index !== -1) ?? 0;
-    return text.slice(Math.max(0, offset - 40), offset);
-  };
-  const [file] = files
-    .filter(
-      (path) =>
-        SCRIPT.test(path) && spellings.some((spelling) => after.read(path)?.includes(spelling)) && !after.locked(path),
-    )
-    .sort((a, b) => rank(a) - rank(b));
-  return file === undefined ? undefined : { file, line: lineOf(after.read(file), ...spellings) };
+  const isChanged = new Set(changed);
+  const [best] = files
+    .filter((path) => SCRIPT.test(path))
+    .flatMap((file) => {
+      const text = after.read(file) ?? '';
+      const offset = spellings.map((spelling) => text.indexOf(spelling)).find((index) => index !== -1);
+      if (offset === undefined || after.locked(file)) return [];
+      // A call's first argument is more likely to declare the name than to use it.
+      const isArgument = text.slice(0, offset).trimEnd().endsWith('(');
+      const drawbacks = [/test|spec/.test(file), !isChanged.has(file), !isArgument, file !== entry];
+      return { file, rank: drawbacks.map(Number).join('') };
+    })
+    .sort((a, b) => a.rank.localeCompare(b.rank));
+  return best && { file: best.file, line: lineOf(after.read(best.file), ...spellings) };
 }

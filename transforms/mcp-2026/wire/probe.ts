@@ -1,7 +1,7 @@
 import type { Observation, RunningProgram, WireProbe } from '../../kit/wire.js';
 import { callsProbe } from '../../mcp/calls/probe.js';
 import { fields } from '../../mcp/wire/json.js';
-import { listEverything } from '../../mcp/wire/listing.js';
+import { compareListings, listEverything } from '../../mcp/wire/listing.js';
 import { openSession } from '../../mcp/wire/session.js';
 import { overHttp, overStdio, REVISION, requesterOf } from './requests.js';
 import { describe, offersRevision, PROBES, titleOf } from './table.js';
@@ -17,6 +17,7 @@ export const wire: WireProbe = {
     const faults = await faultsOf(program, session.path, old);
     return { ...old, faults, summary: faults.length > 0 ? old.summary : `${old.summary}, on ${REVISION} too` };
   },
+  compare: compareListings,
   calls: callsProbe({
     name: `a ${REVISION} client`,
     async connect(program, { path, tool }) {

@@ -11,6 +11,7 @@ export interface Ending extends Note {
 }
 
 const INVALID_PARAMS = -32602;
+const LONGEST_REFUSAL = 500;
 const METHOD_NOT_FOUND = -32601;
 
 /** What is compared of one call. Whatever may differ for no fault of the migration is left out. */
@@ -49,9 +50,13 @@ function isAccepted({ view, late, given }: Ending): boolean | undefined {
   if (!view) return late || undefined;
   if (view.kind === 'rejected' || SDK_COMPLAINT.test(view.text)) return true;
   if (SDK_REFUSAL.test(view.text) || SURELY_ZOD.test(view.text)) return false;
-  if (view.kind === 'result') return given !== undefined || !LIKE_ZOD.test(view.text) || undefined;
-  if (LIKE_ZOD.test(view.text)) return given === undefined ? false : undefined;
-  return given !== undefined || !LIKE_A_REFUSAL.test(view.text) || undefined;
+  if (isLikeZod(view)) return view.kind === 'error' && given === undefined ? false : undefined;
+  return view.kind === 'result' || given !== undefined || !LIKE_A_REFUSAL.test(view.text) || undefined;
+}
+
+/** Some handlers give a refusal as an ordinary result, but not as a long one. */
+function isLikeZod({ kind, text }: View): boolean {
+  return (kind === 'error' || text.length < LONGEST_REFUSAL) && LIKE_ZOD.test(text);
 }
 
 function codeOf({ code, text }: View & { kind: 'error' }): unknown {
@@ -60,10 +65,10 @@ function codeOf({ code, text }: View & { kind: 'error' }): unknown {
 }
 
 function isReworded(view: View): boolean {
-  if (SURELY_ZOD.test(view.text)) return true;
+  if (SURELY_ZOD.test(view.text) || isLikeZod(view)) return true;
   if (view.kind !== 'error') return false;
   if (SDK_NOT_FOUND.test(view.text)) return codeOf(view) === INVALID_PARAMS;
-  return [LIKE_ZOD, SDK_REFUSAL, SDK_COMPLAINT].some((words) => words.test(view.text));
+  return [SDK_REFUSAL, SDK_COMPLAINT].some((words) => words.test(view.text));
 }
 
 function inWords({ view, late }: Ending): string {

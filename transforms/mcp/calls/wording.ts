@@ -20,7 +20,7 @@ export const SURELY_ZOD = new RegExp(
 
 /** zod's short messages, which other text may hold too. */
 export const LIKE_ZOD =
-  /\bRequired\b|\bInvalid (?:input|key|value|email|url|URL|uuid|UUID|GUID|date|time|duration|ISO|ip|IP|cidr|base64|jwt|JWT|cuid|ulid|ULID|nanoid|emoji)/;
+  /\bRequired\b|\bInvalid\b(?! \w)|\bInvalid (?:input|key|value|email|url|URL|uuid|UUID|GUID|date|time|duration|ISO|ip|IP|cidr|base64|jwt|JWT|cuid|ulid|ULID|nanoid|emoji)/;
 
 /** How people word their own messages in a schema. */
 export const LIKE_A_REFUSAL = /invalid|required|expected|must|missing|validat/i;

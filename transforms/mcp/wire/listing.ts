@@ -1,4 +1,4 @@
-import type { Observation } from '../../kit/wire.js';
+import type { Difference, Observation } from '../../kit/wire.js';
 import { canonical, fields, items, type Json } from './json.js';
 import { schemaFacts } from './schema-facts.js';
 import type { Requester } from './session.js';
@@ -83,6 +83,10 @@ export function listedIn({ listed }: Observation): Listed {
     resource: entries(resource),
     template: entries(template),
   };
+}
+
+export async function compareListings(before: Observation, after: Observation): Promise<Difference[]> {
+  return (await import('./input-limits.js')).changedLimits(listedIn(before), listedIn(after));
 }
 
 function describe(entry: Json, subject: string, facts: Map<string, string>): void {

@@ -8,9 +8,15 @@ const COUNTS = ['minItems', 'maxItems'];
 
 /**
  * What a JSON Schema tells a caller, in words that are the same in every dialect and from every generator. Only what
- * a schema states is a fact, so one that states more (zod 4 adds bounds and patterns) has lost nothing.
+ * a schema states is a fact, so one that states more (zod 4 adds bounds and patterns) has lost nothing. `onPlace` is
+ * shown the schemas of each place.
  */
-export function schemaFacts(root: unknown, name: string, direction: 'input' | 'output'): Map<string, string> {
+export function schemaFacts(
+  root: unknown,
+  name: string,
+  direction: 'input' | 'output',
+  onPlace?: (at: string, nodes: readonly Json[]) => void,
+): Map<string, string> {
   const facts = new Map<string, string>();
   let steps = 0;
 
@@ -32,6 +38,10 @@ export function schemaFacts(root: unknown, name: string, direction: 'input' | 'o
       if (!facts.has(`${at}: ${key}`)) facts.set(`${at}: ${key}`, value);
     };
     const all = parts(schema);
+    onPlace?.(
+      at,
+      all.map(({ node }) => node),
+    );
     const options = all.filter(({ node, isOption }) => isOption && (node.properties || node.items));
     for (const part of all) {
       const { node } = part;
@@ -58,6 +68,8 @@ export function schemaFacts(root: unknown, name: string, direction: 'input' | 'o
         if (direction === 'output' && isRequired) facts.set(`${field}: required`, '');
         visit(inner, field, depth + 1);
       }
+      // The values of a record.
+      if (node.additionalProperties && !node.properties) visit(node.additionalProperties, `${here}: values`, depth + 1);
       for (const [index, inner] of tuple.entries()) visit(inner, `${here}: item ${index + 1}`, depth + 1);
       if (tuple.length === 0 && node.items) visit(node.items, `${here}: items`, depth + 1);
     }

@@ -15,7 +15,7 @@ export function described(differences: readonly CallDifference[]): Difference[] 
     const best = own.reduce((one, other) => (rank(other) < rank(one) ? other : one));
     const { subject, input, client, occasion } = best.after.exchange;
     const others = new Set(own.map(({ after }) => after.exchange.id)).size - 1;
-    const more = others > 0 ? ` So ${others === 1 ? 'does' : 'do'} ${counted(others, 'other call')}.` : '';
+    const more = others > 0 ? ` ${counted(others, 'other call differs', 'other calls differ')} too.` : '';
     const parts = [input && `with ${quoted(input)}`, occasion, client && `by ${client}`];
     const call = ['A call to', quoted(subject), ...parts].filter(Boolean).join(' ');
     const [old, now] = outcomesOf(best);

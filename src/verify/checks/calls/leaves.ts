@@ -12,7 +12,8 @@ const MEASURED_TEXT = new RegExp(`(${MEASURE})([^\\d\\n]{0,20})[\\d.]+|\\b[\\d.]
 
 /** What changes from run to run, or with any edit to a file, and is known by its looks. */
 const NOISE: readonly [RegExp, string][] = [
-  [/\n[ \t]{1,12}at [^\n]*/g, ''],
+  // A stack's frames, also inside quoted text.
+  [/\n[ \t]{1,12}at [^\n]*|\\{1,4}n {1,12}at [^\n\\"]*/g, ''],
   [/(\.[cm]?[jt]sx?):\d+(?::\d+)?/g, '$1'],
   [/node_modules\/[^\s'")]+/g, 'node_modules/…'],
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '<uuid>'],

@@ -74,7 +74,7 @@ async function compare(context: InstalledProject, started: StartedServer, probe:
       findings: all
         .slice(0, MOST_FINDINGS)
         .map(({ subject, message }) =>
-          blockerOf(started, CALLS_RULE.id, message, placeOf(context, server.member, subject)),
+          blockerOf(started, CALLS_RULE.id, message, placeOf(context, server.member, start.file, subject)),
         ),
     };
   }

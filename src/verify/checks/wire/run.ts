@@ -33,7 +33,7 @@ async function compare(context: InstalledProject, started: StartedServer): Promi
   if (again && 'observation' in again) losses = lostFacts(before, after, again.observation);
 
   const placed = ({ subject, message }: Difference): Finding =>
-    blockerOf(started, WIRE_RULE.id, message, placeOf(context, server.member, subject));
+    blockerOf(started, WIRE_RULE.id, message, placeOf(context, server.member, start.file, subject));
   const required = newlyRequiredInputs(before, after);
   const changes = (await server.probe.compare?.(before, after)) ?? [];
   const findings = [
