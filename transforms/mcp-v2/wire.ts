@@ -7,7 +7,8 @@ import { openSession } from '../mcp/wire/session.js';
 export const mcpWire: WireProbe = {
   startsServer: /\b(?:\w*(?:Stdio|StreamableHTTP|SSE)ServerTransport|StreamableHTTPTransport)\b/,
   scriptNames: ['mcp'],
-  host: { buildsServer: /\bnew McpServer\(|\.setRequestHandler\(/, module: '#mcp-host' },
+  // A file that connects its server would compete with the host for it.
+  host: { buildsServer: /^(?!.*\.connect\()(?=.*\bexports?\b).*\bnew (?:Mcp)?Server\(/s, module: '#mcp-host' },
   async observe(program) {
     const session = await openSession(program);
     return session && listEverything(session.request, session.greeting, session.path);

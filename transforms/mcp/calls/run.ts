@@ -65,20 +65,26 @@ export async function replay(line: Line, steps: readonly Step[], tag: string): P
   // Where the old code was brought down, perhaps by a call that had been left running, the next crash says nothing.
   const isFragile = steps.some(({ pace }) => pace === 'lost') && steps.some(({ pace }) => pace === 'late');
   const all: Made[] = [];
-  let misses = 0;
+  let [misses, isOutOfStep] = [0, false];
   for (const { id, call, pace } of steps) {
     if (pace === 'lost') {
-      if (await reopened(line)) continue;
-      return all;
+      if (!(await reopened(line))) return all;
+      isOutOfStep = false;
+      continue;
     }
-    const made: Made = { id, call, pace };
+    const made: Made = { id, call, pace: isOutOfStep ? 'late' : pace };
     const reply = send(line, made, tag);
     const answered = pace === 'answered' && (await within(PATIENCE_MS, reply)) !== undefined;
     const isUp = answered || (await isResponsive(line.request));
-    if (!isUp && isFragile) return all;
-    all.push(isUp ? made : { ...made, pace: 'answered' });
-    if (isUp && (answered || pace === 'late')) continue;
-    if (!isUp || ++misses === MOST_MISSES) return all;
+    if (isUp) {
+      all.push(made);
+      if (!answered && pace === 'answered' && ++misses === MOST_MISSES) return all;
+    } else if (isFragile) {
+      // The state that the calls had built is gone, so only inputs can be compared from here on.
+      all.push({ id, call, pace: 'lost' });
+      isOutOfStep = true;
+      if (!(await reopened(line))) return all;
+    } else return [...all, { id, call, pace: 'answered' }];
   }
   await isResponsive(line.request);
   return all;

@@ -52,7 +52,7 @@ export async function visit(course: Course, visitor: Visitor): Promise<Exchange[
     const made = known ? await replay(line, known, client) : await explore(line, calls, who, ms);
     if (!known) steps.set(who, made);
     exchanges.push(...exchangesOf(made, visitor, tools, who === FIRST_CLIENT ? undefined : who));
-    return !known || made.length === known.filter(({ pace }) => pace !== 'lost').length;
+    return !known || made.length >= known.filter(({ pace }) => pace !== 'lost').length;
   };
   /** `task` gives what went wrong. Only what the old code could do is asked again. */
   const attempt = async (method: string, occasion: string, task: () => Promise<string>): Promise<boolean> => {
@@ -111,6 +111,13 @@ function exchangesOf(
       view: reply && view(call, reply),
       late: pace === 'late',
     };
-    return { id, subject: call.subject, input: call.input, occasion, client, aspects: aspectsOf(ending, side) };
+    return {
+      id,
+      subject: call.subject,
+      input: call.input,
+      occasion,
+      client,
+      aspects: pace === 'lost' ? [] : aspectsOf(ending, side),
+    };
   });
 }

@@ -78,7 +78,9 @@ async function compare(context: InstalledProject, started: StartedServer, probe:
         ),
     };
   }
-  const gap = old.observation.gap ?? now.observation.gap;
+  const repeated = new Set(now.observation.exchanges.map(({ id }) => id));
+  const missed = exchanges.filter(({ id, aspects }) => aspects.length > 0 && !repeated.has(id)).length;
+  const gap = missed > 0 ? `${missed} of them could not be made again` : (old.observation.gap ?? now.observation.gap);
   const detail = `${name} takes ${counted(exchanges.length, 'call')} as before${gap ? `, but ${gap}` : ''}`;
   return { status: 'passed', detail, partial: gap !== undefined };
 }
