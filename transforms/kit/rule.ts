@@ -41,8 +41,8 @@ export interface Rule<Project, File, Target> extends RuleInfo {
   run?(file: File, context: RuleContext<Target>): void;
   /** Called once, before `run`. */
   runOnProject?(project: Project, context: RuleContext<Target>): void;
-  /** Called once every edit is applied, to report on what came of them. */
-  runOnResult?(project: Project, result: Result, context: Reporter): void;
+  /** Called once every edit is applied, to report on what came of them. `editText` then takes the new texts. */
+  runOnResult?(project: Project, result: Result, context: Pick<RuleContext<never>, 'report' | 'editText'>): void;
 }
 
 export type Reporter = Pick<RuleContext<never>, 'report'>;

@@ -61,6 +61,7 @@ export function defineTransform<
       const result = applyEdits(project, work);
       for (const { id: rule, runOnResult } of migrating) {
         runOnResult?.(project, result, {
+          editText: (path, span, replacement) => void work.textEdits.push({ rule, path, span, replacement }),
           report: ({ path, line }, severity, message) =>
             void result.findings.push({ rule, severity, file: path, line, message }),
         });
@@ -181,7 +182,7 @@ function withTextEdits(output: Written, { textEdits }: Work, tree: Tree): Writte
   const rewrites = new Map(output.rewrites);
   const byPath = new Map<string, Edits>();
   for (const { rule, path, span, replacement } of textEdits) {
-    const edits = byPath.get(path) ?? new Edits(tree.read(path) ?? '');
+    const edits = byPath.get(path) ?? new Edits(output.files.get(path) ?? tree.read(path) ?? '');
     const { size } = edits;
     edits.replace(span, replacement);
     byPath.set(path, edits);

@@ -21,6 +21,8 @@ export const transform = defineTransform({
     OTHER_RULES,
     // These ask which imports the others have left in use.
     ...['module-mock', 'removed-export', 'unmigrated'],
+    // This needs to know every module that is added.
+    'jest-mapper',
   ],
   wire: mcpWire,
   open: (input, purpose) =>

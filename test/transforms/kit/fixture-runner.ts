@@ -30,7 +30,8 @@ export async function migrateFiles(migration: Migration, input: Files, settings:
     packages: readPackages(tree, migration.ecosystem),
     settings: { a2aLegacyCompat: true, ...settings },
   });
-  const manifests = await packageSystems[migration.ecosystem].apply(tree, output.dependencies);
+  const rewritten = treeOf(new Map([...input, ...output.files]));
+  const manifests = await packageSystems[migration.ecosystem].apply(rewritten, output.dependencies);
   return { ...output, files: new Map([...input, ...output.files, ...manifests]) };
 }
 

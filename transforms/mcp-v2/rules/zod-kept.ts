@@ -1,6 +1,5 @@
-import { posix } from 'node:path';
 import { type Code, code } from '../../kit/edits.js';
-import { declarerOf, manifestLine } from '../../kit/js/project/packages.js';
+import { declarerOf } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { replaceValue } from '../../kit/js/rewrite/expressions.js';
 import { appendItems, objectCode } from '../../kit/js/rewrite/lists.js';
@@ -40,7 +39,7 @@ export const zodKept = defineRule({
     }
     for (const adapter of adaptersOf(project)) {
       project.added.set(adapter.path, adapter.text);
-      declareAdapterNeeds(context, project, adapter);
+      declareAdapterNeeds(project, adapter);
     }
   },
 });
@@ -66,7 +65,7 @@ function adaptConfig(context: RuleContext, config: Node, sites: readonly SchemaS
   else appendItems(context, literal, ...properties);
 }
 
-function declareAdapterNeeds(context: RuleContext, project: Project, { owner, path, users, names }: Adapter): void {
+function declareAdapterNeeds(project: Project, { owner, path, names }: Adapter): void {
   if (!owner) return;
   const zod = project.dependencyOf(path, ZOD);
   const converter = project.dependencyOf(path, CONVERTER);
@@ -75,12 +74,5 @@ function declareAdapterNeeds(context: RuleContext, project: Project, { owner, pa
   const floor = converter && allowsBelow(converter, '3.25.0') ? '3.24.0' : '3.25.28';
   if (!endsOnZod4(project, path) && (!zod || allowsBelow(zod, floor))) {
     requireAtLeast(project, declarerOf(project, path, ZOD) ?? owner, ZOD, ZOD_3_FLOOR);
-  }
-
-  const published = /"files"\s*:\s*\[[^\]]*/.exec(project.tree.read(owner.manifest) ?? '')?.[0] ?? '';
-  const listed = (file: string): boolean => published.includes(`${posix.relative(owner.dir, file)}"`);
-  if (users.some((user) => listed(user.path))) {
-    const message = `\`files\` lists sources one by one. Add \`${posix.relative(owner.dir, path)}\`, or the published package will not start.`;
-    context.report({ path: owner.manifest, line: manifestLine(project, owner, 'files') }, 'blocker', message);
   }
 }

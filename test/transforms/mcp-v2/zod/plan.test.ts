@@ -168,12 +168,12 @@ test('an upgrade of `zod/v4` from 3.25 raises zod, and the bare specifier keeps 
   expect(text('server.js')).toContain('inputSchema: { a: z4.string() }');
 });
 
-test('the adapter must be published with the sources', async () => {
-  const { blockers } = await migrate({
+test('the adapter is published with the sources', async () => {
+  const { text } = await migrate({
     'package.json': manifest({}, { files: ['server.js'] }),
     'server.js': server("server.tool('a', { a: z.date() }, run);"),
   });
-  expect(blockers).toEqual(['mcp-v2/zod-kept package.json']);
+  expect(JSON.parse(text('package.json')).files).toEqual(['server.js', 'from-zod3.js']);
 });
 
 test('a review of moved code names a zod 3 schema, but not an adapted one', async () => {
