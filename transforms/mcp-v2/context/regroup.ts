@@ -9,11 +9,12 @@ import type { SdkQueries } from '../sdk.js';
 import { MOVED } from './fields.js';
 import { isTypedAsContext } from './holders.js';
 
-/** Moves the fields of a destructured context, or of an object that stands in for one, under `mcpReq` and `http`. */
+/** Moves the fields of a destructured context, or of an object that stands in for one, under `mcpReq` and `http`. `added` join those under `mcpReq`. */
 export function regroup(
   context: RuleContext,
   holder: NodeOf<'ObjectPattern' | 'ObjectExpression'>,
   sdk: SdkQueries,
+  added: readonly string[] = [],
 ): void {
   const file = fileOf(holder);
   const properties: Node[] = holder.properties;
@@ -23,7 +24,11 @@ export function regroup(
     const [first, ...others] = members;
     if (!first) continue;
     const indent = file.indentAt(first);
-    const items = [...(group === 'mcpReq' ? fillerFor(holder, sdk) : []), ...members.map(renamed)];
+    const items = [
+      ...(group === 'mcpReq' ? fillerFor(holder, sdk) : []),
+      ...members.map(renamed),
+      ...(group === 'mcpReq' ? added : []),
+    ];
     const block = startsLine(file, first) && (others.length > 0 || isMultiline(file, first));
     const inner = `\n${indent}${file.style.indent}`;
     const braces = block

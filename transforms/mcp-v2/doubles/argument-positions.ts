@@ -1,48 +1,31 @@
-import { type Code, code, endOf, join, startOf } from '../../kit/edits.js';
-import { containingIn, expectedArgumentsOf } from '../../kit/js/analysis/test-runner.js';
-import { gapBefore, indentLines, objectCode, startsLine } from '../../kit/js/rewrite/lists.js';
+import { type Code, endOf, join, startOf } from '../../kit/edits.js';
+import { usesOfTarget } from '../../kit/js/analysis/forward-uses.js';
+import { objectCode } from '../../kit/js/rewrite/lists.js';
 import type { RuleContext } from '../../kit/js/rule.js';
-import {
-  annotationOf,
-  type Call,
-  calleeName,
-  hasSpread,
-  is,
-  isCall,
-  keyOf,
-  type Member,
-  type Node,
-} from '../../kit/js/syntax/nodes.js';
+import { annotationOf, is, keyOf, type Member, memberOn, type Node, nameOf } from '../../kit/js/syntax/nodes.js';
 import { referencesTo } from '../../kit/js/syntax/scope.js';
-import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { callbackIndex, isInConfig, type Layout, roleAt } from './layouts.js';
+import { ignoresPositions } from './spy-uses.js';
 
-/** What each argument of a v1 registration is. The roles between the name and the callback are keys of v2's config. */
-export type Layout = readonly string[];
-
-const CONFIG_KEYS = ['description', 'inputSchema', 'argsSchema', 'annotations'];
-const isSchema = (role: string): boolean => role.endsWith('Schema');
-
-/** The role at a position, if every registration that can be meant agrees on it. */
-function roleAt(layouts: readonly Layout[], index: number): string | undefined {
-  const roles = new Set(layouts.flatMap((layout) => layout[index] ?? []));
-  return roles.size === 1 ? [...roles][0] : undefined;
+/** `call[3]`, in a list that leaves out the first `skipped` arguments. False where the position cannot be told. */
+export function moveIndex(context: RuleContext, member: Member, layouts: readonly Layout[], skipped = 0): boolean {
+  const index = Number(keyOf(member));
+  const role = roleAt(layouts, index + skipped, member);
+  const callback = callbackIndex(layouts) - skipped;
+  if (role === 'callback' && index !== callback) context.edit(member.property, String(callback));
+  if (isInConfig(role))
+    context.edit(fileOf(member).at({ start: member.property.start, end: member.end }), `${1 - skipped}].${role}`);
+  // Past the last argument there is nothing, before and after.
+  return role !== undefined || (index > callback && layouts.every(({ length }) => length <= index + skipped));
 }
 
-const callbackIndex = (layouts: readonly Layout[]): number => (layouts[0]?.includes('uri') ? 3 : 2);
+export const indexOn = (list: Node): Member | undefined =>
+  /^\d+$/.test(keyOf(memberOn(list)) ?? '') ? memberOn(list) : undefined;
 
-/** `call[3]`. False where the position cannot be told. */
-export function moveIndex(context: RuleContext, member: Member, layouts: readonly Layout[]): boolean {
-  const file = fileOf(member);
-  const role = roleAt(layouts, Number(keyOf(member)));
-  if (role === 'callback') {
-    if (keyOf(member) !== String(callbackIndex(layouts))) context.edit(member.property, String(callbackIndex(layouts)));
-  } else if (role && CONFIG_KEYS.includes(role)) {
-    context.edit(
-      file.at({ start: member.property.start, end: member.end }),
-      `1].${role}${isSchema(role) ? '.shape' : ''}`,
-    );
-  }
-  return role !== undefined && role !== 'opaque';
+interface Bound {
+  readonly item: Node;
+  readonly role: string | undefined;
 }
 
 /** The elements of `[name, , shape, callback]`, or the parameters of a stand-in. */
@@ -50,18 +33,20 @@ export function moveBindings(
   context: RuleContext,
   list: Node,
   items: readonly (Node | null)[],
-  layouts: readonly Layout[],
+  all: readonly Layout[],
 ): boolean {
   const file = fileOf(list);
-  const isUsed = (item: Node | null): item is Node =>
-    item !== null && (!is(item, 'Identifier') || referencesTo(item).length > 0);
-  const bound = items.flatMap((item, index) =>
-    isUsed(item) && index > 0 ? [{ item, role: roleAt(layouts, index) }] : [],
+  // A list that ends with the callback is written for the registrations that fill it.
+  const isWhole = !is(list, 'ArrayPattern') || roleAt(all, items.length - 1, items.at(-1) ?? undefined) === 'callback';
+  const filling = all.filter(({ length }) => isWhole && length === items.length && !is(items.at(-1), 'RestElement'));
+  const layouts = filling.length > 0 ? filling : all;
+  const bound = items.flatMap((item, index): Bound[] =>
+    isUsed(item) && index > 0 ? [{ item, role: roleOf(item, index, layouts) }] : [],
   );
-  if (bound.some(({ item, role }) => !role || role === 'opaque' || !is(item, 'Identifier'))) return false;
+  if (bound.some(({ role }) => !role)) return false;
   const callback = bound.find(({ role }) => role === 'callback')?.item;
   if (layouts[0]?.includes('uri')) {
-    if (callback && items.indexOf(callback) === 2)
+    if (callback && items.indexOf(callback) === 2 && !is(callback, 'RestElement'))
       context.edit(
         file.at(startOf(callback)),
         is(list, 'ArrayPattern') ? ', ' : unusedParameter(callback, '_metadata, '),
@@ -71,77 +56,52 @@ export function moveBindings(
   const fields = bound.filter(({ item }) => item !== callback);
   const [first, last] = [items.slice(1).find(Boolean), items.findLast(Boolean)];
   if (!first || !last || (fields.length === 0 && (!callback || items.indexOf(callback) === 2))) return true;
-  // A field that some of the registrations lack cannot be destructured.
-  if (
-    fields.some(({ role = '' }) => !layouts.every((layout) => layout.includes(role))) ||
-    file.commentsIn({ start: items[0]?.end ?? list.start, end: last.end }).length > 0
-  )
+  // A pattern would throw for a registration that lacks its field.
+  const isNested = ({ item, role = '' }: Bound): boolean => role.includes('.') || !is(item, 'Identifier');
+  const isLacking = ({ role = '' }: Bound): boolean => !layouts.every((layout) => layout.includes(role));
+  if (fields.some((field) => isNested(field) && isLacking(field)) || fields.some(({ item }) => !nameOf(item)))
     return false;
 
-  const field = (key: string, value: string): string => (key === value ? key : `${key}: ${value}`);
-  const nest = (role: string, inner: string): Code =>
-    isSchema(role) ? [`${role}: `, objectCode(file, [field('shape', inner)])] : field(role, inner);
+  const isPattern = is(list, 'ArrayPattern');
+  const skipped = isPattern ? '' : unusedParameter(last, '_config');
+  const start = isPattern ? file.text.indexOf(',', endOf(items[0] ?? { end: list.start })) + 1 : startOf(first);
+  const gap = !isPattern && file.textOf({ start: items[0]?.end, end: first.start }).includes('\n');
+  const separator = gap ? `,\n${file.indentAt(first)}` : ', ';
+  context.edit(file.at({ start, end: last.end }), [
+    isPattern ? ' ' : '',
+    fields.length > 0 ? configPattern(file, fields) : skipped,
+    callback ? [separator, file.textOf(callback)] : '',
+  ]);
+  return true;
+}
+
+function isUsed(item: Node | null): item is Node {
+  const name = is(item, 'RestElement') ? item.argument : item;
+  return name !== null && (!is(name, 'Identifier') || referencesTo(name).length > 0);
+}
+
+/** `...rest` stands for the callback where only its last item is taken. */
+function roleOf(item: Node, index: number, layouts: readonly Layout[]): string | undefined {
+  if (is(item, 'RestElement')) return usesOfTarget(item.argument).every(ignoresPositions) ? 'callback' : undefined;
+  return roleAt(layouts, index, item);
+}
+
+function configPattern(file: SourceFile, fields: readonly Bound[]): Code {
+  const nest = (role: string, inner: string): Code => {
+    const [key = '', ...deeper] = role.split('.');
+    if (deeper.length > 0) return [`${key}: `, objectCode(file, [nest(deeper.join('.'), inner)])];
+    return key === inner ? key : `${key}: ${inner}`;
+  };
   const pattern = objectCode(
     file,
-    fields.map(({ item, role = '' }) => nest(role, is(item, 'Identifier') ? item.name : '')),
+    fields.map(({ item, role = '' }) => nest(role, nameOf(item) ?? '')),
   );
   const types = fields.flatMap(({ item, role = '' }) => {
     const type = annotationOf(item);
     return type ? [nest(role, file.textOf(type))] : [];
   });
-  const annotation = types.length > 0 ? [': {', file.style.pad, join(types, '; '), file.style.pad, '}'] : '';
-  const skipped = is(list, 'ArrayPattern') ? '' : unusedParameter(last, '_config');
-  const config = fields.length > 0 ? [pattern, annotation] : skipped;
-  const start = is(list, 'ArrayPattern')
-    ? file.text.indexOf(',', endOf(items[0] ?? { end: list.start })) + 1
-    : startOf(first);
-  context.edit(file.at({ start, end: last.end }), [
-    is(list, 'ArrayPattern') ? ' ' : '',
-    config,
-    callback ? `, ${file.textOf(callback)}` : '',
-  ]);
-  return true;
+  return [pattern, types.length > 0 ? [': {', file.style.pad, join(types, '; '), file.style.pad, '}'] : ''];
 }
 
 const unusedParameter = (neighbour: Node, text: string): string =>
   annotationOf(neighbour) ? text.replace(/\w+/, '$&: unknown') : text;
-
-/** The arguments of `toHaveBeenCalledWith()`. */
-export function moveExpectations(context: RuleContext, matcher: Call, layouts: readonly Layout[]): boolean {
-  const file = fileOf(matcher);
-  const given = expectedArgumentsOf(matcher);
-  const fitting = layouts.filter((layout) => layout.length === given.length);
-  const roles = given.map((_, index) => roleAt(fitting, index));
-  const callback = given.at(-1);
-  if (!callback || roles.some((role) => !role || role === 'opaque') || hasSpread(matcher)) return false;
-  const fields = given.flatMap((node, index) =>
-    CONFIG_KEYS.includes(roles[index] ?? '') ? [{ node, role: roles[index] ?? '' }] : [],
-  );
-  const [first, last] = [fields[0]?.node, fields.at(-1)?.node];
-  const block = startsLine(file, callback);
-  const outer = `\n${file.indentAt(callback)}`;
-  if (!first || !last) {
-    if (!roles.includes('metadata')) context.edit(file.at(startOf(callback)), `{},${gapBefore(callback)}`);
-    return true;
-  }
-  const { indent, pad, trailingComma } = file.style;
-  const opening = block ? `{${outer}${indent}` : `{${pad}`;
-  const closing = block ? `${trailingComma ? ',' : ''}${outer}}` : `${pad}}`;
-  for (const { node, role } of fields) {
-    const value = isSchema(role) ? expectShape(node) : node;
-    context.edit(node, [node === first ? opening : '', `${role}: `, value, node === last ? closing : '']);
-  }
-  if (block) indentLines(context, file, { start: first.start, end: last.end });
-  return true;
-}
-
-/** `expect.any(Object)` or `expect.anything()`. */
-export const isVague = (expected: Node): boolean =>
-  isCall(expected) && /^any(thing)?$/.test(calleeName(expected) ?? '');
-
-/** What a test expected of a raw shape, as an expectation of the `z.object()` around it. */
-export function expectShape(expected: Node): Code {
-  return isVague(expected)
-    ? expected
-    : code`${containingIn(fileOf(expected))}(${objectCode(fileOf(expected), [code`shape: ${expected}`])})`;
-}

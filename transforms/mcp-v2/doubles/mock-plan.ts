@@ -1,9 +1,10 @@
 import { resolved } from '../../kit/js/analysis/bindings.js';
 import { type Home, importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { entriesIn } from '../../kit/js/rewrite/imports/statements.js';
-import { is, keyOf, type Node } from '../../kit/js/syntax/nodes.js';
+import { is, keyOf, type Node, parentOf } from '../../kit/js/syntax/nodes.js';
 import { referencesTo } from '../../kit/js/syntax/scope.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { functionOf } from '../../kit/js/syntax/statements.js';
 import { V1_SPECIFIER } from '../../mcp/targets.js';
 import { homeOf, moduleOf } from '../imports/homes.js';
 import { v1NamesIn } from '../imports/v1-names.js';
@@ -55,7 +56,7 @@ export function v1ValuesLoadedBy(test: SourceFile): LoadedValue[] {
 export function planMock(mock: Mock, taken: readonly LoadedValue[]): MockPlan | undefined {
   const { factory, specifier, call } = mock;
   const own = taken.filter(({ module }) => module === moduleOf(specifier));
-  if (factory === 'unreadable' || !mock.runner) return undefined;
+  if (factory === 'unreadable' || !canReachRealModule(mock)) return undefined;
   if (factory === 'automatic') {
     const homes = new Map(own.map(({ home }) => [`${home.specifier} ${home.name}`, home]));
     return { replacements: [...homes.values()].map((home) => ({ mock, home })), unused: [] };
@@ -82,6 +83,13 @@ export function planMock(mock: Mock, taken: readonly LoadedValue[]): MockPlan | 
   }
   const spreadsOut = new Set(replacements.map(({ home }) => home.specifier)).size > 1;
   return spreadsOut && factory.statements.length > unused.length ? undefined : { replacements, unused };
+}
+
+/** Bun and `node:test` give a mock no way to the real module, so that has to be awaited before. */
+function canReachRealModule({ runner, call, factory }: Mock): boolean {
+  if (runner === 'vitest' || runner === 'jest') return true;
+  const awaits = functionOf(call)?.async ?? fileOf(call).program.sourceType === 'module';
+  return awaits && factory !== 'automatic' && (runner === 'node' || is(parentOf(call), 'ExpressionStatement'));
 }
 
 /** The statement of a factory that declares a property's value, or `shared` if other code uses that value too. */

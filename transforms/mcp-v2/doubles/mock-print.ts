@@ -1,12 +1,13 @@
 import { type Code, contains, endOf, join, type Span, startOf } from '../../kit/edits.js';
 import { withKey } from '../../kit/js/rewrite/expressions.js';
-import { indentLines, lineEndAfter, startsLine } from '../../kit/js/rewrite/lists.js';
+import { indentLines, lineEndAfter, objectCode, startsLine } from '../../kit/js/rewrite/lists.js';
 import type { RuleContext } from '../../kit/js/rule.js';
 import { is, type Node, within } from '../../kit/js/syntax/nodes.js';
 import { boundBy } from '../../kit/js/syntax/scope.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import type { Replacement } from './mock-plan.js';
 import { type Factory, factoryOf } from './mocks.js';
+import { realModuleFor } from './real-module.js';
 
 /** These hold one v1 module and nothing else, so nothing real has to be kept beside the stand-ins. */
 const SINGLE_MODULE = /\/(stdio|sse)$/;
@@ -43,25 +44,17 @@ export function printMock(
   const { indent, semicolon, trailingComma } = file.style;
   const [outer, source, factories] = [file.indentAt(first.call), file.quote(specifier), mocks.flatMap(factoryOf)];
   const parameter = factories.find((factory) => factory.parameter)?.parameter ?? 'importOriginal';
-  const typed = (type: string): string => (file.typed ? `<${type}>` : '');
-  const real = (type: string): string =>
-    first.runner === 'vitest'
-      ? `await ${parameter}${typed(type)}()`
-      : `${first.api}.requireActual${typed(type)}(${source})`;
-  const whole = `typeof import(${source})`;
-  const automatic = (name: string): string =>
-    first.runner === 'vitest'
-      ? `${name}: ${first.api}.mockObject(${real(whole)}).${name}`
-      : `${name}: ${first.api}.createMockFromModule${typed(whole)}(${source}).${name}`;
-
+  const real = realModuleFor(first, specifier, parameter);
   const preludes = factories.flatMap((factory) => preludeOf(file, factory, unused));
   const inner = outer + indent.repeat(preludes.length > 0 ? 2 : 1);
   const spread = factories.find((factory) => factory.spread)?.spread;
-  const over = first.runner === 'vitest' ? `...(${real('object')})` : `...${real('object')}`;
+  const keepsReal = spread !== undefined || !SINGLE_MODULE.test(specifier);
   const items: { code: Code; node?: Node }[] = [
-    ...(spread || !SINGLE_MODULE.test(specifier) ? [{ code: spread ?? over, node: spread }] : []),
+    ...(keepsReal ? [{ code: spread ?? real.spread, node: spread }] : []),
     ...replacements.map(({ home, property }) => ({
-      code: property ? renamed(context, file, property, home.name, inner) : automatic(home.name),
+      code: property
+        ? renamed(context, file, property, home.name, inner)
+        : `${home.name}: ${real.automatic(home.name)}`,
       node: property,
     })),
   ];
@@ -71,6 +64,8 @@ export function printMock(
     return [...(node ? commentsAbove(file, node) : []), [code, comma, beside.map((comment) => [' ', comment])]];
   });
   const object = ['{\n', inner, join(lines, `\n${inner}`), '\n', inner.slice(indent.length), '}'];
+  if (first.runner === 'node')
+    return [first.call.callee, `(${source}, `, objectCode(file, [['namedExports: ', object]]), ')'];
   const body =
     preludes.length === 0
       ? ['(', object, ')']
@@ -80,7 +75,8 @@ export function printMock(
   const takes = loads || factories.some((factory) => factory.parameter) ? parameter : '';
   const head = `${loads || factories.some((factory) => factory.async) ? 'async ' : ''}(${takes}) => `;
   const options = first.call.arguments.slice(2).map((argument) => [', ', argument]);
-  return [first.call.callee, `(${source}, `, head, body, options, ')'];
+  const before = keepsReal && !spread && real.declaration ? `${real.declaration}${semicolon}\n${outer}` : '';
+  return [before, first.call.callee, `(${source}, `, head, body, options, ')'];
 }
 
 /** The comments that have the lines just above a node to themselves. */

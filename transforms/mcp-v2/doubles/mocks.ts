@@ -6,10 +6,13 @@ import type { ModuleUse } from '../../kit/js/rewrite/imports/statements.js';
 import { unwrapAwait } from '../../kit/js/syntax/chains.js';
 import {
   type Call,
+  calleeName,
+  hasSpread,
   is,
   isCall,
   isFunction,
   keyOf,
+  keysOf,
   type Node,
   nameOf,
   parentOf,
@@ -18,19 +21,20 @@ import {
   spreadsOf,
   stringOf,
   unwrap,
+  valueAt,
 } from '../../kit/js/syntax/nodes.js';
 import { perFile, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { V1_SPECIFIER } from '../../mcp/targets.js';
 
-const MOCKS = /^(?:(vi|vitest)\.(?:mock|doMock)|(jest)\.(?:mock|doMock|unstable_mockModule)|mock\.module)$/;
-
-const RUNNERS: Record<string, Mock['runner']> = { vi: 'vitest', vitest: 'vitest', jest: 'jest' };
+const RUNNERS: readonly (readonly [RegExp, Mock['runner']])[] = [
+  [/^(vi|vitest)\.(mock|doMock)$/, 'vitest'],
+  [/^jest\.(mock|doMock|unstable_mockModule)$/, 'jest'],
+];
 
 /** A call that replaces a v1 module in a test. */
 export interface Mock {
   readonly call: Call;
-  /** Undefined for a runner whose factories cannot reach the real module. */
-  readonly runner?: 'vitest' | 'jest';
+  readonly runner: 'vitest' | 'jest' | 'bun' | 'node';
   /** `vi` or `jest`, as the file names it. */
   readonly api: string;
   readonly source: Node;
@@ -57,13 +61,27 @@ export const mocksIn = perFile((file): Mock[] =>
     const [first, second] = call.arguments;
     const source = is(first, 'ImportExpression') ? first.source : first;
     const specifier = stringOf(source) ?? '';
-    const match = V1_SPECIFIER.test(specifier) ? MOCKS.exec(runnerPathOf(call.callee)) : undefined;
-    if (!source || !match) return [];
-    const runner = RUNNERS[match[1] ?? match[2] ?? ''];
-    const factory = second ? (readFactory(unwrap(second), specifier) ?? 'unreadable') : 'automatic';
+    const runner = V1_SPECIFIER.test(specifier) ? runnerOf(call) : undefined;
+    if (!source || !runner) return [];
+    const read = runner === 'node' ? readOptions : readFactory;
+    const factory = second ? (read(unwrap(second), specifier) ?? 'unreadable') : 'automatic';
     return [{ call, runner, api: file.textOf(receiverOf(call) ?? call.callee), source, specifier, factory }];
   }),
 );
+
+function runnerOf(call: Call): Mock['runner'] | undefined {
+  const path = runnerPathOf(call.callee);
+  const receiver = calleeName(call) === 'module' ? receiverOf(call) : undefined;
+  if (path === 'mock.module' || keyOf(receiver) === 'mock') return isFunction(call.arguments[1]) ? 'bun' : 'node';
+  return RUNNERS.find(([pattern]) => pattern.test(path))?.[1];
+}
+
+/** `node:test` takes the stand-ins themselves, as `{ namedExports }`. */
+function readOptions(node: Node): Factory | undefined {
+  const object = keysOf(node).length === 1 && !hasSpread(node) ? valueAt(node, 'namedExports') : undefined;
+  const properties = is(object, 'ObjectExpression') && object.properties.every(keyOf) ? object.properties : undefined;
+  return properties && { node, async: false, statements: [], properties };
+}
 
 function readFactory(node: Node, specifier: string): Factory | undefined {
   if (!isFunction(node)) return undefined;

@@ -1,8 +1,6 @@
 import type { Value } from '../../kit/js/analysis/flow/values.js';
 import { usesOf, usesOfTarget } from '../../kit/js/analysis/forward-uses.js';
-import { functionsOf, sourcesOf, stringHeldBy } from '../../kit/js/analysis/origins.js';
-import { runnerPathOf } from '../../kit/js/analysis/test-runner.js';
-import { lastMemberFrom } from '../../kit/js/syntax/expressions.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
 import {
   type Call,
   calleeName,
@@ -22,14 +20,17 @@ import {
   stringOf,
   unwrap,
   userOf,
-  within,
 } from '../../kit/js/syntax/nodes.js';
-import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { followSpy, noteImplementation } from './spy-uses.js';
 
-/** The arguments of one recorded call, as an array or a pattern. `name` is the first of them, where the test says so. */
+/** How a test picks a call: by its first argument, or by its place among the calls. */
+export type Which = string | number | undefined;
+
+/** The arguments of one recorded call, as an array or a pattern. */
 export interface Recorded {
   readonly node: Node;
-  readonly name?: string;
+  readonly which: Which;
 }
 
 /** Everything that a test file does with its stand-ins for one method. */
@@ -44,8 +45,8 @@ export interface Spy {
   readonly unknown: Node[];
 }
 
-const INDIFFERENT =
-  /^(mock(Clear|Reset|Restore|Name|(Return|Resolved|Rejected)\w+)|toHaveBeenCalled(Times|Once)?|toBeCalled(Times)?|toHaveLength|toBe(Defined|Undefined|Truthy))$/;
+/** Of Vitest and Jest, of Sinon, and of `node:test`. Each takes an object and the name of its method. */
+const PUTS_SPY = /^(spyOn|stub|spy|replace|method)$/;
 
 /** `isOwner` tells the objects and classes that stand in for the SDK's, and the expressions that hold one. */
 export function spyOn(file: SourceFile, method: string, isOwner = (_: Node): boolean => true): Spy {
@@ -63,11 +64,12 @@ export function spyOn(file: SourceFile, method: string, isOwner = (_: Node): boo
     else if ('object' in node) holders.push(...usesOf(node));
     else values.push('value' in node && node.value ? node.value : node);
   }
-  for (const call of file.find('CallExpression').filter((found) => calleeName(found) === 'spyOn')) {
-    const [owner, name] = call.arguments;
+  for (const call of file.find('CallExpression').filter((found) => PUTS_SPY.test(calleeName(found) ?? ''))) {
+    const [owner, name, given] = call.arguments;
     if (!owner || !name || stringOf(name) !== method || !isOwner(owner)) continue;
     spy.names.push(name);
     holders.push(...usesOf(call));
+    if (given) values.push(given);
   }
 
   if (spy.names.length === 0) return spy;
@@ -88,90 +90,6 @@ export function spyOn(file: SourceFile, method: string, isOwner = (_: Node): boo
   }
   for (const holder of new Set(holders)) followSpy(spy, holder);
   return spy;
-}
-
-function noteImplementation(spy: Spy, call: Call): void {
-  const [given] = /^(fn|mockImplementation(Once)?)$/.test(calleeName(call) ?? '') ? call.arguments : [];
-  for (const fn of given ? functionsOf(given) : []) spy.implementations.add(fn);
-}
-
-/** The matcher, where an expression is what `expect()` is given. */
-function matcherOn(node: Node): Call | undefined {
-  const user = userOf(node);
-  if (!isCall(user) || runnerPathOf(user.callee) !== 'expect') return undefined;
-  return callOf(lastMemberFrom(user));
-}
-
-function followSpy(spy: Spy, node: Node): void {
-  const [member, matcher] = [memberOn(node), matcherOn(node)];
-  const key = (matcher ? calleeName(matcher) : keyOf(member)) ?? '';
-  const [call, log] = member ? [callOf(member), memberOn(member)] : [];
-  if (matcher && /CalledWith$|CalledExactlyOnceWith$/.test(key)) spy.assertions.add(matcher);
-  else if (call && key.startsWith('mockImplementation')) noteImplementation(spy, call);
-  else if (key === 'mock' && log && keyOf(log) === 'calls') for (const list of usesOf(log)) followList(spy, list);
-  else if (key === 'mock' && log && keyOf(log) === 'lastCall') record(spy, usesOf(log));
-  else if (!INDIFFERENT.test(key) && !callOf(node) && !is(userOf(node), 'ExpressionStatement', 'ObjectProperty'))
-    spy.unknown.push(node);
-}
-
-function record(spy: Spy, nodes: readonly Node[], name?: string): void {
-  spy.recorded.push(...nodes.map((node) => ({ node, name })));
-}
-
-/** `mock.calls`, or a selection from it. */
-function followList(spy: Spy, node: Node, name?: string): void {
-  const [user, member] = [userOf(node), memberOn(node)];
-  const [key = '', call] = [keyOf(member), member && callOf(member)];
-  if (is(node, 'ArrayPattern')) for (const element of node.elements) record(spy, usesOfTarget(element), name);
-  else if (is(user, 'ForOfStatement') && is(user.left, 'VariableDeclaration'))
-    record(spy, usesOfTarget(user.left.declarations[0]?.id), name);
-  else if (member?.computed && key !== 'length') record(spy, usesOf(member), name);
-  else if (call && /^(find\w*|filter|slice|at|pop|map|flatMap|forEach|some|every)$/.test(key)) {
-    const [callback] = call.arguments;
-    if (isFunction(callback)) record(spy, usesOfTarget(parametersOf(callback)[0]), name);
-    const picked = (isFunction(callback) && nameRequiredBy(callback)) || name;
-    if (/^(find|findLast|at|pop)$/.test(key)) record(spy, usesOf(call), picked);
-    if (/^(filter|slice)$/.test(key)) for (const list of usesOf(call)) followList(spy, list, picked);
-  } else if (!/^(length|flat)$/.test(key) && !isOnlyCounted(node)) spy.unknown.push(node);
-}
-
-/** `'add'` for `([name]) => name === 'add'`. */
-function nameRequiredBy(predicate: FunctionNode): string | undefined {
-  const [test, other] = within(predicate, 'BinaryExpression');
-  if (!test || other || !/^===?$/.test(test.operator)) return undefined;
-
-  return stringHeldBy(test.right) ?? stringHeldBy(test.left);
-}
-
-/** Whether a use of a call's arguments is right wherever each of them stands. */
-export function ignoresPositions(node: Node): boolean {
-  const member = memberOn(node);
-  if (isOnlyCounted(node)) return true;
-  if (!member)
-    return is(
-      userOf(node),
-      'UnaryExpression',
-      'IfStatement',
-      'BinaryExpression',
-      'LogicalExpression',
-      'ConditionalExpression',
-    );
-  const text = fileOf(node).textOf({ start: member.property.start, end: (callOf(member) ?? member.property).end });
-  return /^(length|at\(-1\)|pop\(\)|[\w$.!?]+\.length\s*-\s*1)$|^(find|filter)\(/.test(text);
-}
-
-/** Whether an expression is only expected to exist, or to have been called. */
-export function isOnlyCounted(node: Node): boolean {
-  const matcher = matcherOn(node);
-  return matcher !== undefined && INDIFFERENT.test(calleeName(matcher) ?? '');
-}
-
-/** Whether an expression is used as only a spy can be. */
-export function isSpiedOn(node: Node | undefined): boolean {
-  const matcher = node && matcherOn(node);
-  return matcher
-    ? /Called/.test(calleeName(matcher) ?? '')
-    : (keyOf(node && memberOn(node))?.startsWith('mock') ?? false);
 }
 
 /** The uses of one argument of the calls that a spy gets. */

@@ -5,7 +5,7 @@ import { removeItems } from '../../kit/js/rewrite/lists.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, isUndefined, keyOf, type Node, stringOf, within } from '../../kit/js/syntax/nodes.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
-import { isVague } from '../doubles/argument-positions.js';
+import { isVague } from '../doubles/expectations.js';
 import { spyOn } from '../doubles/spies.js';
 import { impliedSchemasIn } from '../requests/implied-schemas.js';
 import { v1 } from '../sdk.js';

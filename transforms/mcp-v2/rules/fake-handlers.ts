@@ -1,27 +1,12 @@
-import { endOf } from '../../kit/edits.js';
-import { isSameValue } from '../../kit/js/analysis/bindings.js';
+import { expectedArgumentsOf } from '../../kit/js/analysis/test-runner.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
-import { isHandedOn, lastMemberFrom } from '../../kit/js/syntax/expressions.js';
-import {
-  calleeName,
-  is,
-  isCall,
-  isMember,
-  isNamed,
-  isRepeatable,
-  keyOf,
-  MEMBERS,
-  memberOn,
-  type Node,
-  stringOf,
-  userOf,
-  wrapped,
-} from '../../kit/js/syntax/nodes.js';
+import { isHandedOn } from '../../kit/js/syntax/expressions.js';
+import { calleeName, is, isCall, keyOf, MEMBERS, memberOn, type Node, userOf } from '../../kit/js/syntax/nodes.js';
 import { pickedNameOf, spaceOf } from '../../kit/js/syntax/scope.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { bySourceOrder } from '../../kit/js/syntax/statements.js';
-import { factoryOf, mocksIn } from '../doubles/mocks.js';
+import { keyByMethod } from '../doubles/schema-keys.js';
 import { argumentAt, type Spy, spyOn } from '../doubles/spies.js';
 import { SETTERS } from '../handlers/methods.js';
 import { PROTOCOLS, v1 } from '../sdk.js';
@@ -40,7 +25,7 @@ export const fakeHandlers = defineRule({
       const spy = spyOn(file, setter);
       return spy.names.length > 0 && registersBySchema(file, setter) ? [spy] : [];
     });
-    if (spies.length > 0) keyByMethod(context, file, spies);
+    if (spies.length > 0) replaceSchemas(context, file, spies);
   },
 });
 
@@ -51,7 +36,7 @@ function registersBySchema({ project, path }: SourceFile, setter: string): boole
     .some((call) => v1.methodOf(call.arguments[0]));
 }
 
-function keyByMethod(context: RuleContext, file: SourceFile, spies: readonly Spy[]): void {
+function replaceSchemas(context: RuleContext, file: SourceFile, spies: readonly Spy[]): void {
   for (const node of file.find('Identifier', ...MEMBERS)) {
     // A parameter that happens to get one schema is a use of whatever its callers pass.
     const isUse = is(node, 'Identifier')
@@ -65,22 +50,7 @@ function keyByMethod(context: RuleContext, file: SourceFile, spies: readonly Spy
     if (method) context.edit(node, file.quote(method));
   }
 
-  // A mock of `types.js` may have given each schema a value of its own, which the test then looks for.
-  const standIns = mocksIn(file)
-    .flatMap(factoryOf)
-    .flatMap(({ properties }) => properties);
-  const lookedFor = file.find('StringLiteral', 'Identifier', ...MEMBERS).filter(isLookedFor);
-  for (const property of standIns) {
-    const method = METHOD_OF_SCHEMA.get(keyOf(property) ?? '');
-    if (!method || !is(property, 'ObjectProperty') || stringOf(property.value) === method) continue;
-    const isStandIn = (node: Node): boolean =>
-      stringOf(property.value)
-        ? stringOf(node) === stringOf(property.value)
-        : isRepeatable(property.value) && isSameValue(node, property.value);
-    for (const node of lookedFor.filter(isStandIn)) context.edit(node, file.quote(method));
-  }
-
-  const left = spies.flatMap(keysIn).filter((key) => !rewriteKeyUse(context, file, key));
+  const left = keyByMethod(context, file, spies.flatMap(keysIn));
   const [first] = [...left, ...spies.flatMap(({ unknown }) => unknown)].sort(bySourceOrder);
   if (first)
     context.report(
@@ -93,27 +63,5 @@ function keyByMethod(context: RuleContext, file: SourceFile, spies: readonly Spy
 /** What a spy is given, or is expected to be given, as its first argument. */
 const keysIn = (spy: Spy): Node[] => [
   ...argumentAt(spy, 0),
-  ...[...spy.assertions].flatMap(({ arguments: given }) => given.slice(-2, -1)),
+  ...[...spy.assertions].flatMap((matcher) => expectedArgumentsOf(matcher).slice(0, 1)),
 ];
-
-function isLookedFor(node: Node): boolean {
-  const user = userOf(node);
-  if (isMember(user)) return user.computed && user.property === node;
-  return isCall(user) ? user.callee !== node : is(user, 'BinaryExpression', 'SwitchCase', 'ArrayExpression');
-}
-
-/** Turns a way from the schema to its method into the key itself. False where the key is treated as a schema otherwise. */
-function rewriteKeyUse(context: RuleContext, file: SourceFile, key: Node): boolean {
-  if (isCall(key) && calleeName(key) === 'any' && isNamed(key.arguments[0], 'Object')) {
-    context.edit(key.arguments[0] ?? key, 'String');
-    return true;
-  }
-  if (is(key, 'ObjectPattern', 'ObjectExpression') || (isCall(key) && calleeName(key) === 'objectContaining'))
-    return false;
-  const chain = lastMemberFrom(key, (link) => file.textOf(link).endsWith('.value'));
-  const tail = file.text.slice(endOf(wrapped(key)), endOf(chain)).replace(/[?!\s]/g, '');
-  if (chain === key) return true;
-  if (tail !== '.shape.method.value') return false;
-  context.edit(file.at({ start: wrapped(key).end, end: chain.end }), '');
-  return true;
-}

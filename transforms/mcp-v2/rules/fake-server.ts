@@ -1,32 +1,28 @@
-import { usesOfTarget } from '../../kit/js/analysis/forward-uses.js';
-import { sourcesOf, stringHeldBy } from '../../kit/js/analysis/origins.js';
+import { sourcesOf } from '../../kit/js/analysis/origins.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
 import { renameKey } from '../../kit/js/rewrite/expressions.js';
+import { removalOf, removeItems } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import {
   ancestorsOf,
-  append,
   type Call,
   CLASSES,
   calleeName,
   is,
   isMember,
-  keyOf,
   memberOn,
   type Node,
-  parametersOf,
   parentOf,
   receiverOf,
   wrapped,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
-import { bySourceOrder } from '../../kit/js/syntax/statements.js';
-import { argumentRoles } from '../../mcp/registration.js';
-import { type Layout, moveBindings, moveExpectations, moveIndex } from '../doubles/argument-positions.js';
 import { mocksIn } from '../doubles/mocks.js';
 import { namesInTypes } from '../doubles/names-in-types.js';
-import { ignoresPositions, isSpiedOn, type Spy, spyOn } from '../doubles/spies.js';
-import { configKeyOf, REGISTER_METHODS } from '../handlers/register-methods.js';
+import { movePositions } from '../doubles/recorded-calls.js';
+import { type Spy, spyOn } from '../doubles/spies.js';
+import { isSpiedOn } from '../doubles/spy-uses.js';
+import { REGISTER_METHODS } from '../handlers/register-methods.js';
 import { isMixed, v1 } from '../sdk.js';
 
 export const fakeServer = defineRule({
@@ -55,10 +51,14 @@ export const fakeServer = defineRule({
       const isOwner = ownerTest(file, calls);
       const spy = spyOn(file, method, isOwner);
       const twin = spyOn(file, renamed, isOwner);
-      if (spy.names.some((name) => membersBeside(name).some((sibling) => twin.names.includes(sibling)))) {
+      const doubled = twin.names.filter((name) => membersBeside(name).some((sibling) => spy.names.includes(sibling)));
+      if (doubled.length > 0 && isIdle(spy)) continue;
+      if (doubled.length > 0 && !(isIdle(twin) && twin.names.length === doubled.length)) {
         reportBypassedSpy(context, spy, twin, renamed);
         continue;
       }
+      // The stand-in that the test looks at takes the place of the one that it never did.
+      for (const name of doubled) removeMember(context, name);
       for (const name of spy.names.length > 0 ? [...spy.names, ...namesInTypes(file, method)] : [])
         renameKey(context, name, renamed);
       const [left] = movePositions(context, spy, calls);
@@ -74,13 +74,6 @@ const registrations = perProject((project) =>
     .flatMap((file) => v1.callsTo(file, ['McpServer'], ...REGISTER_METHODS.keys()))
     .filter((call) => !isMixed(receiverOf(call) ?? call)),
 );
-
-function layoutOf(call: Call): Layout {
-  const method = calleeName(call);
-  if (method === 'resource') return ['name', 'uri', ...(call.arguments.length > 3 ? ['metadata'] : []), 'callback'];
-  const roles = argumentRoles(call) ?? call.arguments.slice(2).map(() => 'opaque');
-  return ['name', ...roles.map((role) => configKeyOf(role, method)), 'callback'];
-}
 
 /** Whether a node is, or holds, something that these calls may be made on. */
 function ownerTest(file: SourceFile, calls: readonly Call[]): (node: Node) => boolean {
@@ -105,53 +98,32 @@ function ownerTest(file: SourceFile, calls: readonly Call[]): (node: Node) => bo
   };
 }
 
-/** A fake that has both methods now gets every call on the new one. */
+const inspectionsOf = ({ assertions, recorded, unknown }: Spy): Node[] => [
+  ...assertions,
+  ...recorded.map(({ node }) => node),
+  ...unknown,
+];
+
+const isIdle = (spy: Spy): boolean =>
+  inspectionsOf(spy).length === 0 &&
+  !spy.names.some(isMember) &&
+  [...spy.implementations].every(({ body }) => is(body, 'BlockStatement') && body.body.length === 0);
+
+function removeMember(context: RuleContext, member: Node): void {
+  if (is(parentOf(member), 'ClassBody')) context.edit(...removalOf(fileOf(member), member));
+  else removeItems(context, member);
+}
+
+/** A fake that has both methods now gets every call on the new one, which is no matter where both only record. */
 function reportBypassedSpy(context: RuleContext, old: Spy, twin: Spy, renamed: string): void {
-  const [inspected] = [...old.assertions, ...old.recorded.map(({ node }) => node), ...old.unknown];
-  const [implementation] = old.implementations;
-  const place = inspected ?? implementation ?? old.names.find(isMember);
+  const [implementation] = twin.implementations.size === 0 ? old.implementations : [];
+  const place = inspectionsOf(old)[0] ?? implementation ?? old.names.find(isSpiedOn);
   const message = `This is no longer called: the calls that it got now go to \`${renamed}(name, config, callback)\`. Look for them there.`;
-  if (place) context.report(place, inspected || twin.implementations.size === 0 ? 'blocker' : 'check', message);
+  if (place) context.report(place, 'blocker', message);
 }
 
 function membersBeside(name: Node): Node[] {
   const holder = isMember(name) ? undefined : parentOf(name);
   if (is(holder, 'ObjectExpression')) return holder.properties;
   return is(holder, 'ClassBody') ? holder.body : [];
-}
-
-/** Returns the uses that could not be moved. */
-function movePositions(context: RuleContext, spy: Spy, calls: readonly Call[]): Node[] {
-  const all = calls.map((call) => ({ name: stringHeldBy(call.arguments[0]), layout: layoutOf(call) }));
-  const layoutsOf = (names: readonly (string | undefined)[]): Layout[] => {
-    const known = names.every((name) => name !== undefined && all.some((found) => found.name === name));
-    return all.filter(({ name }) => !known || names.includes(name)).map(({ layout }) => layout);
-  };
-  const names = new Map<Node, (string | undefined)[]>();
-  for (const { node, name } of spy.recorded) append(names, node, name);
-
-  const left = [...spy.unknown];
-  for (const fn of spy.implementations) {
-    const parameters = parametersOf(fn);
-    const rest = parameters.at(-1);
-    if (is(rest, 'RestElement') && parameters.length <= 2) {
-      // Only a list of all the arguments has the usual positions.
-      const uses = usesOfTarget(rest.argument);
-      if (parameters.length === 1) for (const use of uses) append(names, use, undefined);
-      else left.push(...uses.filter((use) => !ignoresPositions(use)));
-    } else if (!moveBindings(context, fn, parameters, layoutsOf([undefined]))) left.push(fn);
-  }
-  for (const [node, given] of names) if (!moveRecordedUse(context, node, layoutsOf(given))) left.push(node);
-  for (const matcher of spy.assertions) {
-    const [name] = matcher.arguments.filter((argument) => !is(argument, 'NumericLiteral'));
-    if (!moveExpectations(context, matcher, layoutsOf([stringHeldBy(name)]))) left.push(matcher);
-  }
-  return left.toSorted(bySourceOrder);
-}
-
-/** One use of a recorded call's arguments. False where it could not be moved. */
-function moveRecordedUse(context: RuleContext, use: Node, layouts: readonly Layout[]): boolean {
-  if (is(use, 'ArrayPattern')) return moveBindings(context, use, use.elements, layouts);
-  const member = memberOn(use);
-  return member && /^\d+$/.test(keyOf(member) ?? '') ? moveIndex(context, member, layouts) : ignoresPositions(use);
 }

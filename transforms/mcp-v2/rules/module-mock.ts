@@ -1,12 +1,13 @@
-import gte from 'semver/functions/gte.js';
 import { type Code, contains, endOf, join, startOf } from '../../kit/edits.js';
 import { replaceSpecifier } from '../../kit/js/rewrite/imports/editor.js';
 import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
-import { renameMember } from '../../kit/js/rewrite/lists.js';
+import { removalOf, renameMember } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import {
   append,
+  type Call,
   calleeName,
+  is,
   keyOf,
   MEMBERS,
   type Member,
@@ -20,10 +21,13 @@ import { V1_SPECIFIER } from '../../mcp/targets.js';
 import { type MockPlan, planMock, type Replacement, v1ValuesLoadedBy } from '../doubles/mock-plan.js';
 import { canMerge, commentsLeftOut, printMock } from '../doubles/mock-print.js';
 import { factoryOf, isPartOfMock, isRealModule, type Mock, mocksIn, statementFor } from '../doubles/mocks.js';
-import { homeOf } from '../imports/homes.js';
+import { canMockOne } from '../doubles/real-module.js';
+import { homeOf, moduleOf } from '../imports/homes.js';
 
 const BY_HAND =
   'This mock names a v1 module, so it no longer takes effect. Mock the v2 package once, with a factory that spreads the real module before your stand-ins.';
+
+const NAMES_MOCK = /^(un[mM]ock|doUnmock|dontMock|unstable_unmockModule|requireMock|importMock)$/;
 
 export const moduleMock = defineRule({
   id: 'mcp-v2/module-mock',
@@ -52,12 +56,32 @@ export const moduleMock = defineRule({
     );
     const others = file
       .find('CallExpression')
-      .filter((call) => /^(un[mM]ock|doUnmock|dontMock|requireMock|importMock)$/.test(calleeName(call) ?? ''))
-      .flatMap(({ arguments: [source] }) => (source && V1_SPECIFIER.test(stringOf(source) ?? '') ? [source] : []));
+      .filter((call) => NAMES_MOCK.test(calleeName(call) ?? '') && V1_SPECIFIER.test(stringOf(call.arguments[0]) ?? ''))
+      .filter((call) => stuck.length > 0 || !followMock(context, call));
     const [first] = [...stuck, ...others];
     if (first) context.report(first, 'check', BY_HAND);
   },
 });
+
+/** `vi.doUnmock(path)` and `jest.requireMock(path)` name the package that the mock went to. False where that is not one. */
+function followMock(context: RuleContext, call: Call): boolean {
+  const [file, [source = call]] = [fileOf(call), call.arguments];
+  const [module, taken] = [moduleOf(stringOf(source) ?? ''), v1ValuesLoadedBy(file)];
+  const mocks = mocksIn(file).filter(({ specifier }) => moduleOf(specifier) === module);
+  const replacements = mocks.flatMap((mock) => planMock(mock, taken)?.replacements ?? []);
+  const homes = (mocks.length > 0 ? replacements : taken.filter((value) => value.module === module)).map(
+    ({ home }) => home,
+  );
+  const [only, other] = new Set(homes.map(({ specifier }) => specifier));
+  const statement = parentOf(call);
+  const isRead = !is(statement, 'ExpressionStatement');
+  if (other || (isRead && replacements.some(({ home, property }) => property && keyOf(property) !== home.name)))
+    return false;
+  if (only) context.edit(source, file.quote(only));
+  else if (!isRead && is(parentOf(statement), 'BlockStatement', 'Program')) context.edit(...removalOf(file, statement));
+  else return false;
+  return true;
+}
 
 /** All or none: with half of them moved, a test would run against a mixture that nobody wrote. */
 function moveMocksToV2(context: RuleContext, file: SourceFile, mocks: readonly Mock[]): boolean {
@@ -74,8 +98,8 @@ function moveMocksToV2(context: RuleContext, file: SourceFile, mocks: readonly M
   const isPrintable = ([specifier, group]: [string, Replacement[]]): boolean =>
     coversPackage(specifier, group) ||
     (canMerge([...new Set(group.flatMap(({ mock }) => factoryOf(mock)))]) &&
-      group.every(({ mock, property }) =>
-        property ? staysInPackage(file, mock, specifier) : mocksObjects(file, mock),
+      group.every(({ mock, property, home }) =>
+        property ? staysInPackage(file, mock, specifier) : canMockOne(mock, home.name),
       ));
   if (plans.length < mocks.length || ![...byPackage].every(isPrintable)) return false;
 
@@ -112,11 +136,6 @@ function replaceMock(context: RuleContext, mock: Mock, printed: readonly Code[],
     const endsLine = /^[ \t]*(\r?\n|$)/.test(file.text.slice(endOf(statement)));
     context.edit(file.at({ start: startOf(statement) - (endsLine ? gap.length : 0), end: statement.end }), '');
   }
-}
-
-/** Automatic stand-ins for some exports only need `vi.mockObject()`, or Jest. */
-function mocksObjects({ project, path }: SourceFile, { runner }: Mock): boolean {
-  return runner === 'jest' || gte(project.dependencyOf(path, 'vitest')?.version ?? '0.0.0', '3.2.0');
 }
 
 function readsOfRealModule({ call, specifier, factory }: Mock): Member[] {

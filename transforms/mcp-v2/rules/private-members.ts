@@ -1,8 +1,11 @@
+import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { keyOf } from '../../kit/js/syntax/nodes.js';
 import { PROTOCOLS, v1 } from '../sdk.js';
 
 const PRIVATE = /^_|^(validateTool(Input|Output)|executeToolHandler|createToolError|set\w+RequestHandlers?)$/;
+/** v2 keeps these, and `fake-internals` mends what a test does with them. */
+const KEPT = /^_(requestHandlers|registered(Tools|Resources|ResourceTemplates)|serverInfo|capabilities|instructions)$/;
 
 export const privateMembers = defineRule({
   id: 'mcp-v2/private-members',
@@ -13,6 +16,7 @@ export const privateMembers = defineRule({
   run(file, context) {
     const member = file.members
       .filter((node) => PRIVATE.test(keyOf(node) ?? ''))
+      .filter((node) => !(isTestFile(file.path) && KEPT.test(keyOf(node) ?? '')))
       .find((node) => v1.isTracedTo(node.object, 'McpServer', ...PROTOCOLS) && v1.pathsOf(node).length > 0);
     if (member)
       context.report(

@@ -1,5 +1,5 @@
 import { entriesIn } from '../rewrite/imports/statements.js';
-import { type Call, calleeName, isCall, isMember, type Node, receiverOf } from '../syntax/nodes.js';
+import { type Call, calleeName, isCall, isMember, keyOf, type Node, nameOf, receiverOf } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { externalPathOf, sourcesOf } from './origins.js';
 
@@ -19,6 +19,9 @@ export function containingIn(file: SourceFile): string {
   return `${entry?.alias ?? 'expect'}.objectContaining`;
 }
 
-/** The arguments that `toHaveBeenCalledWith()` or one of its kin expects. */
-export const expectedArgumentsOf = (matcher: Call): Node[] =>
-  matcher.arguments.slice(/Nth/.test(calleeName(matcher) ?? '') ? 1 : 0);
+/** What `toHaveBeenCalledWith()` or one of its kin expects. A method of `assert` takes the actual value first. */
+export function expectedArgumentsOf(matcher: Call): Node[] {
+  const receiver = receiverOf(matcher);
+  const skips = /nth/i.test(calleeName(matcher) ?? '') || (keyOf(receiver) ?? nameOf(receiver)) === 'assert';
+  return matcher.arguments.slice(skips ? 1 : 0);
+}
