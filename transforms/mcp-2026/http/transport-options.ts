@@ -12,9 +12,13 @@ export interface TransportOptions {
   /** Whether the SDK's own path for 2025 clients does all that this transport does. */
   readonly plain: boolean;
   readonly limitsBody: boolean;
+  /** Whether it takes a body of any size, where the SDK would stop at 4 MiB. */
+  readonly takesAnyBody?: boolean;
   /** The Host and Origin checks that the transport makes, and the 2026 handler does not. */
   readonly protection?: { readonly enabled: Node; readonly hosts?: Node; readonly origins?: Node };
 }
+
+export const ANY_SIZE = 'Number.MAX_SAFE_INTEGER';
 
 const isOff = (value: Node | undefined): boolean =>
   !value || isUndefined(value) || (is(value, 'BooleanLiteral') && !value.value);
@@ -35,10 +39,13 @@ export function transportOptionsOf({ transport }: Entry): TransportOptions {
 
   const option = (key: string): Node | undefined => (isOff(valueAt(object, key)) ? undefined : valueAt(object, key));
   const [enabled, hosts, origins] = ['enableDnsRebindingProtection', 'allowedHosts', 'allowedOrigins'].map(option);
+  const limit = option('maxRequestBodySize');
+  const takesAnyBody = limit !== undefined && fileOf(limit).textOf(limit) === ANY_SIZE;
   return {
     sessions: option('sessionIdGenerator') !== undefined,
     plain: object.properties.every((property) => !option(keyOf(property) ?? '')),
-    limitsBody: option('maxRequestBodySize') !== undefined,
+    limitsBody: limit !== undefined && !takesAnyBody,
+    takesAnyBody,
     protection: enabled && (hosts || origins) ? { enabled, hosts, origins } : undefined,
   };
 }

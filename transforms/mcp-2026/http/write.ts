@@ -11,7 +11,7 @@ import { blockCode, copiedCode, insertAbove, removeStatement, replaceMoved } fro
 import { NODE, SERVER } from '../sdk.js';
 import { reserveName } from '../syntax/bindings.js';
 import type { Fork, Replacement } from './plan.js';
-import { forbiddenWhen } from './transport-options.js';
+import { ANY_SIZE, forbiddenWhen } from './transport-options.js';
 
 /** Declares the handler above a statement, and gives the code that calls it. */
 function declareHandler(
@@ -43,7 +43,9 @@ export function writeFork(context: RuleContext, route: Fork): void {
   const file = fileOf(handle);
   const isExpression = point === routeFn.fn.body;
   const indent = file.indentAt(point) + (isExpression ? file.style.indent : '');
-  const { declaration, callee } = declareHandler(context, route, once ?? point, [`legacy: ${file.quote('reject')}`]);
+  const settings = [`legacy: ${file.quote('reject')}`];
+  if (route.options.takesAnyBody && route.entry.kind === 'web') settings.push(`maxRequestBodySize: ${ANY_SIZE}`);
+  const { declaration, callee } = declareHandler(context, route, once ?? point, settings);
   if (once) insertAbove(context, once, declaration, true);
   if (!routeFn.fn.async) context.edit(file.at(startOf(routeFn.fn)), 'async ');
   if (route.entry.kind === 'web' && !route.returned) {
@@ -92,7 +94,7 @@ function nodeFork(context: RuleContext, route: Fork, callee: string, indent: str
       ? [[`const ${parsed} = `, copiedCode(file, source.parsed, indent), semicolon]]
       : []),
     // A malformed Host header makes the conversion throw. Such a request takes the old path, as it always has.
-    `const ${request} = await ${imports.name(NODE, 'toWebRequest')}(${req}${given ? `, ${given}` : ''}).catch(() => undefined)${semicolon}`,
+    `const ${request} = await ${imports.name(NODE, 'toWebRequest')}(${[req, ...bodyArguments(route, given)].join(', ')}).catch(() => undefined)${semicolon}`,
     ...(source.reads === 'stream'
       ? [`const ${parsed} = await ${request}?.json().catch(() => undefined)${semicolon}`]
       : []),
@@ -105,9 +107,20 @@ function nodeFork(context: RuleContext, route: Fork, callee: string, indent: str
   ];
 }
 
-function isLegacyCode({ handle, body: { parsed } }: Fork): string {
+/** What follows a request that the SDK is to look into: its parsed body, and how much it may read without one. */
+function bodyArguments({ handle, options, body }: Fork, parsed: string | undefined): string[] {
+  const { pad } = fileOf(handle).style;
+  if (!options.takesAnyBody || (parsed && body.reads !== 'stream')) return parsed ? [parsed] : [];
+  return [parsed ?? 'undefined', `{${pad}maxRequestBodySize: ${ANY_SIZE}${pad}}`];
+}
+
+function isLegacyCode(route: Fork): string {
+  const { handle, body } = route;
   const file = fileOf(handle);
-  const given = [handle.arguments[0] ?? handle, ...(parsed ? [parsed] : [])].map((node) => file.textOf(node));
+  const given = [
+    file.textOf(handle.arguments[0] ?? handle),
+    ...bodyArguments(route, body.parsed && file.textOf(body.parsed)),
+  ];
   return `(await ${importsOf(file).name(SERVER, 'isLegacyRequest')}(${given.join(', ')}))`;
 }
 

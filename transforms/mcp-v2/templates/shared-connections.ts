@@ -90,7 +90,7 @@ function createHub(server: Server) {
   let closable: Transport | undefined;
   let sender: Transport | undefined;
   const front: Transport = {
-    start: () => Promise.resolve(),
+    start: () => newest?.start() ?? Promise.resolve(),
     send: (message, options) => router.send(newest, message, options),
     close: () => closable?.close() ?? Promise.resolve(),
   };
@@ -155,11 +155,8 @@ export async function connectShared(
   const hub = hubs.get(inner) ?? createHub(inner);
   hubs.set(inner, hub);
   hub.add(transport);
-  const connected = inner.transport === hub.front;
-  await Promise.all([
-    connected ? undefined : server.connect(hub.front),
-    transport.start(),
-  ]);
+  if (inner.transport === hub.front) await transport.start();
+  else await server.connect(hub.front);
 }
 
 /** Both of the SDK's Streamable HTTP transports. */
