@@ -4,6 +4,7 @@ import { isInTest, sourcesOf } from '../kit/js/analysis/origins.js';
 import type { Project } from '../kit/js/project/project.js';
 import { type Call, callOf, is, keyOf, type Member, memberOn, type Node, parentOf } from '../kit/js/syntax/nodes.js';
 import { fileOf, membersNamed, propertiesNamed, type SourceFile } from '../kit/js/syntax/source-file.js';
+import type { Severity } from '../kit/migration.js';
 import { MCP } from '../mcp/library.js';
 import { EXT_APPS, V1 } from '../mcp/targets.js';
 import { METHOD_OF_SCHEMA } from './tables/methods.js';
@@ -111,6 +112,9 @@ export const v1PathOf = (value: Value | undefined): string =>
 
 /** For a hazard that outlives the migration: a migration speaks of the code that it moves, a review of all. */
 export const versionsFor = ({ purpose }: Project): SdkQueries => (purpose === 'review' ? anyVersion : v1);
+
+/** For a protection that v2 offers and code does not take up: it changes nothing in a migration, and a review asks for it. */
+export const severityOfUnused = ({ purpose }: Project): Severity => (purpose === 'review' ? 'check' : 'info');
 
 /** Whether a value is known to come from v2 alone, so that only a v1 idiom on it calls for anything. */
 export function isOnV2(node: Node): boolean {

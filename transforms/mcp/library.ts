@@ -1,6 +1,6 @@
 import type { Flow } from '../kit/js/analysis/flow/flow.js';
 import type { External, Handoff, Library, Value } from '../kit/js/analysis/flow/values.js';
-import { is, type Node, unwrap } from '../kit/js/syntax/nodes.js';
+import { type Call, is, isCall, type Node, unwrap } from '../kit/js/syntax/nodes.js';
 import { fileOf } from '../kit/js/syntax/source-file.js';
 import { argumentRoles } from './registration.js';
 import { SCOPE, V1 } from './targets.js';
@@ -16,6 +16,8 @@ const SAME_AS: readonly (readonly [RegExp, string])[] = [
   [/^(McpServer|Server|Client)\.prototype$/, '$1#'],
   [/^(McpServer#\.(tool|registerTool)|registerAppTool)\(\)$/, 'RegisteredTool#'],
   [/^McpServer#\.(prompt|registerPrompt)\(\)$/, 'RegisteredPrompt#'],
+  [/^McpServer#\._registered(Tool|Prompt)s(\[\]|\.[^.()]+)$/, 'Registered$1#'],
+  [/^McpServer#\.(resource|registerResource)\(\)$/, 'RegisteredResource#'],
   [/^InMemoryTransport\.createLinkedPair\(\)\[\]$/, 'InMemoryTransport#'],
   [/^useApp\(\)\.app$/, 'App#'],
   [/^RequestHandlerExtra#\.requestInfo$/, 'RequestInfo#'],
@@ -29,7 +31,7 @@ export const mcpLibrary: Library = {
   isData: /^Arguments/,
   isObject: (path) => /^((Mcp)?Server|Client|App|RequestHandlerExtra|Registered\w+|\w+Transport)#$/.test(path),
   takesCallbacks:
-    /^(tool|prompt|resource|register(Tool|Prompt|Resource)|update|set(Request|Notification)Handler|fallbackRequestHandler|on[a-z]+|createMcpHandler)$/,
+    /^(tool|prompt|resource|register(Tool|Prompt|Resource)|update|set(Request|Notification)Handler|fallbackRequestHandler|handler|callback|readCallback|on[a-z]+|createMcpHandler)$/,
   parameter,
   isHost: (callee) => isHandlerMaker(callee),
   hosted,
@@ -51,19 +53,22 @@ function hosted(handoff: Handoff, index: number, flow: Flow): Pick<External, 'sp
 function parameter(handoff: Handoff, index: number, flow: Flow): string | undefined {
   const { target, call, argument, key } = handoff;
   const contextAt = (position: number): string => (index === position ? CONTEXT : 'Arguments#');
+  if (!call && /^Registered\w+#\.(handler|callback)$/.test(target.path))
+    return index === 0 ? ARGUMENTS_OR_CONTEXT : contextAt(1);
+  if (/^RegisteredResource\w*#\.(readCallback|update)$/.test(target.path) && (!call || key === 'callback')) {
+    const registration = isCall(target.origin) ? target.origin : undefined;
+    return contextAt(index === 2 || target.path.includes('Template') || isTemplated(flow, registration) ? 2 : 1);
+  }
   if (!call) return /^(App|AppBridge)#\.on|#\.fallbackRequestHandler$/.test(target.path) ? contextAt(1) : undefined;
   if (target.path === 'useApp') return key === 'onAppCreated' ? 'App#' : undefined;
   if (target.path === 'ResourceTemplate') return key === 'list' ? contextAt(0) : undefined;
-  if (/^Registered\w+#\.update$/.test(target.path)) return key === 'callback' ? contextAt(1) : undefined;
+  if (/^Registered(Tool|Prompt)#\.update$/.test(target.path)) return key === 'callback' ? contextAt(1) : undefined;
   if (key !== undefined || argument !== call.arguments.length - 1) return undefined;
 
   const [, method = ''] = /^(?:(?:McpServer|Server|Client|Protocol)#\.)?(\w+)$/.exec(target.path) ?? [];
   if (method === 'setRequestHandler' || method === 'registerAppResource') return contextAt(1);
-  if (method === 'resource' || method === 'registerResource') {
-    const uri = call.arguments[1];
-    const templated = uri && flow.externals(uri, MCP).some(({ path }) => path === 'ResourceTemplate#');
-    return contextAt(index === 2 || templated ? 2 : 1);
-  }
+  if (method === 'resource' || method === 'registerResource')
+    return contextAt(index === 2 || isTemplated(flow, call) ? 2 : 1);
   if (!/^(tool|prompt|register(App)?Tool|registerPrompt)$/.test(method)) return undefined;
   if (index > 0) return contextAt(1);
   const config = call.arguments.at(-2);
@@ -72,6 +77,11 @@ function parameter(handoff: Handoff, index: number, flow: Flow): string | undefi
     : argumentRoles(call)?.includes('shape');
   if (hasSchema === undefined) return ARGUMENTS_OR_CONTEXT;
   return hasSchema ? 'Arguments#' : CONTEXT;
+}
+
+function isTemplated(flow: Flow, registration: Call | undefined): boolean {
+  const uri = registration?.arguments[1];
+  return uri !== undefined && flow.externals(uri, MCP).some(({ path }) => path === 'ResourceTemplate#');
 }
 
 /** Undefined where some of the configs that reach the call may lack a schema. */

@@ -1,5 +1,5 @@
 import { argumentsFor, resolved } from '../../kit/js/analysis/bindings.js';
-import { functionsOf } from '../../kit/js/analysis/origins.js';
+import { callsOf, functionsOf } from '../../kit/js/analysis/origins.js';
 import {
   ancestorsOf,
   append,
@@ -19,6 +19,7 @@ import {
   within,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
+import { functionOf } from '../../kit/js/syntax/statements.js';
 import { v1 } from '../sdk.js';
 
 const REQUESTS = [
@@ -102,6 +103,17 @@ export function isHandled(call: Node): boolean {
     if (isCall(parent) && calleeName(parent) === 'allSettled') return true;
   }
   return false;
+}
+
+/** Whether something may deal with a call's failure: its function, a caller of that, a test, or what gets the promise. */
+export function mayBeCaught(call: Node, depth = 0): boolean {
+  const expectsFailure = (node: Node): boolean =>
+    isCall(node) && (calleeName(node) === 'rejects' || keyOf(memberOn(node)) === 'rejects');
+  const user = userOf(call);
+  const isPassedOn = isCall(user) && keyOf(memberOn(user)) !== 'resolves';
+  if (isHandled(call) || isPassedOn || ancestorsOf(call).some(expectsFailure)) return true;
+  const fn = depth === 0 ? functionOf(call) : undefined;
+  return fn !== undefined && callsOf(fn).some((site) => mayBeCaught(site, depth + 1));
 }
 
 /** The `try` block whose failure a value is. */

@@ -93,7 +93,7 @@ function makesMcpError({ callee }: Call): boolean {
 }
 
 /** The `error` of a JSON-RPC message, which is plain data and keeps its number. */
-function isBody(owner: Node): boolean {
+export function isBody(owner: Node): boolean {
   if (classesOf(owner).has('McpError')) return false;
   const source = resolved(owner);
   const destructured = is(source, 'Identifier') && is(parentOf(source), 'ObjectProperty') ? parentOf(source) : source;

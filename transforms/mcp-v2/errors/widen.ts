@@ -80,7 +80,7 @@ export function widenTest(context: RuleContext, test: Node): void {
 }
 
 /** Whether nothing happens unless the code is a given one, so that admitting every `SdkError` does no harm. */
-function decidesByCode(test: Node, subject: Node): boolean {
+export function decidesByCode(test: Node, subject: Node): boolean {
   const isCode = (node: Node): boolean => isSameValue(readBehind(node, 'code')?.owner ?? test, subject);
   const picksCode = (node: Node): boolean =>
     is(node, 'BinaryExpression')

@@ -100,7 +100,7 @@ const packageSideOf = ({ project, path }: SourceFile): Side =>
  * The package for names that `client` and `server` both export: the one that the file already uses, else `client` if
  * client code imports the file, else its package's.
  */
-const sideOf = perFile((file): Side => {
+export const sideOf = perFile((file): Side => {
   if (/RequestHandlerExtra<\s*ServerRequest/.test(file.text)) return 'server';
   const { graph } = file.project;
   const isClient = (path: string): boolean =>

@@ -1,37 +1,28 @@
-import { readBehind } from '../../kit/js/analysis/bindings.js';
-import { comparedWith } from '../../kit/js/analysis/comparisons.js';
-import { sourcesOf } from '../../kit/js/analysis/origins.js';
 import { defineRule } from '../../kit/js/rule.js';
-import type { Node } from '../../kit/js/syntax/nodes.js';
-import { fileOf, membersNamed } from '../../kit/js/syntax/source-file.js';
-import { codeCaughtAs, requestsIn } from '../errors/caught.js';
+import { adapt, clientsOf } from '../compat/peers.js';
+import { hasBehaviour } from '../compat/releases.js';
+import { keepErrors } from '../errors/kept.js';
+import { abortTests } from '../errors/reliance.js';
 
 export const abort = defineRule({
   id: 'mcp-v2/abort',
-  title: 'An aborted request rejects with `SdkError`',
-  why: "A request whose signal was already aborted used to reject with the signal's reason. It now rejects as one that is aborted later does, with an `SdkError` whose code is `RequestTimeout`.",
-  before: "if (error.name === 'AbortError') return;",
-  after: 'if (signal.aborted) return;',
-  once: true,
-  run(file, context) {
-    const byName = file
-      .match('StringLiteral', { value: 'AbortError' })
-      .filter((literal) => comparedWith(literal).some((other) => isFromAbortable(readBehind(other, 'name')?.owner)));
-    const byReason = membersNamed(file, 'reason').filter((member) => comparedWith(member).some(isFromAbortable));
-    for (const node of [...byName, ...byReason])
+  title: "An aborted request still rejects with the signal's reason",
+  why: "A request whose signal was already aborted rejected with the signal's reason, and before 1.24 so did one that was aborted later. v2 rejects with an `SdkError`. Where code looks for the reason, the client is made to give it.",
+  before: "const client = new Client(info);\nif (error.name === 'AbortError') return;",
+  after: "const client = keepErrors(new Client(info));\nif (error.name === 'AbortError') return;",
+  runOnProject(project, context) {
+    const tests = abortTests(project);
+    if (tests.length === 0) return;
+    if (keepErrors(context, project)) {
+      for (const client of clientsOf(project))
+        if (!hasBehaviour(client, 'abortAsTimeout')) adapt(context, client, 'keepAbortReasons');
+      return;
+    }
+    for (const node of tests)
       context.report(
         node,
-        'info',
+        'blocker',
         'An aborted request now always rejects with an `SdkError`, never with the reason of the signal. Test `signal.aborted`.',
       );
   },
 });
-
-function isFromAbortable(error: Node | undefined): boolean {
-  const requests = error ? codeCaughtAs(error).flatMap(requestsIn) : [];
-  return requests.some((call) => {
-    const { flow } = fileOf(call).project;
-    const options = call.arguments.flatMap(sourcesOf).filter(({ kind }) => kind === 'written');
-    return flow.member(options, 'signal').length > 0;
-  });
-}

@@ -1,126 +1,105 @@
-import { isSameValue, readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
+import { type FieldRead, isSameValue, readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
 import { comparedWith } from '../../kit/js/analysis/comparisons.js';
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
-import { defineRule } from '../../kit/js/rule.js';
-import {
-  CALLS,
-  calleeName,
-  closest,
-  is,
-  isCall,
-  type Node,
-  parentOf,
-  userOf,
-  within,
-} from '../../kit/js/syntax/nodes.js';
-import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { wrapInOperation } from '../../kit/js/rewrite/expressions.js';
+import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { CALLS, calleeName, isMember, isRepeatable, type Node, unwrap, within } from '../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { isZod } from '../../mcp/registration.js';
+import { SCOPE } from '../../mcp/targets.js';
 import { codeCaughtAs, isCaughtFromSdk } from '../errors/caught.js';
 import { classesOf, guardsOn } from '../errors/guards.js';
+import { keepErrors } from '../errors/kept.js';
+import { escapingCodes, numberedCodes, textsSought } from '../errors/reliance.js';
 
 type Hit = readonly [node: Node, message: string];
 
 const NO_NUMBER =
-  'A timeout or a closed connection no longer has a number. Compare with `SdkErrorCode.RequestTimeout` or `SdkErrorCode.ConnectionClosed`; keep this only for a code that the peer sends.';
-const STATUS_MOVED =
-  'A Streamable HTTP failure now has its HTTP status in `status`, and a string in `code`. Test `error instanceof SdkHttpError` and read `error.status`.';
-const NO_PREFIX =
-  'Messages no longer start with `MCP error <code>:` or `Streamable HTTP error:`. Test `code` or `status`, or match the text after the prefix.';
+  'A timeout or a closed connection no longer has a number, and -32002 with a `uri` arrives as `ResourceNotFoundError`. Compare with `SdkErrorCode.RequestTimeout` or `SdkErrorCode.ConnectionClosed`, or test for that class.';
+const STRING_CODE =
+  'For a timeout or a closed connection this code is now a string, such as `REQUEST_TIMEOUT`. Map it where a JSON-RPC number is needed.';
+const NO_PREFIX = 'Messages no longer start with `Streamable HTTP error:`. Test for `SdkHttpError` and read `status`.';
 const NO_ZOD_ERROR =
   'A result that fails its schema is no longer a `ZodError`. Test for `SdkError` with `SdkErrorCode.InvalidResult`.';
 
 export const errorDuckTyping = defineRule({
   id: 'mcp-v2/error-duck-typing',
-  title: 'An SDK error told by its number, name or text',
-  why: "v2's errors have other names, their messages have no prefix, and `code` is a string on all that the SDK raises by itself. A test written for v1's compiles, and never matches.",
-  before: "if (error.code === 404 || error.message.includes('MCP error -32001')) reconnect();",
-  after: 'if (error.status === 404 || error.code === SdkErrorCode.RequestTimeout) reconnect();',
+  title: 'An SDK error told by its number or its fields',
+  why: 'In v2 `code` is a string on all that the SDK raises by itself, and an HTTP status is in `status`. Where code compares with -32000, -32001 or -32002, or passes a code on, requests are made to fail with the old numbers. A status and an OAuth code are read from where they now are.',
+  before: 'const client = new Client(info);\nif (error.code === -32001 || error.code === 404) reconnect();',
+  after:
+    'const client = keepErrors(new Client(info));\nif (error.code === -32001 || (error instanceof SdkHttpError ? error.status : error.code) === 404) reconnect();',
+  runOnProject(project, context) {
+    const [numbers, escapes] = [numberedCodes(project), escapingCodes(project)];
+    if (numbers.length + escapes.length === 0 || keepErrors(context, project)) return;
+    for (const node of numbers) context.report(node, comparedWith(node).length > 0 ? 'blocker' : 'check', NO_NUMBER);
+    for (const node of escapes) context.report(node, 'check', STRING_CODE);
+  },
   run(file, context) {
-    const hits = [...testsByNumber(file), ...testsByName(file), ...testsByMessage(file), ...testsForZodError(file)];
+    for (const read of statusReads(file)) readFrom(context, read, 'SdkHttpError', 'status');
+    for (const read of oauthCodeReads(file)) readFrom(context, read, 'OAuthError', 'code');
+    const prefixes = textsSought(file, /Streamable HTTP error/).map((node): Hit => [node, NO_PREFIX]);
+    const hits = [...testsByName(file), ...prefixes, ...testsForZodError(file)];
     // A failing test points at its own line, so one of each kind is enough there.
     const said = isTestFile(file.path) ? [...new Map(hits.toReversed().map((hit) => [hit[1], hit])).values()] : hits;
-    for (const [node, message] of said) context.report(node, 'check', message);
+    for (const [node, message] of said) context.report(node, 'blocker', message);
   },
 });
+
+/** Reads another field where the error is of the SDK's class. Any other error is read as before. */
+function readFrom(context: RuleContext, { node, owner }: FieldRead, type: string, field: string): void {
+  if (!isMember(node) || !isRepeatable(owner)) {
+    context.report(node, 'blocker', `Where this is an \`${type}\`, the value is now in \`${field}\`. Read that too.`);
+    return;
+  }
+  const file = fileOf(node);
+  const error = file.textOf(unwrap(owner));
+  const name = importsOf(file).name(`${SCOPE}client`, type);
+  wrapInOperation(context, node, '?', `${error} instanceof ${name} ? ${error}.${field} : `, '');
+}
 
 const projectMentions = ({ project }: SourceFile, pattern: RegExp): boolean =>
   project.files.some(({ text }) => pattern.test(text));
 
-function testsByNumber(file: SourceFile): Hit[] {
-  return file.find('NumericLiteral').flatMap((literal): Hit[] => {
-    const sign = parentOf(literal);
-    const negative = is(sign, 'UnaryExpression') && sign.operator === '-';
-    const local = negative && (literal.value === 32000 || literal.value === 32001);
-    const status = !negative && literal.value >= 400 && literal.value < 600;
-    const owners =
-      local || status
-        ? comparedWith(negative ? sign : literal).flatMap((other) => readBehind(other, 'code')?.owner ?? [])
-        : [];
-    if (local && owners.some((owner) => classesOf(owner).has('McpError') || isUnguardedSdkError(owner))) {
-      return [[literal, NO_NUMBER]];
-    }
-    const readsStatus = (owner: Node): boolean =>
-      readsOf(file, 'status').some((read) => isSameValue(read.owner, owner));
-    if (
-      status &&
-      owners.some((owner) => isUnguardedSdkError(owner) && !readsStatus(owner)) &&
-      projectMentions(file, /StreamableHTTPClientTransport/)
-    ) {
-      return [[literal, STATUS_MOVED]];
-    }
-    return [];
-  });
+/** The reads of `code` that are compared with an HTTP status. */
+function statusReads(file: SourceFile): FieldRead[] {
+  const readsStatus = (owner: Node): boolean => readsOf(file, 'status').some((read) => isSameValue(read.owner, owner));
+  return file
+    .find('NumericLiteral')
+    .filter(({ value }) => value >= 400 && value < 600)
+    .flatMap(comparedWith)
+    .flatMap((other) => readBehind(other, 'code') ?? [])
+    .filter(({ owner }) => isUnguardedSdkError(owner) && !readsStatus(owner))
+    .filter(() => projectMentions(file, /StreamableHTTPClientTransport/));
 }
+
+const oauthCodeReads = (file: SourceFile): FieldRead[] =>
+  readsOf(file, 'errorCode').filter(
+    ({ owner }) => isUnguardedSdkError(owner) && ![...classesOf(owner)].some((name) => name.endsWith('Error')),
+  );
 
 /** Caught from the SDK, with no class test on the way. */
 const isUnguardedSdkError = (subject: Node): boolean =>
   guardsOn(subject).length === 0 && !classesOf(subject).has('StreamableHTTPError') && isCaughtFromSdk(subject);
 
-const OLD_NAME =
-  /^(Mcp|StreamableHTTP|Invalid(Grant|Client|Token|Scope|Request)|UnauthorizedClient|AccessDenied)Error$/;
+const OLD_NAME = /^(StreamableHTTP|Invalid(Grant|Client|Token|Scope|Request)|UnauthorizedClient|AccessDenied)Error$/;
 
 function testsByName(file: SourceFile): Hit[] {
-  const named = file.find('StringLiteral').filter((literal) => {
-    const reads = OLD_NAME.test(literal.value)
-      ? comparedWith(literal).flatMap((other) => readBehind(other, 'name') ?? [])
-      : [];
-    if (reads.length === 0 || projectMentions(file, new RegExp(`class ${literal.value}\\b`))) return false;
-    return /^(Mcp|Streamable)/.test(literal.value) || reads.some(({ owner }) => isCaughtFromSdk(owner));
-  });
-  const oauthCodes = readsOf(file, 'errorCode').filter(
-    ({ owner }) => isUnguardedSdkError(owner) && ![...classesOf(owner)].some((name) => name.endsWith('Error')),
-  );
-  return [
-    ...named.map(
-      (node): Hit => [
-        node,
-        `No v2 error is named \`${node.value}\`. Test with \`instanceof\` for \`ProtocolError\`, \`SdkError\`, \`SdkHttpError\` or \`OAuthError\`.`,
-      ],
-    ),
-    ...oauthCodes.map(
-      ({ node }): Hit => [node, 'An OAuth error now has its code in `code`; `errorCode` is `undefined`.'],
-    ),
-  ];
-}
-
-const SEARCHES = /^(includes|startsWith|indexOf|match|replace|replaceAll|split|RegExp|string(Containing|Matching))$/;
-
-function testsByMessage(file: SourceFile): Hit[] {
-  return file.find('StringLiteral', 'TemplateLiteral', 'RegExpLiteral').flatMap((node): Hit[] => {
-    const text = file.textOf(node);
-    const prefixed = /MCP error(?: -|\W*$| [(\\$])|Streamable HTTP error/.test(text);
-    if (!prefixed && !/^\W+Resource \S+ not found/.test(text)) return [];
-    const user = userOf(node);
-    const searched = isCall(user) && user.arguments[0] === node && SEARCHES.test(calleeName(user) ?? '');
-    if (!searched && !is(node, 'RegExpLiteral') && comparedWith(node).length === 0) return [];
-    if (prefixed) return [[node, NO_PREFIX]];
-    const scope = closest(node, 'CatchClause', 'ExpressionStatement');
-    const fromSdk = is(scope, 'CatchClause')
-      ? scope.param && isCaughtFromSdk(scope.param)
-      : scope && file.textOf(scope).includes('readResource');
-    return fromSdk ? [[node, "The SDK's message for an unknown resource is now `Resource not found: <uri>`."]] : [];
-  });
+  return file
+    .find('StringLiteral')
+    .filter((literal) => {
+      const reads = OLD_NAME.test(literal.value)
+        ? comparedWith(literal).flatMap((other) => readBehind(other, 'name') ?? [])
+        : [];
+      if (reads.length === 0 || projectMentions(file, new RegExp(`class ${literal.value}\\b`))) return false;
+      return literal.value.startsWith('Streamable') || reads.some(({ owner }) => isCaughtFromSdk(owner));
+    })
+    .map((node) => [
+      node,
+      `No v2 error is named \`${node.value}\`. Test with \`instanceof\` for \`SdkHttpError\`, or for \`OAuthError\` and its \`code\`.`,
+    ]);
 }
 
 /** A `ZodError` that only the SDK can have thrown. */

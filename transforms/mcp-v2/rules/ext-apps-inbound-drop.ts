@@ -14,7 +14,7 @@ import {
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, membersNamed } from '../../kit/js/syntax/source-file.js';
 import { handledMethod } from '../handlers/methods.js';
-import { type SdkQueries, versionsFor } from '../sdk.js';
+import { type SdkQueries, severityOfUnused, versionsFor } from '../sdk.js';
 import { METHOD_OF_SCHEMA } from '../tables/methods.js';
 
 const SPEC = new Set(METHOD_OF_SCHEMA.values());
@@ -37,7 +37,7 @@ export const extAppsInboundDrop = defineRule({
       const hazard = drops
         ? `This client can negotiate protocol 2026-07-28, where it drops \`${method}\` requests unanswered.`
         : `If this client is ever given \`versionNegotiation\` or \`prior\`, it will drop \`${method}\` requests unanswered on protocol 2026-07-28.`;
-      context.report(call, drops ? 'blocker' : 'check', `${hazard} ${remedy}`);
+      context.report(call, drops ? 'blocker' : severityOfUnused(file.project), `${hazard} ${remedy}`);
     }
   },
 });

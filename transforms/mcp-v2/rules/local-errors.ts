@@ -1,8 +1,7 @@
 import { code, endOf } from '../../kit/edits.js';
-import { readsOf } from '../../kit/js/analysis/bindings.js';
 import { chainAround, requiresOneOf } from '../../kit/js/analysis/comparisons.js';
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
-import { wrapInOperation } from '../../kit/js/rewrite/expressions.js';
+import { replaceValue, wrapInOperation } from '../../kit/js/rewrite/expressions.js';
 import { removalOf, removeItems } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { isEquality } from '../../kit/js/syntax/expressions.js';
@@ -19,7 +18,7 @@ import {
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { soleDeclaration } from '../../kit/js/syntax/statements.js';
-import { isGuardedBy } from '../errors/guards.js';
+import { hasTangledCodes, keepErrors, keepsErrors } from '../errors/kept.js';
 import {
   type CodeUse,
   destructuredCodesIn,
@@ -34,11 +33,16 @@ import { v1 } from '../sdk.js';
 export const localErrors = defineRule({
   id: 'mcp-v2/local-errors',
   title: 'Timeouts and closed connections are `SdkError`',
-  why: 'v2 keeps `ProtocolError`, with a number, for what crosses the wire. A timeout or a closed connection is an `SdkError` with a string code, so a test for one needs the new class, and a test that covers both kinds needs both. Where you send one of these codes yourself, it keeps its number.',
+  why: 'v2 keeps `ProtocolError`, with a number, for what crosses the wire. A timeout or a closed connection is an `SdkError` with a string code, so a test for one needs the new class, and a test that covers both kinds needs both. Where you send one of these codes yourself, it keeps its number, as they all do where requests are made to fail as before.',
   before: 'if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) retry();',
   after: 'if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) retry();',
   runOnProject(project, context) {
     const uses = localCodeUses(project);
+    if (keepsErrors(project)) {
+      if (hasTangledCodes(project)) keepErrors(context, project);
+      for (const use of uses) keepNumber(context, use);
+      return;
+    }
     // An error that the repository raises itself stays a `ProtocolError`, and its own tests of the code must still match.
     const raised = new Set(uses.filter(({ role }) => role === 'raised').map(({ name }) => name));
     const local = uses.filter(({ role, name }) => role === 'compared' && !raised.has(name)).map(({ node }) => node);
@@ -56,7 +60,6 @@ export const localErrors = defineRule({
           context.edit(node, sharedName(file, 'SdkError'));
       } else {
         widenTest(context, test);
-        reportOtherReads(context, test);
       }
     }
   },
@@ -79,6 +82,16 @@ function dropFrom(context: RuleContext, pattern: NodeOf<'ObjectPattern'>, replac
   else removeItems(context, ...doomed);
 }
 
+function keepNumber(context: RuleContext, { node, name }: CodeUse): void {
+  const parent = parentOf(node);
+  const number = String(LOCAL_CODES.get(name));
+  replaceValue(
+    context,
+    node,
+    is(parent, 'BinaryExpression', 'UnaryExpression') && !isEquality(parent) ? `(${number})` : number,
+  );
+}
+
 function rewriteCode(context: RuleContext, use: CodeUse, alsoRaised: boolean): void {
   const { node, name } = use;
   const file = fileOf(node);
@@ -88,10 +101,7 @@ function rewriteCode(context: RuleContext, use: CodeUse, alsoRaised: boolean): v
     context.report(node, 'blocker', message);
   }
   if (use.role === 'wire' || use.role === 'raised' || use.role === 'unclear') {
-    context.edit(
-      node,
-      is(parentOf(node), 'BinaryExpression', 'UnaryExpression') && !isEquality(parentOf(node)) ? `(${number})` : number,
-    );
+    keepNumber(context, use);
     return;
   }
   if (use.role === 'stub') context.edit(use.call.callee, sharedName(file, 'SdkError'));
@@ -127,27 +137,4 @@ function admitsOnly(test: Node, codes: readonly Node[]): boolean {
     return items.length > 0 && items.every((item) => codes.some((code) => sourcesOf(code).includes(item)));
   };
   return requiresOneOf(chainAround(test, '&&'), picks);
-}
-
-function reportOtherReads(context: RuleContext, test: Node): void {
-  const isTested = (node: Node): boolean =>
-    is(node, 'ObjectProperty') ||
-    isEquality(userOf(node)) ||
-    is(
-      userOf(node),
-      'SwitchStatement',
-      'VariableDeclarator',
-      'CallExpression',
-      'TemplateLiteral',
-      'MemberExpression',
-    ) ||
-    (is(userOf(node), 'ConditionalExpression', 'LogicalExpression') &&
-      is(userOf(userOf(node) ?? node), 'VariableDeclarator'));
-  const read = readsOf(fileOf(test), 'code').find(({ node, owner }) => !isTested(node) && isGuardedBy(owner, test));
-  if (read)
-    context.report(
-      read.node,
-      'check',
-      'For a timeout or a closed connection this code is now a string, such as `REQUEST_TIMEOUT`. Map it where a JSON-RPC number is needed.',
-    );
 }

@@ -4,6 +4,7 @@ import { is, isClass, parametersOf } from '../../kit/js/syntax/nodes.js';
 import { referencesTo } from '../../kit/js/syntax/scope.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { hasOnlyOwnMembers, methodsOf, type Provider, providersIn } from '../oauth/providers.js';
+import { severityOfUnused } from '../sdk.js';
 
 export const oauthDiscoveryState = defineRule({
   id: 'mcp-v2/oauth-discovery-state',
@@ -24,7 +25,7 @@ export const oauthDiscoveryState = defineRule({
       if (isClass(node) && basesOf(project.flow, node).some((base) => values.includes(base))) continue;
       context.report(
         (isClass(node) && node.id) || node,
-        'check',
+        severityOfUnused(project),
         'Without `saveDiscoveryState()` and `discoveryState()`, the SDK cannot check that a sign-in ends at the authorization server where it began. Add both, and keep the state wherever the code verifier is kept.',
       );
     }

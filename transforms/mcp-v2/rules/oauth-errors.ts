@@ -95,6 +95,6 @@ function reportClientErrors(context: RuleContext, file: SourceFile): void {
       continue;
     const message =
       "If this fails, the legacy router no longer recognises the client's `OAuthError` and answers 500. Catch it and throw `new CustomOAuthError(error.code, error.message)`.";
-    context.report(call, 'check', message);
+    context.report(call, 'blocker', message);
   }
 }

@@ -1,18 +1,18 @@
-import { comparedWith } from '../../kit/js/analysis/comparisons.js';
 import { shippedCalls, shippedFiles } from '../../kit/js/project/packages.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
-import { type FunctionNode, is, within } from '../../kit/js/syntax/nodes.js';
+import { within } from '../../kit/js/syntax/nodes.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { codeCaughtAs, isHandled, requestsIn } from '../errors/caught.js';
-import { methodKeyOf, methodsOf, providersGivenTo, providersIn } from '../oauth/providers.js';
+import { admitClientScope } from '../oauth/invalidation.js';
+import { methodsOf, providersGivenTo, providersIn } from '../oauth/providers.js';
 import { v1 } from '../sdk.js';
 
 export const oauthFlow = defineRule({
   id: 'mcp-v2/oauth-flow',
   title: 'The OAuth client is stricter',
-  why: 'Metadata must name the issuer that it was fetched for, and a token endpoint must use TLS unless it is on loopback. Registration sends `grant_types`, `application_type` and the scope. A 403 raises the scope once. Discovery fails on a network error. Some failures have classes outside `OAuthError`: `IssuerMismatchError`, `AuthorizationServerMismatchError`, `RegistrationRejectedError`, `InsecureTokenEndpointError` and `InsufficientScopeError`.',
+  why: 'Metadata must name the issuer that it was fetched for, and a token endpoint must use TLS unless it is on loopback. Registration sends `grant_types`, `application_type` and the scope. A 403 raises the scope once. Discovery fails on a network error. A refused client is invalidated with the scope `client`, where it was `all`. Some failures have classes outside `OAuthError`: `IssuerMismatchError`, `AuthorizationServerMismatchError`, `RegistrationRejectedError`, `InsecureTokenEndpointError` and `InsufficientScopeError`.',
   before: "invalidateCredentials(scope) {\n  if (scope === 'all') store.clear();\n}",
-  after: "invalidateCredentials(scope) {\n  if (scope === 'all') store.clear();\n  else store.delete(scope);\n}",
+  after: "invalidateCredentials(scope) {\n  if (scope === 'all' || scope === 'client') store.clear();\n}",
   security: true,
   runOnProject(project, context) {
     const providers = providersIn(project);
@@ -20,15 +20,11 @@ export const oauthFlow = defineRule({
     if (!first) return;
     context.report(
       first,
-      'info',
+      'check',
       'Sign in once against your authorization server. v2 refuses metadata that names a different issuer, and a token endpoint without TLS unless it is on loopback.',
     );
     for (const provider of providers) {
-      for (const method of methodsOf(provider, 'invalidateCredentials').filter(missesClientScope)) {
-        const message =
-          "When the client is refused, v2 calls this with `'client'` and then `'tokens'`, where v1 passed `'all'`. Handle both, or the stale registration is used again.";
-        context.report(methodKeyOf(method), 'check', message);
-      }
+      for (const method of methodsOf(provider, 'invalidateCredentials')) admitClientScope(context, method);
       for (const method of methodsOf(provider, 'saveTokens')) {
         const thrown = within(method, 'ThrowStatement').find((statement) => !isHandled(statement));
         if (thrown)
@@ -42,14 +38,6 @@ export const oauthFlow = defineRule({
     for (const file of shippedFiles(project)) checkSseRefusals(context, file);
   },
 });
-
-function missesClientScope(method: FunctionNode): boolean {
-  const scopes = within(method, 'StringLiteral')
-    .filter((literal) => comparedWith(literal).length > 0)
-    .map(({ value }) => value);
-  const otherwise = within(method, 'IfStatement').some(({ alternate }) => alternate && !is(alternate, 'IfStatement'));
-  return scopes.includes('all') && !scopes.includes('client') && !otherwise;
-}
 
 function checkSseRefusals(context: RuleContext, file: SourceFile): void {
   for (const test of file.match('BinaryExpression', { operator: 'instanceof' })) {

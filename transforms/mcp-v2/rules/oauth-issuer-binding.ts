@@ -4,9 +4,10 @@ import type { Project } from '../../kit/js/project/project.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { isConstruction } from '../../kit/js/syntax/expressions.js';
 import { CALLS, type Call, within } from '../../kit/js/syntax/nodes.js';
+import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { dropsIssuer, stripsIssuer } from '../oauth/issuer-storage.js';
 import { methodKeyOf, methodsOf, type Provider, providersIn } from '../oauth/providers.js';
-import { versionsFor } from '../sdk.js';
+import { severityOfUnused, versionsFor } from '../sdk.js';
 
 const MACHINE = /^(ClientCredentials|(Static)?PrivateKeyJwt|CrossAppAccess)Provider$/;
 const STORES = [
@@ -31,22 +32,23 @@ export const oauthIssuerBinding = defineRule({
       if (!sdk.mayBe(call.callee, MACHINE) || mayNameIssuer(project, call)) continue;
       const message =
         "Without `expectedIssuer`, these credentials go to whichever authorization server the MCP server names. Set it to your authorization server's issuer URL.";
-      context.report(call, 'check', message);
+      context.report(call, severityOfUnused(project), message);
     }
   },
 });
 
 function checkStorage(context: RuleContext, provider: Provider): void {
+  const severity = severityOfUnused(fileOf(provider.node).project);
   for (const [save, load] of STORES) {
     const lossy = methodsOf(provider, save).filter(dropsIssuer);
     for (const method of lossy) {
       const message = `\`${save}\` leaves out \`issuer\`, so what it stores can be sent to a different authorization server. Store \`issuer\` too, and return it from \`${load}()\`.`;
-      context.report(methodKeyOf(method), 'check', message);
+      context.report(methodKeyOf(method), severity, message);
     }
     for (const method of lossy.length > 0 ? [] : methodsOf(provider, load)) {
       if (!within(method, ...CALLS).some(stripsIssuer)) continue;
       const message = `The schema in \`${load}()\` strips \`issuer\`, so what it returns can be sent to a different authorization server. Add \`issuer: z.string().optional()\` to it.`;
-      context.report(methodKeyOf(method), 'check', message);
+      context.report(methodKeyOf(method), severity, message);
     }
   }
 }

@@ -1,11 +1,16 @@
 import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
-import { keyOf } from '../../kit/js/syntax/nodes.js';
+import { calleeName, is, isCall, keyOf, type Member, memberOn, userOf } from '../../kit/js/syntax/nodes.js';
 import { PROTOCOLS, v1 } from '../sdk.js';
 
-const PRIVATE = /^_|^(validateTool(Input|Output)|executeToolHandler|createToolError|set\w+RequestHandlers?)$/;
+const PRIVATE = /^_|^(validateTool(Input|Output)|executeToolHandler)$/;
+/** These hold in v2 what they held in v1. */
+const UNCHANGED =
+  /^_((server|client)(Info|Capabilities|Version)|capabilities|instructions|options|transport|registeredResource(Template)?s)$/;
+/** These have the same keys, whatever has become of their values. */
+const TABLES = /^_(registered(Tool|Prompt)s|(request|notification)Handlers)$/;
 /** v2 keeps these, and `fake-internals` mends what a test does with them. */
-const KEPT = /^_(requestHandlers|registered(Tools|Resources|ResourceTemplates)|serverInfo|capabilities|instructions)$/;
+const KEPT = /^_(requestHandlers|registeredTools)$/;
 
 export const privateMembers = defineRule({
   id: 'mcp-v2/private-members',
@@ -15,7 +20,7 @@ export const privateMembers = defineRule({
   after: "await client.callTool({ name: 'add' });",
   run(file, context) {
     const member = file.members
-      .filter((node) => PRIVATE.test(keyOf(node) ?? ''))
+      .filter((node) => PRIVATE.test(keyOf(node) ?? '') && !UNCHANGED.test(keyOf(node) ?? '') && !readsOnlyKeys(node))
       .filter((node) => !(isTestFile(file.path) && KEPT.test(keyOf(node) ?? '')))
       .find((node) => v1.isTracedTo(node.object, 'McpServer', ...PROTOCOLS) && v1.pathsOf(node).length > 0);
     if (member)
@@ -26,3 +31,13 @@ export const privateMembers = defineRule({
       );
   },
 });
+
+function readsOnlyKeys(table: Member): boolean {
+  const [user, entry] = [userOf(table), memberOn(table)];
+  const usesKeys =
+    (isCall(user) && calleeName(user) === 'keys') ||
+    (is(user, 'BinaryExpression') && user.operator === 'in') ||
+    (entry !== undefined &&
+      (/^(has|keys|size|delete)$/.test(keyOf(entry) ?? '') || is(userOf(entry), 'UnaryExpression')));
+  return usesKeys && TABLES.test(keyOf(table) ?? '');
+}

@@ -1,60 +1,89 @@
 import { readsOf } from '../../kit/js/analysis/bindings.js';
-import { valuesAt } from '../../kit/js/analysis/origins.js';
+import { isInTest, sourcesOf, valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
 import { defineRule } from '../../kit/js/rule.js';
-import { type Call, calleeName, isCall, keyOf, type NodeOf, parentOf, userOf } from '../../kit/js/syntax/nodes.js';
-import { fileOf } from '../../kit/js/syntax/source-file.js';
-import { functionOf } from '../../kit/js/syntax/statements.js';
-import { isHandled, requestsIn } from '../errors/caught.js';
+import { type Call, calleeName, isWritten, type Node, stringOf, valueAt } from '../../kit/js/syntax/nodes.js';
+import { adapt, callsOn, handlerRegistrations, instancesOf, isCalledOn } from '../compat/peers.js';
+import { hasBehaviour } from '../compat/releases.js';
+import { mayBeCaught } from '../errors/caught.js';
+import { handledMethod } from '../handlers/methods.js';
 import { v1 } from '../sdk.js';
 
-const MADE_UP = /unknown|non.?exist|no.?such|not.?(found|exist|a.?(real|tool))|does.?not|disabled/i;
+const MADE_UP =
+  /['"`][\w-]*(unknown|non.?exist|no.?such|not.?(found|exist|a.?(real|tool))|does.?not|bogus|missing)[\w-]*['"`]/i;
 
 export const unknownTool = defineRule({
   id: 'mcp-v2/unknown-tool',
-  title: 'Calling an unknown tool rejects',
-  why: "A v1 `McpServer` answered a call of an unknown or disabled tool with a result whose `isError` was set. A v2 one answers with error -32602, so the client's `callTool()` rejects.",
-  before: 'const result = await client.callTool({ name });\nif (result.isError) report(result);',
-  after: 'const result = await client.callTool({ name }).catch(asFailedResult);\nif (result.isError) report(result);',
-  run(file, context) {
-    if (isTestFile(file.path)) {
-      for (const name of file.find('StringLiteral').filter(testsUnknownTool))
+  title: 'How a server refuses a call of a tool',
+  why: "From 1.21 an `McpServer` answered an unknown or disabled tool with a result whose `isError` was set, and v2 answers with error -32602. Before 1.21 it answered invalid arguments with that error, and v2 answers with such a result. A server keeps its old answer if it disables tools, or if the repository's own client or tests can meet the difference.",
+  before: 'const server = new McpServer(info);',
+  after: 'const server = keepToolRefusals(new McpServer(info));',
+  once: true,
+  runOnProject(project, context) {
+    const registrations = callsOn(project, ['McpServer'], 'tool', 'registerTool');
+    if (registrations.length === 0) return;
+    const ownHandlers = handlerRegistrations(project).filter((call) => handledMethod(call, v1) === 'tools/call');
+    const calls = toolCallsIn(project);
+    const meetsUnknown =
+      switchesToolsOff(project) || callsUnregistered(calls, registrations) || hasRawTest(project, MADE_UP);
+    const meetsInvalid = calls.some(({ call }) => mayBeCaught(call)) || hasRawTest(project, /32602/);
+    const isServed = !callsOn(project, ['McpServer'], 'connect').every(isInTest);
+
+    for (const server of instancesOf(project, 'McpServer')) {
+      if (ownHandlers.some((call) => isCalledOn(call, server))) continue;
+      const asResults = hasBehaviour(server, 'refusalsAsResults');
+      if (asResults ? meetsUnknown : meetsInvalid)
+        adapt(context, server, asResults ? 'keepToolRefusals' : 'keepValidationErrors');
+      else if (isServed && !isInTest(server))
         context.report(
-          name,
-          'check',
-          'A v2 `McpServer` rejects an unknown or disabled tool with -32602. Expect a rejection here, not `isError`.',
+          server,
+          'info',
+          asResults
+            ? 'A call of a tool that this server does not list is now refused with error -32602, as the protocol asks, where it got a result with `isError`.'
+            : 'A call with invalid arguments is now refused with a result that has `isError`, as the protocol asks, where it got error -32602.',
         );
-      return;
     }
-    const inspected = readsOf(file, 'isError').flatMap(({ owner }) => v1.valuesOf(owner).map(({ origin }) => origin));
-    const isComputed = ({ arguments: [params] }: Call): boolean =>
-      valuesAt(params, 'name').some(({ kind }) => kind !== 'written');
-    const call = v1
-      .callsTo(file, ['Client'], 'callTool')
-      .find((found) => inspected.includes(found) && isComputed(found) && !isCaught(found));
-    if (call)
-      context.report(
-        call,
-        'check',
-        'With a v2 server, an unknown or disabled tool makes this reject with -32602, where v1 set `isError`. Catch that if the name can be wrong.',
-      );
   },
 });
 
-/** A made-up name that a test calls as a tool, directly or through a helper, and then looks at `isError`. */
-function testsUnknownTool(literal: NodeOf<'StringLiteral'>): boolean {
-  const user = MADE_UP.test(literal.value) && !literal.value.includes(' ') ? userOf(literal) : undefined;
-  const bareName = /tool/i.test(literal.value) ? literal : undefined;
-  const argument = user && keyOf(user) === 'name' ? parentOf(user) : bareName;
-  const [call, test] = [user && argument && userOf(argument), functionOf(literal)];
-  if (!isCall(call) || !test || !fileOf(test).textOf(test).includes('isError')) return false;
-  return (
-    !isHandled(call) && requestsIn(call).some((request) => calleeName(request) === 'callTool' && !isHandled(request))
-  );
+interface ToolCall {
+  readonly call: Call;
+  readonly params?: Node;
 }
 
-function isCaught(call: Call): boolean {
-  const fn = functionOf(call);
-  const callers = fn ? fileOf(call).project.flow.facts.callersOf(fn) : [];
-  return isHandled(call) || (callers.length > 0 && callers.every(({ site }) => isHandled(site)));
+function toolCallsIn(project: Project): ToolCall[] {
+  return callsOn(project, ['Client'], 'callTool', 'request').flatMap((call): ToolCall[] => {
+    const [first] = call.arguments;
+    if (calleeName(call) === 'callTool') return [{ call, params: first }];
+    return stringOf(valueAt(first, 'method')) === 'tools/call' ? [{ call, params: valueAt(first, 'params') }] : [];
+  });
 }
+
+function callsUnregistered(calls: readonly ToolCall[], registrations: readonly Call[]): boolean {
+  const names = registrations.flatMap((call) => call.arguments.slice(0, 1).flatMap(sourcesOf)).map(writtenNodeOf);
+  const registered = new Set(names.flatMap((name) => stringOf(name) ?? []));
+  return calls.some(({ params }) => {
+    // A parameter's type says nothing of what is passed for it, where that is seen too.
+    const given = valuesAt(params, 'name').filter(({ kind }) => kind !== 'described');
+    return given.length === 0 || given.some((name) => !registered.has(stringOf(writtenNodeOf(name)) ?? ''));
+  });
+}
+
+/** A client that has listed the tools can then call one that has gone, through no fault of its own. */
+function switchesToolsOff(project: Project): boolean {
+  const updates = callsOn(project, ['RegisteredTool'], 'update').filter(({ arguments: [changes] }) =>
+    ['enabled', 'name'].some((key) => valuesAt(changes, key).length > 0),
+  );
+  const writes = project.moving
+    .flatMap((file) => readsOf(file, 'enabled'))
+    .filter(({ node, owner }) => isWritten(node) && v1.isTracedTo(owner, 'RegisteredTool'));
+  return callsOn(project, ['RegisteredTool'], 'disable', 'remove').length + updates.length + writes.length > 0;
+}
+
+/** Whether a test that writes its own JSON-RPC calls a tool and has such a text. */
+const hasRawTest = ({ tree }: Project, pattern: RegExp): boolean =>
+  tree.paths.filter(isTestFile).some((path) => {
+    const text = tree.read(path) ?? '';
+    return text.includes('tools/call') && pattern.test(text);
+  });

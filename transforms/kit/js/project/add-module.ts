@@ -27,19 +27,26 @@ export function addModule(
     const neighbours = neighboursAmong(served.map((use) => use.file));
     const [model = file] = neighbours;
     const path = freePath(model, commonFolderOf(neighbours), stem);
-    const source = template.replace(/,(?=\n\s*[)}\]])/g, model.style.trailingComma ? ',' : '');
-    model.project.added.set(path, printTemplate(source, [...new Set(served.map(({ name }) => name))], model));
+    writeModule(path, template, [...new Set(served.map(({ name }) => name))], model);
     for (const use of served) paths.set(use.file, path);
   }
-  return (file, name) => {
-    const path = paths.get(file) ?? stem;
-    const extension = posix.extname(path);
-    const ending = (file.typed ? usualEnding(file, extension) : undefined) ?? extension.replace('ts', 'js');
-    return importsOf(file).name(specifierFor(file, path.slice(0, -extension.length)) + ending, name);
-  };
+  return (file, name) => importFrom(file, paths.get(file) ?? stem, name);
 }
 
-function freePath({ project, path }: SourceFile, folder: string, wanted: string): string {
+/** Adds a module with these exports of a template, in the language and style of a model. */
+export function writeModule(path: string, template: string, names: readonly string[], model: SourceFile): void {
+  const source = template.replace(/,(?=\n\s*[)}\]])/g, model.style.trailingComma ? ',' : '');
+  model.project.added.set(path, printTemplate(source, names, model));
+}
+
+/** Imports an export of an added module into a file, and gives its local name. */
+export function importFrom(file: SourceFile, path: string, name: string): string {
+  const extension = posix.extname(path);
+  const ending = (file.typed ? usualEnding(file, extension) : undefined) ?? extension.replace('ts', 'js');
+  return importsOf(file).name(specifierFor(file, path.slice(0, -extension.length)) + ending, name);
+}
+
+export function freePath({ project, path }: SourceFile, folder: string, wanted: string): string {
   // Jest takes every file in `__tests__` for a test, and what only tests use must not count as shipped.
   const home = folder.replace(/(^|\/)__tests__(\/.*)?$/, '') || '.';
   const kind = isTestFile(path) && !isTestFile(`${home}/`) ? '.test-helper' : '';
