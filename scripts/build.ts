@@ -48,7 +48,7 @@ const parts: Record<string, string> = {
   'jscodeshift-analysis': 'src/jscodeshift/analyse.ts',
   'migrate-worker': 'src/migrate/worker.ts',
   sweeper: 'src/sandbox/sweeper.ts',
-  'type-checker': 'src/verify/checks/types/worker.ts',
+  'type-checker': 'src/migrate/compiler-worker.ts',
 };
 
 const leaveOutParts: Plugin = {

@@ -8,15 +8,16 @@ import type { Step, StepResult } from './steps.js';
 
 type Setup = Omit<CheckContext, 'before' | 'after' | 'changed'>;
 
-/** Gives one row for each check, and the draft with their files and findings. `steps` need a sandbox and a check that installs. */
+/** Gives one row for each check, and the draft with their files and findings. `steps` need a check that installs. */
 export async function runChecks(
   checks: readonly Check[],
   start: Draft,
   setup: Setup,
   steps: readonly Step[] = [],
-): Promise<{ draft: Draft; verification: Verification[]; notes: string[] }> {
+): Promise<{ draft: Draft; verification: Verification[]; notes: string[]; rewrites?: StepResult['rewrites'] }> {
   let draft = start;
   const notes = new Set<string>();
+  let rewrites: NonNullable<StepResult['rewrites']> = [];
   const context = (): CheckContext => ({
     ...setup,
     before: draft.original,
@@ -42,12 +43,12 @@ export async function runChecks(
 
   const takeSteps: Steps = async (project, check) => {
     const results: StepResult[] = [];
-    const canRun = steps.length > 0 && typeof (await project.sandbox()) !== 'string';
-    for (const step of canRun ? steps : []) {
+    for (const step of steps) {
       const result = await step(project, draft);
       results.push(result);
       draft = result.draft;
       for (const note of result.notes ?? []) notes.add(note);
+      rewrites = [...rewrites, ...(result.rewrites ?? [])];
     }
     const outcomes = await check(context());
     for (const { afterChecks } of results) draft = withFindings(draft, (await afterChecks?.()) ?? []);
@@ -76,7 +77,7 @@ export async function runChecks(
     const { findings: _, ...row } = combine(outcomes, check.whenNothingToCheck);
     return { check: check.name, ...row };
   });
-  return { draft, verification, notes: [...notes] };
+  return { draft, verification, notes: [...notes], rewrites };
 }
 
 function outcomeWithoutRunning(check: Check, context: CheckContext): Outcome | undefined {

@@ -12,7 +12,7 @@ import type { MigrateOptions, OnProgress, PreparedMigration } from './options.js
 import { type Attempt, type Choice, keepBestPlans } from './plans.js';
 import { blockLoadedOutput } from './rebuild/old-output.js';
 import { selectMigrations } from './select.js';
-import { steps } from './steps.js';
+import { type StepResult, steps } from './steps.js';
 import { readTree } from './tree.js';
 
 /**
@@ -68,7 +68,7 @@ const isChanging = ({ report }: AppliedMigration): boolean => report.changedFile
 
 function resultOf(
   { applied, draft: migrated }: Pick<Rewritten, 'applied' | 'draft'>,
-  { draft, verification, notes }: Awaited<ReturnType<typeof runChecks>>,
+  { draft, verification, notes, rewrites = [] }: Awaited<ReturnType<typeof runChecks>>,
   options: MigrateOptions,
 ): PreparedMigration {
   const followUps = toFollowUps(draft.findings, {
@@ -84,6 +84,7 @@ function resultOf(
   const first = changing.find(({ migration }) => migration.ecosystem === 'npm');
   const migrations = applied
     .map((step) => (step === first ? withWorkOfSteps(step, built, notes) : step))
+    .map((step) => withRewrites(step, rewrites))
     .map((step) => withLockfiles(step, later))
     .filter((report) => hasSomethingToReport(report, followUps));
   const changes = [...draft.changes.keys()].sort().flatMap((path) => draft.changes.get(path) ?? []);
@@ -100,6 +101,15 @@ function withWorkOfSteps(step: AppliedMigration, files: readonly string[], notes
     ...step,
     report: { ...report, changedFiles: [...report.changedFiles, ...files], notes: [...report.notes, ...notes] },
   };
+}
+
+function withRewrites(step: AppliedMigration, rewrites: NonNullable<StepResult['rewrites']>): AppliedMigration {
+  const { report, rules } = step;
+  const added = rules.flatMap(({ id, title }) => {
+    const count = rewrites.reduce((sum, each) => sum + (each.rule === id ? each.count : 0), 0);
+    return count > 0 ? { rule: id, title, count } : [];
+  });
+  return { ...step, report: { ...report, rewrites: [...report.rewrites, ...added] } };
 }
 
 /** Lockfiles are refreshed once for all migrations. Each counts for those that changed a dependency beneath it. */

@@ -1,6 +1,7 @@
 import type { Migration, RuleInfo, Transform } from '../../transforms/kit/migration.js';
 import type { Check } from '../verify/check.js';
 import { checks } from '../verify/checks/index.js';
+import { CAST_RULE, REPAIR_RULE } from './repair/rules.js';
 
 export const STALE_BUILD_RULE = {
   id: 'stale-build',
@@ -25,7 +26,10 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
       after: `"${detects.name}": "<a range of versions>"`,
     },
     ...(migration.ecosystem === 'npm'
-      ? [...aliasAndForkRules(migration), { ...STALE_BUILD_RULE, id: `${id}/${STALE_BUILD_RULE.id}` }]
+      ? [
+          ...aliasAndForkRules(migration),
+          ...[REPAIR_RULE, CAST_RULE, STALE_BUILD_RULE].map((rule) => ({ ...rule, id: `${id}/${rule.id}` })),
+        ]
       : []),
     {
       id: `${id}/vendored-copy`,

@@ -1,4 +1,4 @@
-import { type Urgency, urgencyOf } from './follow-ups.js';
+import { groupFollowUps, type Urgency, urgencyOf } from './follow-ups.js';
 import type { FollowUp, Report, Verification } from './report.js';
 
 /** What a row of the checks comes to. `partial` and `not-run` could have proved more; `not-applicable` could not. */
@@ -7,7 +7,7 @@ export type RowResult = (typeof ROW_RESULTS)[number];
 
 /** All that a verdict needs of a report. Open pull requests store it, to be judged again without a migration run. */
 export interface Evidence {
-  /** How many follow-ups are open. */
+  /** How many follow-ups are open. Blockers count by cause, and the rest by place, as each place has its tick. */
   readonly open: Readonly<Record<Exclude<Urgency, 'info'>, number>>;
   /** By the check's name. */
   readonly checks: Readonly<Record<string, RowResult>>;
@@ -47,10 +47,12 @@ export function openFollowUps({ followUps }: Report, { fixed, ticked }: Progress
 }
 
 export function evidenceOf(report: Report, progress: Progress = {}): Evidence {
-  const urgencies = openFollowUps(report, progress).map(urgencyOf);
+  const open = openFollowUps(report, progress);
+  const causes = groupFollowUps(open.filter(({ severity }) => severity === 'blocker'));
+  const urgencies = open.map(urgencyOf);
   const count = (urgency: Urgency): number => urgencies.filter((each) => each === urgency).length;
   return {
-    open: { blocker: count('blocker'), security: count('security'), check: count('check') },
+    open: { blocker: causes.length, security: count('security'), check: count('check') },
     checks: Object.fromEntries(report.verification.map((row) => [row.check, resultOf(row)])),
   };
 }

@@ -35,14 +35,14 @@ export function terminalReport(
   return paragraphs(sections);
 }
 
-/** The follow-ups under their rules, each message once with its places. */
+/** The follow-ups under their rules, each message once with its places under it. */
 export function followUpLines(followUps: Report['followUps'], colors: Colors): string[] {
   const byRule = groupBy(groupFollowUps(followUps), ({ urgency, rule }) => `${urgency} ${rule}`);
   const first = byRule[0]?.[0];
   if (!first) return [];
   const lines = ({ message, places }: FollowUpGroup): string[] => [
-    ...places.map(({ file, line }) => `    ${colors.cyan(`${oneLine(file)}:${line}`)}`),
-    `      ${oneLine(message)}`,
+    `    ${oneLine(message)}`,
+    ...places.map(({ file, line }) => `      ${colors.cyan(`${oneLine(file)}:${line}`)}`),
   ];
   return [
     colors.bold('Follow-ups'),

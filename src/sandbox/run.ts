@@ -33,7 +33,7 @@ export interface RunResult {
 }
 
 export const OUTPUT_LIMIT_BYTES = 32 * 1024 * 1024;
-const DEFAULT_MEMORY_MB = 4096;
+export const DEFAULT_MEMORY_MB = 4096;
 const LAST_OUTPUT_MS = 10_000;
 
 /** Runs a program to its end, within limits on time, memory and output. It inherits nothing from our environment. */

@@ -3,6 +3,7 @@ import picocolors from 'picocolors';
 import { expect, test } from 'vitest';
 import { colouredDiff, unifiedDiff } from '../../src/report/diff.js';
 import { terminalReport } from '../../src/report/terminal.js';
+import { verdictOf } from '../../src/report/verdict.js';
 import { checks } from '../../src/verify/checks/index.js';
 import { folder, snapshot } from '../migrate/folders.js';
 import { followUp, report } from './reports.js';
@@ -23,12 +24,12 @@ test('the terminal view groups repeats and ends with the verdict', () => {
 
     Follow-ups
       blocker demo/socket
-        src/a.ts:4
-          Sockets are gone.
+        Sockets are gone.
+          src/a.ts:4
       check demo/timeout
-        src/a.ts:4
-        src/a.ts:9
-          Pass \`timeout\` in seconds.
+        Pass \`timeout\` in seconds.
+          src/a.ts:4
+          src/a.ts:9
       Why, with code before and after: sdkshift explain demo/socket
 
     Checks
@@ -66,4 +67,10 @@ test('the coloured diff marks removed and added lines', () => {
   const colors = picocolors.createColors(true);
   const diff = colouredDiff([{ path: 'a.ts', before: 'old\r\n', after: 'new\r\n' }], colors);
   expect(diff).toContain(`${colors.red('-old')}\n${colors.green('+new')}\n`);
+});
+
+test('blockers count by their cause, however many places show it', () => {
+  const gone = (line: number, message = 'Sockets are gone.') => followUp({ severity: 'blocker', line, message });
+  const followUps = [gone(1), gone(2), gone(3), gone(4, 'Pipes are gone.')];
+  expect(verdictOf(report({ followUps }), []).summary).toBe('2 blockers to resolve first.');
 });

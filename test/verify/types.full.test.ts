@@ -46,7 +46,7 @@ it('reports the error that a bad rewrite adds, and not an old one that moved', a
       severity: 'blocker',
       file: 'src/a.ts',
       line: 3,
-      message: 'TS2345: Argument of type `boolean` is not assignable to parameter of type `number`.',
+      message: 'TS2345: The value is `boolean`, where `number` is expected.',
     },
   ]);
   const good = await verified(files, rewrite('open(80);'));

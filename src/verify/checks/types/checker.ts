@@ -1,106 +1,97 @@
-import { dirname, posix, relative } from 'node:path';
 import ts from 'typescript';
-import { type Config, DEFAULT_OPTIONS, readConfigs } from './configs.js';
-import { confinedHost } from './host.js';
+import { asCode } from '../../../report/plain-text.js';
+import { breaksAtRunTime } from './breaks.js';
 import { importErrors } from './imports.js';
-import type { CompileError, TypeJob, TypeReport } from './job.js';
+import { type CompileError, isJavaScript, type TypeJob, type TypeReport } from './job.js';
+import { plainMessage } from './message.js';
+import { compile } from './programs.js';
+import { type Folder, folderOf, type Unit, unitsOf } from './units.js';
 
-/** One program, and the files that are reported from it. */
-interface Unit {
-  readonly config?: Config;
-  readonly roots: readonly string[];
-  readonly options: ts.CompilerOptions;
-  readonly reported: readonly string[];
-}
-
-const isJavaScript = (path: string): boolean => /\.[cm]?jsx?$/.test(path);
+type Found = Pick<CompileError, 'start' | 'length' | 'code' | 'message' | 'breaks'>;
 
 export function runTypeJob(job: TypeJob): TypeReport {
-  const root = job.root.replaceAll('\\', '/');
-  const host = confinedHost(job.root);
-  const absolute = (path: string): string => posix.join(root, path);
-  const local = (path: string): string => relative(root, path).replaceAll('\\', '/');
-  const isAsked = (path: string): boolean => job.only?.includes(local(path)) ?? true;
-  const configs = readConfigs(job.tsconfigs.map(absolute), host);
+  const folder = folderOf(job);
+  const [only, except] = [job.only && new Set(job.only), new Set(job.except?.files)];
+  const isAsked = (path: string): boolean => (only?.has(folder.local(path)) ?? true) && !except.has(folder.local(path));
   const errors: CompileError[] = [];
   const [checked, resolved]: [string[], string[]] = [[], []];
 
-  const errorAt = (file: ts.SourceFile, start: number, length: number, code: number, message: string): CompileError => {
-    const { line } = file.getLineAndCharacterOfPosition(start);
-    const lineText = file.text.slice(file.getLineStarts()[line], file.getLineEndOfPosition(start)).trim().slice(0, 200);
-    const span = file.text.slice(start, start + Math.min(length, 60)).split('\n')[0] ?? '';
-    return {
-      file: local(file.fileName),
-      line: line + 1,
-      code,
-      message: message.replaceAll(`${root}/`, ''),
-      span,
-      lineText,
-    };
-  };
-  const errorsOf = (file: ts.SourceFile, diagnostics: readonly ts.Diagnostic[]): CompileError[] =>
-    diagnostics
-      .filter(({ category }) => category === ts.DiagnosticCategory.Error)
-      .map(({ start = 0, length = 0, code, messageText }) =>
-        errorAt(file, start, length, code, ts.flattenDiagnosticMessageText(messageText, '\n')),
-      );
-
-  for (const unit of unitsOf(configs, job.files.map(absolute), job.required.map(absolute))) {
-    const { config, roots, options, reported } = unit;
-    const checksLibraries = config && !options.skipLibCheck && isAsked(config.path);
-    if (!checksLibraries && !reported.some(isAsked)) continue;
-    const program = ts.createProgram(roots, options, host);
-
-    for (const file of reported.filter(isAsked).flatMap((path) => program.getSourceFile(path) ?? [])) {
-      if ((isJavaScript(file.fileName) && !config) || /^\s*\/\/\s*@ts-nocheck/m.test(file.text)) {
-        resolved.push(local(file.fileName));
-        if (!isJavaScript(file.fileName)) continue;
-        for (const { node, code, message } of importErrors(file, program, host, job.libraries)) {
-          errors.push(errorAt(file, node.getStart(), node.getWidth(), code, message));
-        }
-        continue;
-      }
-      checked.push(local(file.fileName));
-      const diagnostics = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
-      if (config && options.declaration) diagnostics.push(...program.getDeclarationDiagnostics(file));
-      errors.push(...errorsOf(file, diagnostics));
+  for (const unit of unitsOf(job, folder)) {
+    const { config, options, reported } = unit;
+    const paths = [...reported.keys()].filter(
+      (path) => isAsked(path) && !(job.except?.aside && reported.get(path) === 'aside'),
+    );
+    const checksLibraries =
+      config &&
+      !options.skipLibCheck &&
+      !job.except?.libraries &&
+      isAsked(config.path) &&
+      [...reported.values()].includes('gated');
+    if (!checksLibraries && paths.length === 0) continue;
+    const program = unit.program ?? compile(unit, folder.host);
+    for (const file of paths.flatMap((path) => program.getSourceFile(path) ?? [])) {
+      (hasTypes(file, unit) ? checked : resolved).push(folder.local(file.fileName));
+      errors.push(...errorsIn(file, program, unit, folder));
     }
-
-    // Without `skipLibCheck`, an error in a new package's declarations fails the project's own build.
-    if (!checksLibraries) continue;
-    for (const name of job.libraries) {
-      const files = program.getSourceFiles().filter(({ fileName }) => fileName.includes(`/node_modules/${name}/`));
-      const [first] = files.flatMap((file) => errorsOf(file, program.getSemanticDiagnostics(file)));
-      if (!first) continue;
-      const message = `The declarations of ${name} do not compile with these options; set "skipLibCheck": true. ${first.message}`;
-      errors.push({ ...first, file: local(config.path), line: 1, message, span: '' });
-    }
+    if (checksLibraries) errors.push(...libraryErrors(folder.local(config.path), program, unit, folder));
   }
   return { errors, checked, resolved };
 }
 
-function unitsOf(configs: readonly Config[], files: readonly string[], required: readonly string[]): Unit[] {
-  const open = new Set(files);
-  const units: Unit[] = configs.flatMap((config) => {
-    const { options } = config;
-    const reported = config.files.filter((path) => (options.checkJs || !isJavaScript(path)) && open.delete(path));
-    return reported.length > 0 ? [{ config, roots: config.files, options, reported }] : [];
-  });
+function hasTypes({ fileName, text }: ts.SourceFile, { config }: Unit): boolean {
+  return !(isJavaScript(fileName) && !config) && !/^\s*\/\/\s*@ts-nocheck/m.test(text);
+}
 
-  // Tests and scripts are often left out of every tsconfig. They take the options of the nearest.
-  const loose = new Map<Config | undefined, string[]>();
-  for (const path of required.filter((candidate) => open.has(candidate))) {
-    const near = isJavaScript(path) ? undefined : configs.find((config) => path.startsWith(`${dirname(config.path)}/`));
-    loose.set(near, [...(loose.get(near) ?? []), path]);
-  }
-  for (const [near, reported] of loose) {
-    const globals = near?.files.filter((path) => path.endsWith('.d.ts')) ?? [];
-    const lenient = { noUnusedLocals: false, noUnusedParameters: false, skipLibCheck: true };
-    units.push({
-      roots: [...reported, ...globals],
-      options: { ...(near?.options ?? DEFAULT_OPTIONS), ...lenient },
-      reported,
-    });
-  }
-  return units;
+export function errorsIn(file: ts.SourceFile, program: ts.Program, unit: Unit, folder: Folder): CompileError[] {
+  const found = (): Found[] => {
+    if (hasTypes(file, unit)) {
+      const diagnostics = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
+      if (unit.config && unit.options.declaration) diagnostics.push(...program.getDeclarationDiagnostics(file));
+      return fromDiagnostics(diagnostics, program, folder);
+    }
+    const missing = isJavaScript(file.fileName) ? importErrors(file, program, folder.host, folder.libraries) : [];
+    return missing.map(({ node, ...rest }) => ({
+      ...rest,
+      start: node.getStart(),
+      length: node.getWidth(),
+      breaks: true,
+    }));
+  };
+  return found().map((error) => {
+    const { start, length } = error;
+    const { line } = file.getLineAndCharacterOfPosition(start);
+    return {
+      ...error,
+      file: folder.local(file.fileName),
+      line: line + 1,
+      span: file.text.slice(start, start + Math.min(length, 60)).split(/\r?\n/)[0] ?? '',
+      lineText: file.text.slice(file.getLineStarts()[line], file.getLineEndOfPosition(start)).trim().slice(0, 200),
+      standing: unit.reported.get(file.fileName) ?? 'aside',
+      gateArgs: unit.gateArgs,
+    };
+  });
+}
+
+function fromDiagnostics(diagnostics: readonly ts.Diagnostic[], program: ts.Program, folder: Folder): Found[] {
+  return diagnostics
+    .filter(({ category }) => category === ts.DiagnosticCategory.Error)
+    .map((diagnostic) => ({
+      start: diagnostic.start ?? 0,
+      length: diagnostic.length ?? 0,
+      code: diagnostic.code,
+      message: plainMessage(diagnostic, folder.root),
+      breaks: breaksAtRunTime(diagnostic, program.getTypeChecker(), folder),
+    }));
+}
+
+/** Without `skipLibCheck`, an error in a new package's declarations fails the project's own build. */
+function libraryErrors(tsconfig: string, program: ts.Program, { gateArgs }: Unit, folder: Folder): CompileError[] {
+  return folder.libraries.flatMap((name): CompileError | [] => {
+    const files = program.getSourceFiles().filter(({ fileName }) => fileName.includes(`/node_modules/${name}/`));
+    const [first] = files.flatMap((file) => fromDiagnostics(program.getSemanticDiagnostics(file), program, folder));
+    if (!first) return [];
+    const message = `The declarations of ${asCode(name)} do not compile with these options; set \`"skipLibCheck": true\`. ${first.message}`;
+    const place = { file: tsconfig, line: 1, start: 0, length: 0, span: '', lineText: name };
+    return { ...place, code: first.code, message, standing: 'gated', breaks: false, gateArgs };
+  });
 }

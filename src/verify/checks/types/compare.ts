@@ -1,74 +1,54 @@
-import { createRequire } from 'node:module';
 import type { Finding } from '../../../../transforms/kit/migration.js';
-import { ancestors, dirOf, isInside, SCRIPT } from '../../../packages/paths.js';
-import { counted, shortened } from '../../../report/plain-text.js';
-import { run } from '../../../sandbox/run.js';
-import type { InstalledProject, ProjectContext } from '../../check.js';
+import { groupBy } from '../../../group-by.js';
+import { counted } from '../../../report/plain-text.js';
+import type { ProjectContext } from '../../check.js';
 import { migrationNamedIn, notApplicable, type Outcome, skipped } from '../../outcome.js';
 import { TYPE_ERROR_RULE } from './index.js';
-import type { CompileError, TypeJob, TypeReport } from './job.js';
-import { newErrors } from './new-errors.js';
+import type { CompileError } from './job.js';
+import { type Findings, sessionOf, type TypeContext, type TypeSession } from './session.js';
 
-const TIMEOUT_MS = 4 * 60_000;
-const MESSAGE_LENGTH = 420;
-
-/** Type-checks the migrated side. The old side is checked only in the files that turn out to have errors. */
+/** The type errors that the migration added, judged as the repository would. */
 export async function compareTypes(
-  context: ProjectContext & Pick<InstalledProject, 'withInstalled'>,
+  context: TypeContext,
+  session: TypeSession = sessionOf(context),
   isExcused: (error: CompileError) => boolean = () => false,
 ): Promise<Outcome> {
-  const job = jobFor(context);
-  const after = await context.withInstalled('after', (root) => runJob({ ...job, root }));
-  if (typeof after === 'string') return skipped(after);
-  if (after.errors.length === 0) return outcomeOf(context, after, []);
-
-  const only = [...new Set(after.errors.map(({ file }) => file))];
-  const before = await context.withInstalled('before', (root) => runJob({ ...job, root, only }));
-  if (typeof before === 'string') return skipped(`on the code as it was, ${before}`);
-  const added = newErrors(before.errors, after.errors).filter((error) => !isExcused(error));
-  return outcomeOf(context, after, added);
-}
-
-function jobFor({ after, changed, migrations, members, libraries }: ProjectContext): Omit<TypeJob, 'root'> {
-  const own = new Set(members.flatMap(({ files }) => files));
-  const files = [...own].filter((path) => SCRIPT.test(path));
-  const names = [...new Set([...libraries, ...migrations.map(({ migration }) => migration.detects.name)])];
-  const usesLibrary = (path: string): boolean => {
-    const text = after.read(path) ?? '';
-    return names.some((name) => text.includes(`'${name}`) || text.includes(`"${name}`)) && !after.locked(path);
-  };
-  const rank = (path: string): number => (path.endsWith('tsconfig.json') ? 0 : 1000) - ancestors(dirOf(path)).length;
-  return {
-    files,
-    libraries: names,
-    required: files.filter((path) => (changed.includes(path) && !after.locked(path)) || usesLibrary(path)),
-    tsconfigs: after.paths
-      .filter((path) => /(?:^|\/)tsconfig(?:\.[\w.-]+)?\.json$/.test(path))
-      .filter((path) => own.has(path) || members.some(({ dir }) => isInside(dir, dirOf(path))))
-      .sort((a, b) => rank(a) - rank(b)),
-  };
-}
-
-/** The report, or why there is none. */
-async function runJob(job: TypeJob): Promise<TypeReport | string> {
-  const worker = createRequire(import.meta.url).resolve('#type-checker');
-  const options = { cwd: job.root, input: JSON.stringify(job), timeoutMs: TIMEOUT_MS };
-  const { ok, stdout, output, stopped } = await run([process.execPath, worker], options);
-  if (ok) return JSON.parse(stdout);
-  return `the type checker ${stopped ?? `crashed (${/^\w*Error\b/m.exec(output)?.[0] ?? 'no message'})`}`;
-}
-
-function outcomeOf(context: ProjectContext, report: TypeReport, added: readonly CompileError[]): Outcome {
-  const { checked, resolved, errors } = report;
-  if (added.length > 0) {
-    const files = new Set(added.map(({ file }) => file)).size;
-    const detail = `${counted(added.length, 'new error')} in ${counted(files, 'file')}`;
-    return { status: 'failed', detail, findings: findingsOf(context, added) };
+  try {
+    const found = await session.check(context, { aside: true });
+    if (typeof found === 'string') return skipped(found);
+    return outcomeOf(context, { ...found, added: found.added.filter((error) => !isExcused(error)) });
+  } finally {
+    session.end();
   }
+}
+
+function outcomeOf(context: ProjectContext, { checked, resolved, errors, added }: Findings): Outcome {
+  const blocking = added.filter(({ standing, breaks }) => breaks || standing === 'gated');
+  const doubtful = added.filter(({ standing, breaks }) => !breaks && standing === 'unchecked');
+  const aside = added.filter(({ standing, breaks }) => !breaks && standing === 'aside');
+  const findings = [
+    ...findingsOf(context, blocking, 'blocker'),
+    ...findingsOf(
+      context,
+      doubtful,
+      'check',
+      ' None of your scripts checks types: see that it is harmless at run time.',
+    ),
+    ...findingsOf(context, aside.slice(0, 1), 'info').map((finding) => ({
+      ...finding,
+      message: `Your editor may show ${tally(aside)} whose types none of your scripts checks. The first: ${finding.message}`,
+    })),
+  ];
+  if (blocking.length > 0) return { status: 'failed', detail: tally(blocking), findings };
   if (checked.length + resolved.length === 0) return notApplicable('there is no source file to check');
+
+  const others = [...doubtful, ...aside];
+  const clean = checked.length - new Set(others.map(({ file }) => file)).size;
+  const old = errors.length - added.length;
   const clauses = [
-    checked.length > 0 && `no new error in ${counted(checked.length, 'file')}`,
-    errors.length > 0 && `${counted(errors.length, 'error was', 'errors were')} there before`,
+    clean > 0 && `no new error in ${counted(clean, 'file')}`,
+    others.length > 0 && `${tally(others)} that your scripts do not check`,
+    old > 0 && `${counted(old, 'error was', 'errors were')} there before`,
     resolved.length > 0 && `only imports were resolved in ${counted(resolved.length, 'file')} without types`,
   ];
   const components = context.members.flatMap(({ files }) =>
@@ -76,28 +56,31 @@ function outcomeOf(context: ProjectContext, report: TypeReport, added: readonly 
   );
   const partial = checked.length === 0 || [...resolved, ...components].some((path) => context.changed.includes(path));
   // Files without types leave nothing more for this check to prove, so another check's pass is enough for them.
-  return { status: 'passed', detail: clauses.filter(Boolean).join(', '), partial, notApplicable: partial };
+  return { status: 'passed', detail: clauses.filter(Boolean).join(', '), partial, notApplicable: partial, findings };
+}
+
+function tally(errors: readonly CompileError[]): string {
+  return `${counted(errors.length, 'new error')} in ${counted(new Set(errors.map(({ file }) => file)).size, 'file')}`;
+}
+
+/** The id of the migration that work in a file is put down to. */
+export function migrationAt({ before, migrations, members }: ProjectContext, file: string): string {
+  const manifest = members.find(({ files }) => files.includes(file))?.manifest ?? '';
+  return migrationNamedIn(migrations, before.read(file), before.read(manifest));
 }
 
 /** One for each line: what follows the first error on a line is mostly its echo. */
-function findingsOf({ before, migrations, members }: ProjectContext, errors: readonly CompileError[]): Finding[] {
-  const firsts = new Map(errors.toReversed().map((error) => [`${error.line} ${error.file}`, error]));
-  return [...firsts.values()].reverse().map(({ file, line, code, message }) => {
-    const manifest = members.find(({ files }) => files.includes(file))?.manifest ?? '';
-    const rule = `${migrationNamedIn(migrations, before.read(file), before.read(manifest))}/${TYPE_ERROR_RULE.id}`;
-    return { rule, severity: 'blocker', file, line, message: `TS${code}: ${shortMessage(message)}` };
-  });
-}
-
-/** The first and the last line of TypeScript's chain of reasons, with its quoted types as code. */
-function shortMessage(message: string): string {
-  const lines = message
-    .replaceAll('`', "'")
-    .split('\n')
-    .map((line) => line.trim());
-  const withTypesAsCode = (line: string): string =>
-    line
-      .replace(/import\("[^"]*"[^)]*\)\./g, '')
-      .replace(/(?<!\w)'(.+?)'(?![\w'])/g, (_, type: string) => `\`${shortened(type, 50)}\``);
-  return shortened([...new Set([lines[0] ?? '', lines.at(-1) ?? ''])].map(withTypesAsCode).join(' '), MESSAGE_LENGTH);
+function findingsOf(
+  context: ProjectContext,
+  errors: readonly CompileError[],
+  severity: Finding['severity'],
+  advice = '',
+): Finding[] {
+  return groupBy(errors, ({ file, line }) => `${line} ${file}`).map(([{ file, line, code, message }]) => ({
+    rule: `${migrationAt(context, file)}/${TYPE_ERROR_RULE.id}`,
+    severity,
+    file,
+    line,
+    message: `TS${code}: ${message}${advice}`,
+  }));
 }

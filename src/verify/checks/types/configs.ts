@@ -6,6 +6,9 @@ export interface Config {
   readonly path: string;
   readonly files: readonly string[];
   readonly options: ts.CompilerOptions;
+  readonly references: readonly string[];
+  /** A tsconfig.base.json lists no files, which TypeScript reads as all of them. */
+  readonly mayBeBase?: boolean;
 }
 
 /** For TypeScript that no tsconfig is near, and for JavaScript: what a bundler or tsx would accept. */
@@ -29,19 +32,46 @@ const UNREADABLE_BASE = new Set([5083, 6053]);
 export function readConfigs(paths: readonly string[], host: ConfinedHost): Config[] {
   const seen = new Set<string>();
   const visit = (path: string): Config[] => {
-    if (seen.has(path) || !host.fileExists(path)) return [];
+    const config = seen.has(path) ? undefined : readConfig(path, host);
     seen.add(path);
-    const parsed = parse(path, host);
-    // A tsconfig.base.json lists no files, which TypeScript reads as all of them.
-    const listsFiles = path.endsWith('/tsconfig.json') || parsed.raw?.include || parsed.raw?.files;
-    const isWhole = !parsed.errors.some(({ code }) => UNREADABLE_BASE.has(code));
-    const options = isWhole ? parsed.options : { ...DEFAULT_OPTIONS, paths: undefined, ...parsed.options };
-    return [
-      ...(listsFiles ? [{ path, files: parsed.fileNames, options: forChecking(options, path, host) }] : []),
-      ...(parsed.projectReferences ?? []).flatMap((reference) => visit(ts.resolveProjectReferencePath(reference))),
-    ];
+    return config ? [config, ...config.references.flatMap(visit)] : [];
   };
   return paths.flatMap((path) => visit(resolve(path)));
+}
+
+/** What `tsc` compiles when it is given these arguments in `dir`. */
+export function configsOfCommand(dir: string, args: readonly string[], host: ConfinedHost): Config[] {
+  const fileAt = (path: string): string =>
+    host.directoryExists?.(resolve(dir, path)) ? resolve(dir, path, 'tsconfig.json') : resolve(dir, path);
+  if (args.some((arg) => /^--?b(?:uild)?$/.test(arg))) {
+    const projects = args.filter((arg) => !/^(?:-|true$|false$)/.test(arg));
+    return readConfigs((projects.length > 0 ? projects : ['.']).map(fileAt), host);
+  }
+  const { options, fileNames } = ts.parseCommandLine([...args], () => '');
+  if (fileNames.length > 0) {
+    const path = resolve(dir, 'package.json');
+    const files = fileNames.map((name) => resolve(dir, name));
+    return [{ path, files, references: [], options: forChecking(options, path, host) }];
+  }
+  const path = options.project ? fileAt(options.project) : ts.findConfigFile(dir, host.fileExists);
+  const config = path === undefined ? undefined : readConfig(path, host);
+  // The other flags say where output goes.
+  const switches = Object.fromEntries(Object.entries(options).filter(([, value]) => typeof value === 'boolean'));
+  return config ? [{ ...config, options: forChecking({ ...config.options, ...switches }, config.path, host) }] : [];
+}
+
+function readConfig(path: string, host: ConfinedHost): Config | undefined {
+  if (!host.fileExists(path)) return undefined;
+  const parsed = parse(path, host);
+  const isWhole = !parsed.errors.some(({ code }) => UNREADABLE_BASE.has(code));
+  const options = isWhole ? parsed.options : { ...DEFAULT_OPTIONS, paths: undefined, ...parsed.options };
+  return {
+    path,
+    files: parsed.fileNames,
+    options: forChecking(options, path, host),
+    references: (parsed.projectReferences ?? []).map((reference) => ts.resolveProjectReferencePath(reference)),
+    mayBeBase: !/\/[jt]sconfig\.json$/.test(path) && !parsed.raw?.include && !parsed.raw?.files,
+  };
 }
 
 function parse(path: string, host: ConfinedHost): ts.ParsedCommandLine {

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import ts from 'typescript';
 
-export type ConfinedHost = ts.CompilerHost & Pick<ts.ParseConfigHost, 'readDirectory'>;
+export type ConfinedHost = Omit<ts.CompilerHost, 'getSourceFile'> & Pick<ts.ParseConfigHost, 'readDirectory'>;
 
 /**
  * A host that sees the scratch copy and TypeScript's own libraries, and nothing else. `extends`, `paths`, imports and
@@ -19,8 +19,6 @@ export function confinedHost(root: string): ConfinedHost {
     }
   };
   const readFile = (path: string): string | undefined => (isVisible(path) ? ts.sys.readFile(path) : undefined);
-  // The packages of a workspace share most of what they import.
-  const parsed = new Map<string, ts.SourceFile | undefined>();
 
   return {
     readFile,
@@ -31,15 +29,6 @@ export function confinedHost(root: string): ConfinedHost {
     readDirectory(dir, extensions, excludes, includes: readonly string[] = [], depth?: number) {
       const inside = includes.filter((glob) => isWithin(resolve(dir, glob)) && !/node_modules.*\*/.test(glob));
       return inside.length > 0 ? ts.sys.readDirectory(dir, extensions, excludes, inside, depth).filter(isVisible) : [];
-    },
-    getSourceFile(path, options) {
-      const isLibrary = path.includes('/node_modules/') && typeof options === 'object';
-      const key = isLibrary ? `${options.languageVersion} ${options.impliedNodeFormat} ${path}` : undefined;
-      if (key && parsed.has(key)) return parsed.get(key);
-      const text = readFile(path);
-      const file = text === undefined ? undefined : ts.createSourceFile(path, text, options);
-      if (key) parsed.set(key, file);
-      return file;
     },
     jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeErrors,
     getDefaultLibLocation: () => libraries,

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { asCode } from '../../../report/plain-text.js';
 
 export interface ImportError {
   readonly node: ts.Node;
@@ -23,24 +24,28 @@ export function importErrors(
     const module = checker.getSymbolAtLocation(specifier);
     if (!module) {
       if (ts.resolveModuleName(text, file.fileName, program.getCompilerOptions(), host).resolvedModule) continue;
-      errors.push({ node: specifier, code: 2307, message: `Cannot find module '${text}'.` });
+      errors.push({ node: specifier, code: 2307, message: `The module ${asCode(text)} cannot be found.` });
     } else if (module.flags & ts.SymbolFlags.ValueModule && !module.exports?.has(ts.InternalSymbolName.ExportEquals)) {
       const values = checker.getTypeOfSymbol(module);
       for (const name of namesTaken(specifier, nodes, checker).filter((node) => !values.getProperty(node.text))) {
-        errors.push({ node: name, code: 2305, message: `Module '${text}' exports no value named '${name.text}'.` });
+        errors.push({
+          node: name,
+          code: 2305,
+          message: `${asCode(text)} exports no value named ${asCode(name.text)}.`,
+        });
       }
     }
   }
   return errors;
 }
 
-function descendants(root: ts.Node): ts.Node[] {
+export function descendants(root: ts.Node): ts.Node[] {
   const nodes = [root];
   for (const node of nodes) node.forEachChild((child) => void nodes.push(child));
   return nodes;
 }
 
-function isSpecifier({ parent }: ts.StringLiteralLike): boolean {
+export function isSpecifier({ parent }: ts.StringLiteralLike): boolean {
   if (ts.isCallExpression(parent)) return ['require', 'import'].includes(parent.expression.getText());
   return ts.isImportDeclaration(parent) || ts.isExportDeclaration(parent);
 }

@@ -7,6 +7,7 @@ import { copySources } from '../../installed-project.js';
 import type { Outcome } from '../../outcome.js';
 import { compareTypes } from './compare.js';
 import type { CompileError } from './job.js';
+import { TypeSession } from './session.js';
 
 const NAMED = 3;
 const NO_MODULE = [2307, 7016];
@@ -41,9 +42,9 @@ async function compareIn(copy: ScratchCopy, context: ProjectContext, reason: str
     missing.length > 0 &&
     (KNOCK_ON_ERRORS.includes(code) ||
       /(^|\/)tsconfig[\w.-]*\.json$/.test(file) ||
-      (NO_MODULE.includes(code) && missing.some((name) => message.includes(`'${name}`))));
+      (NO_MODULE.includes(code) && missing.some((name) => message.includes(`\`${name}`))));
 
-  const outcome = await compareTypes({ ...context, withInstalled }, comesFromMissing);
+  const outcome = await compareTypes({ ...context, withInstalled }, new TypeSession(), comesFromMissing);
   if (outcome.status === 'skipped') return outcome;
   const without = firstFew(missing.map(asCode), NAMED, ', ', ' and ') || "the project's lockfile and settings";
   const detail = `${outcome.detail}, checked without ${without} because the project does not install (${reason})`;
