@@ -6,6 +6,7 @@ import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
 import { type Call, hasSpread, is, isUndefined, keyOf, type Node, unwrap } from '../../kit/js/syntax/nodes.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { isHandlerMaker } from '../../mcp/library.js';
+import { majorOf } from './needs.js';
 import { MCP_HANDLER } from './table.js';
 
 // 1.x takes `(setUp, serverOptions, config)`, and serves one path. 2.x takes `(setUp, options)`, and serves any.
@@ -14,8 +15,13 @@ import { MCP_HANDLER } from './table.js';
 const ROUTING =
   /^(basePath|(streamableHttp|sse|sseMessage)Endpoint|disableSse|redisUrl|maxDuration|sessionIdGenerator)$/;
 
-export const handlerCallsIn = (file: SourceFile): Call[] =>
-  file.calls.filter(({ callee }) => sourcesOf(callee).some(isHandlerMaker));
+/** The calls of 1.x's `createMcpHandler`. */
+export function handlerCallsIn({ project, path, calls }: SourceFile): Call[] {
+  const dependency = project.dependencyOf(path, MCP_HANDLER);
+  return dependency && majorOf(dependency) === 1
+    ? calls.filter(({ callee }) => sourcesOf(callee).some(isHandlerMaker))
+    : [];
+}
 
 /** An argument's properties. Undefined where they are not all written out in the call. */
 export function propertiesAt(call: Call, index: number): Node[] | undefined {

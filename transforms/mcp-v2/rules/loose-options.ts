@@ -2,6 +2,7 @@ import { objectsOf } from '../../kit/js/analysis/origins.js';
 import { assertType } from '../../kit/js/rewrite/expressions.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, keysOf, type Node, valueAt } from '../../kit/js/syntax/nodes.js';
+import { handlerCallsIn } from '../frameworks/mcp-handler.js';
 import { sharedName } from '../imports/homes.js';
 import { v1 } from '../sdk.js';
 
@@ -18,7 +19,8 @@ export const looseOptions = defineRule({
   after: 'new Server(info, { capabilities: { tools: { search } } as ServerCapabilities });',
   run(file, context) {
     if (!file.typed) return;
-    for (const call of v1.constructions(file, 'McpServer', 'Server', 'Client')) {
+    // mcp-handler takes a server's options in the same place.
+    for (const call of [...v1.constructions(file, 'McpServer', 'Server', 'Client'), ...handlerCallsIn(file)]) {
       const [identity, options] = call.arguments;
       if (hasOtherKeys(identity, IDENTITY) && identity)
         assertType(context, identity, sharedName(file, 'Implementation', 'type'));
