@@ -11,6 +11,7 @@ import { v1NamesIn } from '../imports/v1-names.js';
 import { OAUTH_CLASSES } from '../oauth/error-uses.js';
 import { METHOD_OF_SCHEMA } from '../tables/methods.js';
 import type { Factory, Mock } from './mocks.js';
+import { filesServedBy } from './tested-files.js';
 
 /** One export that a mock replaces, at its v2 home. */
 export interface Replacement {
@@ -34,7 +35,7 @@ interface LoadedValue {
 
 /** The values that a test, and the code that it runs, take from v1. */
 export function v1ValuesLoadedBy(test: SourceFile): LoadedValue[] {
-  const reached = test.project.graph.withImports([test.path]);
+  const reached = filesServedBy(test);
   return test.project.files
     .filter(({ path }) => reached.has(path))
     .flatMap((file) => {

@@ -43,6 +43,8 @@ export interface Spy {
   readonly recorded: Recorded[];
   /** Uses that could depend on the arguments and are none of the above. */
   readonly unknown: Node[];
+  /** The expressions that hold it. A variable may be given the result of a call on itself. */
+  readonly followed: Set<Node>;
 }
 
 /** Of Vitest and Jest, of Sinon, and of `node:test`. Each takes an object and the name of its method. */
@@ -50,7 +52,14 @@ const PUTS_SPY = /^(spyOn|stub|spy|replace|method)$/;
 
 /** `isOwner` tells the objects and classes that stand in for the SDK's, and the expressions that hold one. */
 export function spyOn(file: SourceFile, method: string, isOwner = (_: Node): boolean => true): Spy {
-  const spy: Spy = { names: [], implementations: new Set(), assertions: new Set(), recorded: [], unknown: [] };
+  const spy: Spy = {
+    names: [],
+    implementations: new Set(),
+    assertions: new Set(),
+    recorded: [],
+    unknown: [],
+    followed: new Set(),
+  };
   const values: Node[] = [];
   const holders: Node[] = [];
   for (const node of file.find('ObjectProperty', 'ObjectMethod', 'ClassProperty', 'ClassMethod', ...MEMBERS)) {
@@ -88,7 +97,7 @@ export function spyOn(file: SourceFile, method: string, isOwner = (_: Node): boo
     for (let at = value.kind === 'external' ? value.origin : undefined; isCall(at); at = receiverOf(at))
       noteImplementation(spy, at);
   }
-  for (const holder of new Set(holders)) followSpy(spy, holder);
+  for (const holder of holders) followSpy(spy, holder);
   return spy;
 }
 

@@ -60,10 +60,14 @@ export function matcherOn(node: Node): Matcher | undefined {
 }
 
 export function followSpy(spy: Spy, node: Node): void {
+  if (spy.followed.has(node)) return;
+  spy.followed.add(node);
   const [member, matcher] = [memberOn(node), matcherOn(node)];
   const key = matcher?.name ?? keyOf(member) ?? '';
   const call = matcher ? matcher.call : member && callOf(member);
   const follow = (next: Node, step: (use: Node) => void): void => usesOf(next).forEach(step);
+  // These return the spy.
+  if (member && call && (IMPLEMENTS.test(key) || SETS_UP.test(key))) follow(call, (same) => followSpy(spy, same));
   const picked = is(node, 'ObjectPattern') ? valueAt(node, 'calls') : undefined;
   if (picked) for (const list of usesOfTarget(picked)) followList(spy, list);
   else if (call && EXPECTS_ARGUMENTS.test(key)) spy.assertions.add(call);

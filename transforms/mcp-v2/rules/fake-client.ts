@@ -1,10 +1,12 @@
+import { startOf } from '../../kit/edits.js';
 import { isInTest, sourcesOf } from '../../kit/js/analysis/origins.js';
 import { expectedArgumentsOf } from '../../kit/js/analysis/test-runner.js';
 import { filesRunBy, isTestFile } from '../../kit/js/project/packages.js';
 import { removeItems } from '../../kit/js/rewrite/lists.js';
-import { defineRule } from '../../kit/js/rule.js';
+import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { is, isUndefined, keyOf, type Node, stringOf, within } from '../../kit/js/syntax/nodes.js';
-import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { indexOn } from '../doubles/argument-positions.js';
 import { isVague } from '../doubles/expectations.js';
 import { spyOn } from '../doubles/spies.js';
 import { impliedSchemasIn } from '../requests/implied-schemas.js';
@@ -26,6 +28,9 @@ export const fakeClient = defineRule({
     for (const [, schema] of expectedBy('callTool')) {
       if (schema && isAnyResultSchema(schema) && filesRunBy(file).some(passesSchema)) removeItems(context, schema);
     }
+    const { recorded } = spyOn(file, 'callTool', (owner) => !isOwnWrapper(owner));
+    for (const { node } of recorded.length > 0 && filesRunBy(file).some(passesSchema) ? recorded : [])
+      moveOptions(context, node);
     for (const [request, schema] of expectedBy('request')) {
       const implied = new Set(
         filesRunBy(file)
@@ -38,6 +43,16 @@ export const fakeClient = defineRule({
     }
   },
 });
+
+/** The options of a recorded call were its third argument. */
+function moveOptions(context: RuleContext, call: Node): void {
+  const index = indexOn(call);
+  if (index && keyOf(index) === '2') context.edit(index.property, '1');
+  const [params, schema, options] = is(call, 'ArrayPattern') ? call.elements : [];
+  if (!options || schema) return;
+  const file = fileOf(call);
+  context.edit(file.at({ start: params?.end ?? startOf(call) + 1, end: options.start }), ', ');
+}
 
 const isAnyResultSchema = (expected: Node): boolean =>
   isVague(expected) || isUndefined(expected) || /CallToolResultSchema$/.test(v1.exportNameOf(expected) ?? '');

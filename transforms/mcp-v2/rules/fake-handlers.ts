@@ -8,6 +8,7 @@ import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { bySourceOrder } from '../../kit/js/syntax/statements.js';
 import { keyByMethod } from '../doubles/schema-keys.js';
 import { argumentAt, type Spy, spyOn } from '../doubles/spies.js';
+import { filesServedBy } from '../doubles/tested-files.js';
 import { SETTERS } from '../handlers/methods.js';
 import { PROTOCOLS, v1 } from '../sdk.js';
 import { METHOD_OF_SCHEMA } from '../tables/methods.js';
@@ -29,9 +30,9 @@ export const fakeHandlers = defineRule({
   },
 });
 
-function registersBySchema({ project, path }: SourceFile, setter: string): boolean {
-  const linked = project.graph.linkedTo([path]);
-  return project.moving
+function registersBySchema(test: SourceFile, setter: string): boolean {
+  const linked = filesServedBy(test);
+  return test.project.moving
     .flatMap((file) => (linked.has(file.path) ? v1.callsTo(file, PROTOCOLS, setter) : []))
     .some((call) => v1.methodOf(call.arguments[0]));
 }

@@ -22,6 +22,7 @@ import { namesInTypes } from '../doubles/names-in-types.js';
 import { movePositions } from '../doubles/recorded-calls.js';
 import { type Spy, spyOn } from '../doubles/spies.js';
 import { isSpiedOn } from '../doubles/spy-uses.js';
+import { filesServedBy } from '../doubles/tested-files.js';
 import { REGISTER_METHODS } from '../handlers/register-methods.js';
 import { isMixed, v1 } from '../sdk.js';
 
@@ -33,7 +34,7 @@ export const fakeServer = defineRule({
   after: 'const server = { registerTool: vi.fn() };\nconst [, , handler] = server.registerTool.mock.calls[0];',
   run(file, context) {
     if (!isTestFile(file.path)) return;
-    const reached = file.project.graph.linkedTo([file.path]);
+    const reached = filesServedBy(file);
     for (const [method, renamed] of REGISTER_METHODS) {
       const calls = registrations(file.project).filter(
         (call) => calleeName(call) === method && reached.has(fileOf(call).path),

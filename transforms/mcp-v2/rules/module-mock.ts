@@ -113,11 +113,20 @@ function moveMocksToV2(context: RuleContext, file: SourceFile, mocks: readonly M
     for (const mock of new Set(group.map((replacement) => replacement.mock)))
       retargetRealModule(context, file, mock, specifier);
   }
-  for (const mock of mocks) replaceMock(context, mock, hosted.get(mock) ?? [], [...hosted.values()]);
+  for (const [index, mock] of mocks.entries()) {
+    const nextStays = index === mocks.length - 1 || hosted.has(mocks[index + 1]);
+    replaceMock(context, mock, hosted.get(mock) ?? [], [...hosted.values()], nextStays);
+  }
   return true;
 }
 
-function replaceMock(context: RuleContext, mock: Mock, printed: readonly Code[], everything: Code): void {
+function replaceMock(
+  context: RuleContext,
+  mock: Mock,
+  printed: readonly Code[],
+  everything: Code,
+  nextStays: boolean,
+): void {
   const file = fileOf(mock.call);
   const statement = statementFor(mock);
   const newline = `\n${file.indentAt(statement)}`;
@@ -134,7 +143,9 @@ function replaceMock(context: RuleContext, mock: Mock, printed: readonly Code[],
     const gap = /\s*$/.exec(file.text.slice(Math.max(0, startOf(statement) - 200), startOf(statement)))?.[0] ?? '';
     // Without the gap before it, what follows on its line could join a comment above.
     const endsLine = /^[ \t]*(\r?\n|$)/.test(file.text.slice(endOf(statement)));
-    context.edit(file.at({ start: startOf(statement) - (endsLine ? gap.length : 0), end: statement.end }), '');
+    const opensGroup = /\n\s*\n/.test(gap) && /^[ \t]*\r?\n[ \t]*\S/.test(file.text.slice(endOf(statement)));
+    if (opensGroup && nextStays) context.edit(...removalOf(file, statement));
+    else context.edit(file.at({ start: startOf(statement) - (endsLine ? gap.length : 0), end: statement.end }), '');
   }
 }
 

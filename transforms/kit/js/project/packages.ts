@@ -8,7 +8,7 @@ import type { Project } from './project.js';
 import { packageNameOf } from './resolve.js';
 
 export const isTestFile = (path: string): boolean =>
-  /(^|\/)(tests?|__tests__|__mocks__|e2e|spec)\/|([.-](test|spec|mocks?)|(^|[./-])(test|spec)-?(helper|util|setup)s?)\.[cm]?[jt]sx?$/i.test(
+  /(^|\/)(tests?|__tests__|__mocks__|e2e|spec)\/|([.-](test|spec|mocks?)|(^|[./-])(test|spec)-?(helper|util|setup)s?|(vitest|jest)[.-]setup|setup-?tests)\.[cm]?[jt]sx?$/i.test(
     path,
   );
 
