@@ -9,8 +9,9 @@ import { updateContext } from '../doubles/contexts.js';
 import { v1 } from '../sdk.js';
 
 const STORED_HANDLER = /#\._requestHandlers\.get\(\)$/;
-const STORED_TOOL = /#\._registeredTools(\.[\w$-]+|\[\])$/;
-const TOOL_HANDLER = /#\._registered(Tools|Resource(Template)?s)(\.[^.]+|\[\])\.(handler|callback|readCallback)$/;
+const STORED_TOOL = 'RegisteredTool#';
+const TOOL_HANDLER =
+  /(^RegisteredTool#|#\._registeredResource(Template)?s(\.[^.]+|\[\]))\.(handler|callback|readCallback)$/;
 /** The methods whose stored handlers ask the context for its state. */
 const STATEFUL = /^(tools\/call|prompts\/get|resources\/read)$/;
 const NO_STATE = 'requestState: () => undefined';

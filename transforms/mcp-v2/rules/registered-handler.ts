@@ -46,7 +46,10 @@ export const registeredHandler = defineRule({
     const written = membersNamed(file, 'handler', 'callback', 'inputSchema').filter(isWritten);
     for (const tool of [...written.map(({ object }) => object), ...patchedIn(file)].filter(isTool))
       context.edit(tool, [`${compatName(file, 'server', 'liveTool')}(`, tool, ')']);
-    for (const { node, owner } of readsOf(file, 'callback')) if (isTool(owner)) renameKey(context, node, 'handler');
+    // `tool.handler ?? tool.callback` is right as it is.
+    const knowsBoth = readsOf(file, 'handler').some(({ owner }) => isTool(owner));
+    for (const { node, owner } of readsOf(file, 'callback'))
+      if (isTool(owner) && (isWritten(node) || !knowsBoth)) renameKey(context, node, 'handler');
 
     for (const member of membersNamed(file, 'argsSchema'))
       if (isPrompt(member.object) && isWritten(member)) updatePrompt(context, member);
