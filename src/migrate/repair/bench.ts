@@ -39,12 +39,14 @@ export function benchFor(job: RepairJob): Bench {
     const judged = [...unit.reported].flatMap(([path, standing]) => (standing === 'aside' ? [] : path));
     if (judged.length === 0) continue;
     const program = unit.program ?? compile(unit, folder.host);
+    // Nodes get their parents when a checker is made.
+    const checker = program.getTypeChecker();
     const modules = new Map<string, string>();
     for (const path of judged) unitOf.set(path, unit);
     for (const file of program.getSourceFiles().filter(({ fileName }) => !fileName.includes('/node_modules/'))) {
       for (const specifier of specifiersOf(file)) {
         const { text } = specifier;
-        const to = program.getTypeChecker().getSymbolAtLocation(specifier)?.valueDeclaration?.getSourceFile().fileName;
+        const to = checker.getSymbolAtLocation(specifier)?.valueDeclaration?.getSourceFile().fileName;
         if (to) imports.push({ from: file.fileName, to });
         if (job.libraries.some((name) => `${text}/`.startsWith(`${name}/`))) modules.set(text, file.fileName);
       }

@@ -20,7 +20,8 @@ export async function repair(project: InstalledProject, start: Draft): Promise<S
   const editable = found.checked.filter((path) => !start.tree.locked(path) && !start.original.ignored(path));
   const job: Pick<RepairJob, 'wanted' | 'errors' | 'editable'> = { wanted, errors: found.errors, editable };
   const result = await session.ask<RepairResult>(project, 'after', job);
-  if (typeof result === 'string' || result.files.length === 0) return { draft: start };
+  if (typeof result === 'string') return { draft: start, notes: [`No type error was repaired, as ${result}.`] };
+  if (result.files.length === 0) return { draft: start };
 
   const texts = new Map(
     result.files.map(({ path, text }) => [path, (start.tree.read(path)?.startsWith(BOM) ? BOM : '') + text]),

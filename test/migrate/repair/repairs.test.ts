@@ -4,8 +4,9 @@ import { runTypeJob } from '../../../src/verify/checks/types/checker.js';
 import { compilerOptions, jobOn } from '../../verify/types/project.js';
 
 function repaired(files: Record<string, string>, { locked = '', old = '' } = {}) {
+  // In a folder of its own, as the old side's files take the place of these between the two jobs.
   const job = jobOn(files);
-  const { errors, checked } = runTypeJob(job);
+  const { errors, checked } = runTypeJob(jobOn(files));
   expect(errors).not.toEqual([]);
   const wanted = errors.filter(({ lineText }) => !old || !lineText.includes(old));
   const result = runRepairJob({ ...job, errors, wanted, editable: checked.filter((path) => path !== locked) });

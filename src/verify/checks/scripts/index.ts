@@ -24,5 +24,6 @@ export const scripts: Check = {
 };
 
 function isTypeErrorAt({ file, line }: Finding, other: Finding): boolean {
-  return other.file === file && other.line === line && other.rule.endsWith(`/${TYPE_ERROR_RULE.id}`);
+  const isBlocking = other.severity === 'blocker' && other.rule.endsWith(`/${TYPE_ERROR_RULE.id}`);
+  return isBlocking && other.file === file && other.line === line;
 }

@@ -8,7 +8,7 @@ const NO_EXPORT = [1192, 2305, 2459, 2460, 2613, 2614, 2724];
 const NO_VALUE = [1361, 1362, 2304, 2552, 2693];
 const NO_PROPERTY = [2339, 2551];
 const WRONG_CALL = [2348, 2349, 2351, 2554, 2555, 2575];
-const WRONG_ARGUMENT = [2345, 2769];
+const WRONG_VALUE = [2322, 2345, 2769];
 
 /** Whether an error means that the code also fails when it runs, as it does where a method or an export is gone. */
 export function breaksAtRunTime(diagnostic: ts.Diagnostic, checker: ts.TypeChecker, { local }: Folder): boolean {
@@ -23,7 +23,7 @@ export function breaksAtRunTime(diagnostic: ts.Diagnostic, checker: ts.TypeCheck
     const type = checker.getTypeAtLocation(node.parent.expression);
     return !type.isUnion() || !type.types.some((member) => member.getProperty(node.getText()));
   }
-  return WRONG_CALL.includes(code) || (WRONG_ARGUMENT.includes(code) && isOtherKind(node, checker));
+  return WRONG_CALL.includes(code) || (WRONG_VALUE.includes(code) && isOtherKind(node, checker));
 }
 
 function isErased(node: ts.Node): boolean {
@@ -31,8 +31,11 @@ function isErased(node: ts.Node): boolean {
   return ts.isTypeOnlyImportOrExportDeclaration(node) || ts.isPartOfTypeNode(node);
 }
 
-/** Whether an argument is a string where a number is wanted, an object where a string is, and so on. */
-function isOtherKind(node: ts.Node, checker: ts.TypeChecker): boolean {
+/** Whether a value is a string where a number is wanted, an object where a string is, and so on. */
+function isOtherKind(underlined: ts.Node, checker: ts.TypeChecker): boolean {
+  const { parent } = underlined;
+  const isName = (ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent)) && parent.name === underlined;
+  const node = (isName && parent.initializer) || underlined;
   const expected = ts.isExpression(node) && checker.getContextualType(node);
   if (!expected) return false;
   const kindsOf = (type: ts.Type): number[] => {

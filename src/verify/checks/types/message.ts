@@ -7,6 +7,7 @@ const NO_OVERLOAD = 2769;
 const MISMATCH = /^(?:Argument of type|Type) '(.+?)' is not assignable to (?:parameter of )?type '(.+?)'(?:\.| with )/;
 const MISSING = /^Property '(.+?)' is missing in type '.+' but required in type '(.+)'\.$/;
 const MANY_MISSING = /^Type '.+' is missing the following properties from type '(.+)': (.+?)\.?$/;
+const READ_ONLY = /' is 'readonly' and cannot be assigned/;
 const STEP = /^(?:Types of property|The types of|The types returned by|Property) '(.+?)' (?:are|is) incompatible/;
 
 /** One sentence for the compiler's chain of reasons: where in the value it ends, and the two types that differ there. */
@@ -30,6 +31,8 @@ export function plainMessage({ messageText, code }: ts.Diagnostic, root: string)
   if (property && owner) return `${subject} lacks ${type(property)}, which ${type(owner)} requires.`;
   const [, target, properties] = MANY_MISSING.exec(last) ?? [];
   if (target && properties) return `${subject} lacks ${type(properties)}, which ${type(target)} requires.`;
+
+  if (READ_ONLY.test(last)) return `${subject} is read-only, where a plain array is expected.`;
 
   const isAboutFit = code === NO_OVERLOAD || MISMATCH.test(lines[0] ?? '');
   const sentence = (isAboutFit ? last : lines[0]) ?? '';
