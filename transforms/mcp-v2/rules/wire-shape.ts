@@ -5,7 +5,9 @@ import { defineRule } from '../../kit/js/rule.js';
 import { type Call, valueAt } from '../../kit/js/syntax/nodes.js';
 import { argumentRoles } from '../../mcp/registration.js';
 import { v1 } from '../sdk.js';
+import { zodPlan } from '../zod/plan.js';
 
+const OLD_EXECUTION = /taskSupport\W+forbidden/;
 const OLD_SHAPE = /draft-07\/schema|taskSupport\W+forbidden|additionalProperties\W+(to\w+\W+)?false/;
 
 export const wireShape = defineRule({
@@ -20,17 +22,22 @@ export const wireShape = defineRule({
     const calls = shippedCalls(project);
     const tool = calls.find(registersSchema);
     if (!tool) return;
+    // The adapter advertises a schema as v1 did.
+    const adapted = new Set([...zodPlan(project).adapted.keys()].map(({ call }) => call));
+    const asBefore = calls.filter(registersSchema).every((call) => adapted.has(call));
+    const oldShape = asBefore ? OLD_EXECUTION : OLD_SHAPE;
     const [first] = tree.paths
       .filter((path) => path.endsWith('.snap') || isTestFile(path))
-      .filter((path) => OLD_SHAPE.test(tree.read(path) ?? '') && isAboutListing(project, path));
-    const change =
-      'Tool schemas are now advertised as JSON Schema 2020-12, without `additionalProperties: false` or `execution`.';
+      .filter((path) => oldShape.test(tree.read(path) ?? '') && isAboutListing(project, path));
+    const change = asBefore
+      ? 'Tools are now listed without `execution`.'
+      : 'Tool schemas are now advertised as JSON Schema 2020-12, without `additionalProperties: false` or `execution`.';
     if (first) {
       const text = tree.read(first) ?? '';
-      const offset = text.search(OLD_SHAPE);
+      const offset = text.search(oldShape);
       const place = files.find(({ path }) => path === first)?.at(offset) ?? { path: first, line: lineAt(text, offset) };
       context.report(place, 'check', `${change} Update what this expects of them.`);
-    } else if (calls.some(serves)) {
+    } else if (!asBefore && calls.some(serves)) {
       context.report(tool, 'info', `${change} This matters only to a client that pins or compares them.`);
     }
   },

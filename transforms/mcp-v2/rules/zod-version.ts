@@ -30,7 +30,7 @@ import {
 export const zodVersion = defineRule({
   id: 'mcp-v2/zod-version',
   title: 'zod is raised to 4.2, and other zod 3 code imports `zod/v3`',
-  why: 'With an older zod a v2 server starts, then fails every `tools/list`. Only the schemas that reach the SDK move to zod 4. The rest import `zod/v3`, which zod 4 ships and which behaves as before.',
+  why: 'With an older zod a v2 server starts, then fails every `tools/list`. Only proven schemas that reach the SDK move to zod 4. The rest import `zod/v3`, which zod 4 ships and which behaves as before. Where zod stays, its range is held, so that installing v2 does not raise it.',
   before: "// config.ts, which the SDK never sees\nimport { z } from 'zod';",
   after: "// config.ts, which the SDK never sees\nimport { z } from 'zod/v3';",
   runOnProject(project, context) {

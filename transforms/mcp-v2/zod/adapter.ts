@@ -49,7 +49,7 @@ export const adaptersOf = perProject((project): Adapter[] => {
     const neighbours = neighboursAmong(users);
     const [model = file] = neighbours;
 
-    const names = [...new Set(sites.filter(({ call }) => users.includes(fileOf(call))).map(adapterFor))];
+    const names = [...new Set(sites.filter(({ call }) => canShareModule(file, fileOf(call))).map(adapterFor))];
     const taken = [...project.tree.paths, ...adapters.map(({ path }) => path)];
     let stem = posix.join(commonFolderOf(neighbours), names.join() === 'fromZod3' ? 'from-zod3' : 'from-zod');
     while (taken.some((path) => path.startsWith(`${stem}.`))) stem += '-adapter';

@@ -14,7 +14,7 @@ import {
   userOf,
   valueAt,
 } from '../../kit/js/syntax/nodes.js';
-import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { perFile } from '../../kit/js/syntax/source-file.js';
 import { isZodAt } from './values.js';
 
 const OLD_OPTIONS = /^(required_error|invalid_type_error|errorMap|description)$/;
@@ -50,11 +50,11 @@ export function plainMessageOf(errorMap: FunctionNode): Node | undefined {
 }
 
 /** Where a file compares something with one of zod 3's default messages or issue codes. */
-export function oldWordingIn(file: SourceFile): Node[] {
-  return file
+export const oldWordingIn = perFile((file): Node[] =>
+  file
     .find('StringLiteral', 'RegExpLiteral')
-    .filter((node) => OLD_WORDING.test(is(node, 'StringLiteral') ? node.value : node.pattern) && isCompared(node));
-}
+    .filter((node) => OLD_WORDING.test(is(node, 'StringLiteral') ? node.value : node.pattern) && isCompared(node)),
+);
 
 function isCompared(literal: Node): boolean {
   const user = userOf(literal);

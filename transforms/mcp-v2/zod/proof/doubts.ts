@@ -1,28 +1,18 @@
-import { startOf } from '../../../kit/edits.js';
 import { exportNames, exportOf } from '../../../kit/js/analysis/flow/modules.js';
 import type { External } from '../../../kit/js/analysis/flow/values.js';
-import { sourcesOf } from '../../../kit/js/analysis/origins.js';
-import { isTestFile, ownerOf } from '../../../kit/js/project/packages.js';
+import { ownerOf } from '../../../kit/js/project/packages.js';
 import { chainedOn } from '../../../kit/js/syntax/expressions.js';
-import {
-  type Call,
-  calleeName,
-  callOf,
-  is,
-  isMember,
-  keyOf,
-  type Node,
-  receiverOf,
-} from '../../../kit/js/syntax/nodes.js';
-import { fileOf, membersNamed, type SourceFile } from '../../../kit/js/syntax/source-file.js';
+import { type Call, calleeName, is, isMember, type Node, receiverOf } from '../../../kit/js/syntax/nodes.js';
+import { fileOf, type SourceFile } from '../../../kit/js/syntax/source-file.js';
 import { isZod } from '../../../mcp/registration.js';
 import { oldWordingIn } from '../messages.js';
 import { placeOf, type SchemaSite } from '../sites.js';
-import { isData, majorOfValue, nestedIn, partsOf, pathOf, zodValues } from '../values.js';
+import { majorOfValue, nestedIn, partsOf } from '../values.js';
 import { type Major, ZOD } from '../versions.js';
 import { DIFFERENCES } from './differences.js';
 import { isOpenInteger } from './model.js';
 import { makerName, modelOf, modelOfCall, registeredModel } from './prove.js';
+import { callsOfZod, otherUses, readsThroughSpies } from './uses.js';
 
 /** Something that may behave differently on the newest zod. */
 export interface Doubt {
@@ -38,15 +28,15 @@ export function doubtsAbout(files: readonly SourceFile[], sites: readonly Schema
   const project = files[0]?.project;
   if (!project) return [];
   const own = new Set(files);
-  const heldBy = (node: Node): External[] =>
-    zodValues(node).filter(
-      (value) => !isData(value) && majorOfValue(value, node) === major && own.has(fileOf(value.origin ?? node)),
-    );
-  const isOurs = (node: Node): boolean => heldBy(node).length > 0;
+  const isOurs = ({ values, node }: { readonly values: readonly External[]; readonly node: Node }): boolean =>
+    values.some((value) => majorOfValue(value, node) === major && own.has(fileOf(value.origin ?? node)));
   const readers = [...project.graph.withImporters(files.map(({ path }) => path))].flatMap(
     (path) => project.file(path) ?? [],
   );
-  const calls = readers.flatMap((file) => file.calls.filter(({ callee }) => isOurs(callee)));
+  const calls = readers
+    .flatMap(callsOfZod)
+    .filter(isOurs)
+    .map(({ node }) => node);
 
   const built = calls.flatMap(unprovenCall);
   const blamed = new Set(built.map(({ node }) => node));
@@ -55,8 +45,8 @@ export function doubtsAbout(files: readonly SourceFile[], sites: readonly Schema
     ...built,
     ...sites.filter((site) => !isExplained(site)).flatMap(unprovenSite),
     ...readers
-      .flatMap((file) => [...otherUses(file, heldBy), ...readsThroughSpies(file)])
-      .map((doubt) => ({ ...doubt, ofUse: true })),
+      .flatMap((file) => [...otherUses(file).filter(isOurs), ...readsThroughSpies(file)])
+      .map(({ node, reason }) => ({ node, reason, ofUse: true })),
     ...(major === 3 ? readers.flatMap(oldWordingIn) : []).map((node) => ({
       node,
       reason: 'zod 4 has other default messages and issue codes, so this may no longer match',
@@ -103,50 +93,6 @@ function unprovenSite(site: SchemaSite): Doubt[] {
   return site.key === 'outputSchema' && models.some((model) => model?.inputOnly)
     ? [{ node, reason: 'a default, a record or a union of objects works differently in an output schema on zod 4' }]
     : [];
-}
-
-const SAME_TYPES = /^(infer|input|output|TypeOf)?$/;
-
-/** Anything done with a schema, or with zod, other than to call it, take its shape or infer its type. */
-function otherUses(file: SourceFile, heldBy: (node: Node) => External[]): Doubt[] {
-  const read = file.members
-    .filter((member) => !callOf(member) && keyOf(member) !== 'shape')
-    .filter((member) => heldBy(member.object).some((value) => !value.path.endsWith('.shape')))
-    // `z.coerce` is judged with the call that it leads to.
-    .filter((member) => keyOf(member) !== 'z' && keyOf(member) !== 'coerce');
-  const stored = file
-    .find('AssignmentExpression')
-    .filter(({ left, right }) => isMember(left) && heldBy(right).length > 0 && !/exports/.test(file.textOf(left)));
-  const tested = file
-    .match('BinaryExpression', { operator: 'instanceof' })
-    .map(({ right }) => right)
-    .filter((right) => !isMember(right) && heldBy(right).length > 0);
-  const typed = file
-    .find('TSTypeReference')
-    .filter(({ typeName }) => heldBy(typeName).some((value) => !SAME_TYPES.test(pathOf(value))));
-  return [
-    ...[...read, ...tested].map((node) => ({
-      node,
-      reason: 'this reads a part of zod that is not proven to be the same on the newest zod',
-    })),
-    ...stored.map((node) => ({
-      node,
-      reason: 'a shape that is put together at run time cannot be proven to behave the same on the newest zod',
-    })),
-    ...typed.map((node) => ({ node, reason: 'this type may infer something else on the newest zod' })),
-  ].sort((one, other) => startOf(one.node) - startOf(other.node));
-}
-
-/** A test can take a registered schema from a spy, which leaves no trail. */
-function readsThroughSpies(file: SourceFile): Doubt[] {
-  if (!isTestFile(file.path)) return [];
-  return membersNamed(file, '_def', 'safeParse', 'safeParseAsync', 'isOptional', 'parse', 'description')
-    .filter(({ object }) => sourcesOf(object).every((value) => !isZod(value) && value.kind !== 'written'))
-    .filter(
-      (member) =>
-        !/^(parse|description)$/.test(keyOf(member) ?? '') || /(schema|shape)\b.+\./i.test(file.textOf(member)),
-    )
-    .map((node) => ({ node, reason: 'this test looks into a schema, which may answer differently on the newest zod' }));
 }
 
 /** The users of a library would get its schemas in another major. */
