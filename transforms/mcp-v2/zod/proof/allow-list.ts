@@ -1,6 +1,6 @@
 import { type Arguments, canBeField, type Fields, isOpenInteger, type Model, type Sort } from './model.js';
 
-// The constructs that zod 3 under v1 and zod 4 under v2 treat alike. `differential.test.ts` builds its schemas from
+// The constructs that zod 3 under v1 and zod 4 under v2 treat alike. The differential test builds its schemas from
 // this table and runs them on both, so an entry that is wrong, alone or on top of another, fails there.
 
 export interface Construct {
