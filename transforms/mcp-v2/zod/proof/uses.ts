@@ -44,13 +44,11 @@ export const otherUses = perFile((file): (Use & Doubt)[] => {
     .find('AssignmentExpression')
     .filter(({ left }) => isMember(left) && !/exports/.test(file.textOf(left)))
     .map((node) => ({ node, reason: STORES, values: heldBy(node.right) }));
-  const typed = file
-    .find('TSTypeReference')
-    .map((node) => ({
-      node,
-      reason: TYPES,
-      values: heldBy(node.typeName).filter((value) => !SAME_TYPES.test(pathOf(value))),
-    }));
+  const typed = file.find('TSTypeReference').map((node) => ({
+    node,
+    reason: TYPES,
+    values: heldBy(node.typeName).filter((value) => !SAME_TYPES.test(pathOf(value))),
+  }));
   return [...read, ...tested, ...stored, ...typed].filter(isUse);
 });
 
