@@ -1,7 +1,7 @@
 import { importersByPackage, isTestFile, ownerOf } from '../kit/js/project/packages.js';
 import type { Project } from '../kit/js/project/project.js';
 import type { Dependency, DependencyChange, Package } from '../kit/migration.js';
-import { SDK, TARGET_RANGE, UUID_RANGE } from './targets.js';
+import { EXPRESS_RANGE, SDK, TARGET_RANGE, UUID_RANGE } from './targets.js';
 
 /** A range that starts at 1 or later has moved, whatever a stale lockfile says. */
 export const isOutdated = ({ name, range, version }: Dependency): boolean =>
@@ -33,6 +33,8 @@ export function dependencyChanges(project: Project, changed: ReadonlyMap<string,
     ...project.dependencyChanges,
     ...raised,
     ...declare(SDK, TARGET_RANGE, (path) => changed.has(path)),
+    // 0.2 brought Express along.
+    ...declare('express', EXPRESS_RANGE, (path) => !project.tree.read(path)),
     // 0.3 brought `uuid` along, and 1.x does not.
     ...declare('uuid', UUID_RANGE, (path) => project.packagesAbove(path).some((member) => outdated.includes(member))),
   ];

@@ -1,79 +1,106 @@
-import { Project } from '../kit/js/project/project.js';
-import { isScript } from '../kit/js/syntax/parse.js';
-import type { Dependency, MigrationInput } from '../kit/migration.js';
+import type { Project } from '../kit/js/project/project.js';
+import type { Finding, MigrationInput, MigrationOutput, Transform } from '../kit/migration.js';
 import { defineTransform, OTHER_RULES, type Purpose } from '../kit/runner.js';
-import { dependencyChanges, isOutdated } from './dependencies.js';
-import { markStoredTasks } from './finders/stored-tasks.js';
+import { dependencyChanges } from './dependencies.js';
+import { obstaclesIn } from './finders/obstacles.js';
 import { helperFiles } from './helpers/modules.js';
-import { a2aLibrary } from './model/library.js';
-import { REACT_TYPES } from './model/react.js';
 import { findSdkLiterals } from './model/sdk-inputs.js';
+import { open } from './open.js';
 import { rules } from './rules/index.js';
-import { SDK } from './targets.js';
 import { a2aWire } from './wire.js';
 
-/** The SDK's name, or the marks of an executor, which in plain JavaScript needs no import. */
-const MENTIONS = /@a2a-js\/sdk\b|^(?=[\s\S]*\bcancelTask\b)(?=[\s\S]*\.publish\()/;
+const NATIVE = 'a2a-v1/native';
+const ONLY_BOUNDARY = /\/(boundary|module-mock|new-peers|persisted-tasks|task-store-list)$/;
+const EITHER_PLAN = /\/(jest-config|node-version|peer-range|unreadable-file)$/;
 
-const COMPAT_NOTES = [
-  'Peers on protocol 0.3 still work, through the compatibility layer. Once they have all moved, delete each `legacyCompat` option and each import from `@a2a-js/sdk/compat/v0_3`, except the one that converts stored tasks while old rows remain.',
-];
-const NO_COMPAT_NOTES = [
-  '`a2aLegacyCompat` is off: peers on protocol 0.3 can no longer call this code or be called by it.',
-];
+const BOUNDARY_NOTE =
+  'The `a2a-compat` folder gives your code the 0.3 names, values and behaviour on top of SDK 1.x, and converts for peers on protocol 1.0. To move to 1.x values later, import from `@a2a-js/sdk` again, fix what the compiler then reports, and delete the folder.';
+const COMPAT_NOTE =
+  'Peers on protocol 0.3 still work, through the compatibility layer. Once they have all moved, delete each `legacyCompat` option and each import from `@a2a-js/sdk/compat/v0_3`.';
+const NO_COMPAT_NOTE =
+  '`a2aLegacyCompat` is off: peers on protocol 0.3 can no longer call this code or be called by it.';
 
-/** Opens the files that are on one side of the migration. The others are done, or not yet begun. */
-function open(input: MigrationInput, purpose: Purpose): Project | undefined {
-  const side = purpose === 'migrate' ? 'outdated' : 'moved';
-  const sideOfSdk = (sdk: Dependency): typeof side => (isOutdated(sdk) ? 'outdated' : 'moved');
-  const sdks = input.packages.flatMap(({ dependencies }) => dependencies).filter(({ name }) => name === SDK);
-  if (!sdks.map(sideOfSdk).includes(side)) return undefined;
+const unheld = (project: Project, findings: readonly Finding[]): Finding[] =>
+  findings.filter(({ file }) => !project.held.has(file));
 
-  const project = new Project(input, purpose, {
-    mentions: MENTIONS,
-    library: a2aLibrary,
-    declarations: { [SDK]: 'a2a-sdk-v0' },
-    ambient: REACT_TYPES,
-  });
-  const sideOf = (path: string): typeof side | undefined => {
-    const dependency = project.dependencyOf(path, SDK);
-    return dependency && sideOfSdk(dependency);
-  };
-  // A file with no declaration above it is on the side of the SDK users that it is linked to.
-  const linked = project.graph.linkedTo([...project.mentioning].filter((path) => sideOf(path) === side));
-  for (const path of project.tree.paths) {
-    const own = sideOf(path) ?? (linked.has(path) || !isScript(path) ? side : undefined);
-    if (own !== side) project.held.add(path);
-  }
-  findSdkLiterals(project);
-  if (purpose === 'migrate') markStoredTasks(project);
+const boundary = defineTransform({
+  rules: rules.filter(({ id }) => ONLY_BOUNDARY.test(id) || EITHER_PLAN.test(id)),
+  open: (input, purpose) => open(input, purpose, true),
+  conclude: (project, { files, rewrites, findings }) => ({
+    dependencies: dependencyChanges(project, files),
+    findings: unheld(project, findings),
+    notes: [
+      ...(rewrites.has('a2a-v1/boundary') ? [BOUNDARY_NOTE] : []),
+      ...(project.settings.a2aLegacyCompat ? [] : [NO_COMPAT_NOTE]),
+    ],
+  }),
+});
+
+function openWithValues(input: MigrationInput, purpose: Purpose): Project | undefined {
+  const project = open(input, purpose, false);
+  if (project) findSdkLiterals(project);
   return project;
 }
 
-export const transform = defineTransform({
-  rules,
+/** Whatever a rewrite leaves to a person means that the plan does not fit. */
+const asNativeBlocker = (finding: Finding): Finding =>
+  EITHER_PLAN.test(finding.rule) ? finding : { ...finding, rule: NATIVE, severity: 'blocker' };
+
+const native = defineTransform({
+  rules: rules.filter(({ id }) => !ONLY_BOUNDARY.test(id)),
   // `imports` settles local names. Of two wraps of one expression the earlier goes outside, and names are imported in
   // the order in which they are asked for. A use of a field goes to the first rule that handles it.
   order: [
-    ...['imports', 'jsonrpc-types', 'types', 'client', 'sync-client', 'streams', 'enums', 'enum-as-text', 'parts'],
-    ...['kinds', 'part-reads', 'destructuring', 'required-fields', 'final-flag', 'absent-values', 'present-fields'],
-    ...['send-configuration', 'agent-card', 'security-schemes', 'push-config', 'publish', 'opening-task'],
-    ...['express-app', 'legacy-compat', 'errors', 'error-data', 'call-context', 'task-store-list', 'persisted-tasks'],
+    ...['imports', 'streams', 'enums', 'enum-as-text', 'parts', 'kinds', 'part-reads', 'required-fields'],
+    ...['absent-values', 'present-fields', 'send-configuration', 'agent-card', 'publish', 'legacy-compat'],
     OTHER_RULES,
     // These report what no rule has handled, or ask whether a file was edited.
-    ...['untyped-use', 'changed-field', 'jest-config'],
+    ...['native', 'jest-config'],
   ],
-  wire: a2aWire,
-  open,
+  open: openWithValues,
   conclude(project, result) {
     const files = new Map([...result.files, ...helperFiles(project, result.files)]);
-    const usesCompat = [...files.values()].some((text) => /legacyCompat|ForLegacy|LegacyAware/.test(text));
-    const compatNotes = usesCompat ? COMPAT_NOTES : [];
     return {
       files,
       dependencies: dependencyChanges(project, files),
-      findings: result.findings.filter(({ file }) => !project.held.has(file)),
-      notes: project.settings.a2aLegacyCompat ? compatNotes : NO_COMPAT_NOTES,
+      findings: unheld(project, result.findings).map(asNativeBlocker),
+      notes: [project.settings.a2aLegacyCompat ? COMPAT_NOTE : NO_COMPAT_NOTE],
     };
   },
 });
+
+/** What the imports alone show, which spares most repositories the analysis of values. */
+function obstaclesAtFirstSight(input: MigrationInput): Finding[] {
+  const project = open(input, 'migrate', true);
+  return (project ? obstaclesIn(project) : []).map(({ path, line, message }) => ({
+    rule: NATIVE,
+    severity: 'blocker',
+    file: path,
+    line,
+    message,
+  }));
+}
+
+/**
+ * Under `auto`, half a rewrite must never win by having few follow-ups. So a native plan that has blockers gives the
+ * boundary's result with those added, which always leaves more than the boundary alone.
+ */
+async function nativeOrWorse(input: MigrationInput): Promise<MigrationOutput> {
+  const obstacles = obstaclesAtFirstSight(input);
+  const rewritten = obstacles.length > 0 ? undefined : await native.migrate(input);
+  const blockers = rewritten?.findings.filter(({ severity }) => severity === 'blocker') ?? obstacles;
+  if (rewritten && blockers.length === 0) return rewritten;
+  const adapted = await boundary.migrate({ ...input, plan: 'boundary' });
+  return { ...adapted, findings: [...adapted.findings, ...blockers] };
+}
+
+export const transform: Transform = {
+  rules,
+  wire: a2aWire,
+  migrate(input) {
+    const { plan = input.settings.a2aStyle, settings } = input;
+    if (plan === 'boundary') return boundary.migrate({ ...input, plan });
+    return settings.a2aStyle === 'auto' ? nativeOrWorse(input) : native.migrate(input);
+  },
+  review: native.review,
+};

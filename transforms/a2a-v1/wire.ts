@@ -61,8 +61,13 @@ function factsOf(card: Json): Map<string, string> {
   return facts;
 }
 
+const isUnchanged = (old: Json | undefined, current: Json | undefined): boolean =>
+  old?.url !== undefined && old.supportedInterfaces === undefined && canonical(old) === canonical(current);
+
 function faultsOf(old: Json | undefined, current: Json | undefined): string[] {
   if (!current) return ['A 1.x client gets no agent card'];
+  // A card that is served by hand stays as it was, and a follow-up says so.
+  if (isUnchanged(old, current)) return [];
   if (!asList(current.supportedInterfaces).some(({ protocolVersion }) => protocolVersion === '1.0'))
     return ['The card lists no interface for protocol 1.0'];
   const ids = (card: Json): string => canonical(asList(card.skills).map(({ id }) => id));

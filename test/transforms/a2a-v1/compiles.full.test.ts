@@ -5,8 +5,8 @@ import { migrateFiles, readFixtures } from '../kit/fixture-runner.js';
 import { typeErrors } from '../kit/type-check.js';
 import { manifest } from './manifest.js';
 
-const fixtures = readFixtures(new URL('fixtures', import.meta.url), manifest).filter(
-  ({ name, own }) => name !== 'unreadable-file' && [...own.keys()].some((path) => path.endsWith('.ts')),
+const fixtures = readFixtures(new URL('fixtures', import.meta.url), manifest).filter(({ own }) =>
+  [...own.keys()].some((path) => path.endsWith('.ts')),
 );
 const under = (name: string, files: Map<string, string>) =>
   [...files].map(([path, text]): [string, string] => [`${name}/${path}`, text]);

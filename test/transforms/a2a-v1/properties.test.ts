@@ -1,5 +1,7 @@
-import { a2aV1 } from '../../../transforms/a2a-v1/index.js';
+import { describe } from 'vitest';
 import { testProperties } from '../kit/properties.js';
-import { manifest } from './manifest.js';
+import { inStyle, manifest } from './manifest.js';
 
-testProperties(a2aV1, new URL('fixtures', import.meta.url), manifest);
+describe('native', () => testProperties(inStyle('native'), new URL('fixtures', import.meta.url), manifest));
+describe('boundary', () =>
+  testProperties(inStyle('boundary'), new URL('boundary/fixtures', import.meta.url), manifest));

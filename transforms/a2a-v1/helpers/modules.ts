@@ -1,18 +1,12 @@
 import { posix } from 'node:path';
 import { type Code, code, join } from '../../kit/edits.js';
-import {
-  canShareModule,
-  commonFolderOf,
-  neighboursAmong,
-  specifierFor,
-  usualEnding,
-} from '../../kit/js/project/new-modules.js';
+import { canShareModule, commonFolderOf, neighboursAmong, specifierFor } from '../../kit/js/project/new-modules.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { type Home, importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { type ModuleFormat, moduleFormatOf, printTemplate } from '../../kit/js/rewrite/templates.js';
 import type { Space } from '../../kit/js/syntax/scope.js';
 import { perFile, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
-import { compilerOptionsOf, isModulePackage } from '../model/package-config.js';
+import { extensionFor, importEnding } from './placement.js';
 import { templateExporting } from './templates.js';
 
 interface Planned {
@@ -33,23 +27,6 @@ const folderOf = perFile((file): string => {
   const kin = files.filter((other) => importsSdk(other) && canShareModule(other, file));
   return commonFolderOf(kin.length > 0 ? neighboursAmong(kin) : [file]);
 });
-
-function extensionFor(file: SourceFile): string {
-  const format = moduleFormatOf(file);
-  if (format === 'typescript') return /\.[cm]ts$/.exec(file.path)?.[0] ?? '.ts';
-  const explicit = /\.[cm]js$/.exec(file.path)?.[0];
-  return explicit && isModulePackage(file) !== (format === 'module') ? explicit : '.js';
-}
-
-/** The ending that a file's relative imports have: what it or its neighbours write, else what its module system needs. */
-function importEnding(file: SourceFile, extension: string): string {
-  const usual = usualEnding(file, extension);
-  if (usual !== undefined) return usual;
-  const emitted = extension.replace('ts', 'js');
-  if (!file.typed) return emitted;
-  const { module = '', moduleResolution = module } = compilerOptionsOf(file);
-  return isModulePackage(file) && !/bundler/i.test(String(moduleResolution)) ? emitted : '';
-}
 
 /** Where a file imports a helper from. The helper is written to the package if the file still uses it in the end. */
 export function helperHome(file: SourceFile, name: string): Home {

@@ -2,18 +2,18 @@ import type { Project } from '../../kit/js/project/project.js';
 import { readTemplate } from '../../kit/js/rewrite/templates.js';
 import { perProject } from '../../kit/js/syntax/source-file.js';
 
-const STEMS = ['a2a-helpers', 'a2a-client-helpers', 'a2a-server-helpers', 'a2a-express-helpers'];
+const STEMS = ['a2a-helpers', 'a2a-client-helpers'];
 
 /** The helpers that a piece of a template exports. */
 const exportsOf = (source: string): string[] =>
   source.match(/(?<=^export (async )?(function\*?|type|interface) )\w+/gm) ?? [];
 
-/** A template without the `legacyCompat` option, and with the declarations of `without-compat.ts` for its own. */
+/** A template with the declarations of `without-compat.ts` for its own. */
 function withoutCompat(source: string): string {
   const replacements = readTemplate('a2a-v1', 'without-compat').trimEnd().split('\n\n');
   const replaced = (declaration: string): string =>
     replacements.find((other) => exportsOf(other).some((name) => exportsOf(declaration).includes(name))) ?? declaration;
-  return source.replaceAll(', legacyCompat }', ' }').split('\n\n').map(replaced).join('\n\n');
+  return source.split('\n\n').map(replaced).join('\n\n');
 }
 
 interface Template {

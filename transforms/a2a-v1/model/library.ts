@@ -18,7 +18,7 @@ import {
 export const A2A = 'a2a';
 
 /** What `DefaultRequestHandler` takes at each position, where a repository may bring its own. */
-export const HANDLER_PARTS: readonly (Shape | undefined)[] = [
+const HANDLER_PARTS: readonly (Shape | undefined)[] = [
   undefined,
   'TaskStore',
   'AgentExecutor',
@@ -40,15 +40,9 @@ export const shapesInPath = (path: string): Shape[] => /^\{(.*)\}$/.exec(path)?.
 function canonical(path: string): string {
   const type = /^(\w+)#$/.exec(path)?.[1];
   if (type) return pathOf(shapesNamed(type)) ?? path;
-  if (path === 'A2AClient.fromCardUrl()') return '{A2AClient}';
   const [, head, step = ''] = /^(\{.*\})(.+)$/.exec(path) ?? [];
   return (head && pathOf(stepFrom(shapesInPath(head), step))) || path;
 }
-
-/** The shapes that several steps, such as `.history[].role`, lead to. */
-export const shapesAfter = (from: readonly Shape[], steps: string): Shape[] => [
-  ...(steps.match(/\[\]|\.\w+(\(\))?/g) ?? []).reduce(stepFrom, from),
-];
 
 function stepFrom(shapes: readonly Shape[], step: string): readonly Shape[] {
   if (step === '[]' || step === '.next().value') return itemsOf(shapes);
@@ -69,7 +63,7 @@ function parameter({ target, call, argument, key }: Handoff, index: number): str
 }
 
 /** Whether a class or an object of plain JavaScript is an executor by its looks: it has both methods, and publishes. */
-export function looksLikeExecutor(holder: Node): boolean {
+function looksLikeExecutor(holder: Node): boolean {
   const keys = childrenOf(holder).map(keyOf);
   return (
     !fileOf(holder).typed &&
@@ -85,7 +79,7 @@ function recognises(fn: FunctionNode, index: number): Pick<External, 'specifier'
 }
 
 /** A function's name as a member of what looks like an executor. */
-export function executorMethodName(fn: FunctionNode): string | undefined {
+function executorMethodName(fn: FunctionNode): string | undefined {
   const member = is(fn, 'ClassMethod', 'ObjectMethod') ? fn : parentOf(fn);
   const name = keyOf(is(member, 'AssignmentExpression') ? member.left : member);
   if (!member || !/^(execute|cancelTask)$/.test(name ?? '')) return undefined;

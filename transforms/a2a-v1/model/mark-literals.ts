@@ -1,16 +1,14 @@
 import type * as t from '@babel/types';
 import type { Value } from '../../kit/js/analysis/flow/values.js';
 import type { Project } from '../../kit/js/project/project.js';
-import { callsAround } from '../../kit/js/syntax/chains.js';
-import { is, isUndefined, keyOf, type Node, parentOf, stringOf, unwrap, valueAt } from '../../kit/js/syntax/nodes.js';
+import { is, isUndefined, keyOf, type Node, parentOf, unwrap, valueAt } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
 import { A2A } from './library.js';
 import { isNever } from './narrowed-types.js';
-import { fieldOf, isData, itemsOf, KINDS, OTHER, PARTS, SCHEME_TYPES, type Shape } from './schema.js';
-import { isForeignType, programJsonIn, sdkLiteralOf, sdkLiteralsIn } from './shapes.js';
+import { fieldOf, isData, itemsOf, KINDS, OTHER, PARTS, type Shape } from './schema.js';
+import { isForeignType, sdkLiteralOf, sdkLiteralsIn, unfollowedIn } from './shapes.js';
 import { isConstAssertion, spreadInto } from './syntax.js';
 import { expectedAt, typeAt } from './types.js';
-import { holdsJson, isParsed, type UnfollowedCause, unfollowedIn } from './unfollowed-values.js';
 
 // Walks back from a place where the SDK wants a value to the literals that end up there.
 
@@ -28,11 +26,9 @@ const TELLING_KEYS: readonly (readonly [readonly string[], Shape])[] = [
 function shapeOfLiteral(literal: t.ObjectExpression, wanted: readonly Shape[]): Shape | undefined {
   const { flow } = fileOf(literal).project;
   const shapes = wanted.filter((shape) => isData(shape) && !shape.endsWith('[]'));
-  for (const [key, tags] of Object.entries({ kind: KINDS, type: SCHEME_TYPES })) {
-    const tag = valueAt(literal, key);
-    const text = tag && shapes.some((shape) => tags[shape]) ? flow.string(tag) : undefined;
-    if (text !== undefined) return shapes.find((shape) => tags[shape] === text);
-  }
+  const tag = valueAt(literal, 'kind');
+  const text = tag && shapes.some((shape) => KINDS[shape]) ? flow.string(tag) : undefined;
+  if (text !== undefined) return shapes.find((shape) => KINDS[shape] === text);
   if (shapes.length <= 1 && !wanted.includes(OTHER)) return shapes[0];
   const spread = spreadInto(literal).flatMap((item) => typeAt(item).shapes);
   if (spread.length === 1 && shapes.includes(spread[0] ?? '')) return spread[0];
@@ -40,11 +36,6 @@ function shapeOfLiteral(literal: t.ObjectExpression, wanted: readonly Shape[]): 
     ([keys, shape]) => shapes.includes(shape) && keys.every((key) => valueAt(literal, key)),
   )?.[1];
 }
-
-export const PARTIAL_MATCH = /^(toMatchObject|partialDeepStrictEqual)$/;
-
-/** Whether a literal is part of what a test matches a value against, field by field. */
-const isPattern = (literal: Node): boolean => callsAround(literal, PARTIAL_MATCH).length > 0;
 
 /** Whether a literal adds to what it spreads only fields that are the same in 1.x. */
 const onlyRelabels = ({ properties }: t.ObjectExpression): boolean =>
@@ -54,14 +45,11 @@ function markLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], frag
   const { project, typed } = fileOf(literal);
   // A value that is used whole is whole, even if it is also spread into another.
   const known = sdkLiteralOf(literal);
-  if ((known && (fragment || !known.fragment)) || programJsonIn(project).has(literal)) return;
+  if (known && (fragment || !known.fragment)) return;
   const shape = shapeOfLiteral(literal, wanted);
   if (shape) sdkLiteralsIn(project).set(literal, { shape, fragment });
   const isUnrecognised = !shape && !typed && !fragment && itemsOf(wanted).length === 0 && !wanted.includes(OTHER);
-  if (isUnrecognised && !onlyRelabels(literal)) {
-    const isPieced = valueAt(literal, 'kind') !== undefined && stringOf(valueAt(literal, 'kind')) === undefined;
-    unfollowedIn(project).set(literal, { cause: isPieced ? 'pieced' : 'unrecognised', shape: wanted[0] ?? '' });
-  }
+  if (isUnrecognised && !onlyRelabels(literal)) unfollowedIn(project).add(literal);
   // What is spread into a new part need not be one, and the part is reported.
   if (shape && PARTS.includes(shape) && valueAt(literal, 'kind'))
     return markAsSdkValue(valueAt(literal, 'file'), ['File']);
@@ -70,7 +58,7 @@ function markLiteral(literal: t.ObjectExpression, wanted: readonly Shape[], frag
       markAsSdkValue(property.argument, shape ? [shape] : wanted, fragment || shape !== undefined);
     if (!is(property, 'ObjectProperty')) continue;
     const held = shape ? fieldOf([shape], keyOf(property) ?? '') : itemsOf(wanted);
-    markAsSdkValue(property.value, held, fragment && isPattern(literal));
+    markAsSdkValue(property.value, held);
   }
 }
 
@@ -99,22 +87,21 @@ function markSources(node: Node, wanted: readonly Shape[], fragment: boolean): v
   if (seen.has(node) || isNever(node)) return;
   seen.add(node);
   const { shapes, literals, own, loose, record } = typeAt(node);
-  const note = (cause: UnfollowedCause): void =>
-    void unfollowedIn(project).set(node, { cause, shape: wanted[0] ?? '' });
+  const note = (): void => void unfollowedIn(project).add(node);
   const values = project.flow.sources(node);
   const isCast = is(node, 'TSAsExpression', 'TSTypeAssertion');
   // A cast on what has the SDK's type already hides nothing.
   if (isCast && typeAt(unwrap(node)).shapes.some((shape) => wanted.includes(shape))) return;
-  if (typed && (loose || (record && shapes.length === 0))) return note(holdsJson(node) ? 'parsed' : 'any');
-  if (shapes.length === 0 && values.some(isForeignType)) return note('own-type');
-  if (typed && own.length > 0 && shapes.length === 0) return fragment ? undefined : note('own-type');
+  if (typed && (loose || (record && shapes.length === 0))) return note();
+  if (shapes.length === 0 && values.some(isForeignType)) return note();
+  if (typed && own.length > 0 && shapes.length === 0) return fragment ? undefined : note();
   // What has an SDK type was marked where it got that type.
   if (shapes.length > 0 && typed && isCast) return;
   for (const literal of literals) markAsSdkValue(literal, wanted, fragment);
   // A test of `kind` may have given this its type, and the flow also brings what failed the test.
   const isFilteredByKind = own.length > 0 || (typed && shapes.some((shape) => KINDS[shape]));
-  const cause = markValues(project, values, isFilteredByKind ? [...wanted, OTHER] : wanted, fragment);
-  if (cause && shapes.length === 0 && literals.length === 0) note(cause);
+  const isLost = markValues(project, values, isFilteredByKind ? [...wanted, OTHER] : wanted, fragment);
+  if (isLost && shapes.length === 0 && literals.length === 0) note();
 }
 
 /** Whether a literal is written under `any`, a cast or a type of the repository's own. The place that undoes that is reported. */
@@ -128,25 +115,20 @@ function isHidden(literal: Node): boolean {
   return is(outer, 'ObjectExpression', 'ArrayExpression') && isHidden(outer);
 }
 
-function markValues(
-  project: Project,
-  values: readonly Value[],
-  wanted: readonly Shape[],
-  fragment: boolean,
-): UnfollowedCause | undefined {
+/** Marks the literals among some values. True if another of them comes from where it cannot be rewritten. */
+function markValues(project: Project, values: readonly Value[], wanted: readonly Shape[], fragment: boolean): boolean {
   const items = itemsOf(wanted);
-  let cause: UnfollowedCause | undefined;
+  let isLost = false;
   for (const value of values) {
     const isLiteral = value.kind === 'written' && is(value.node, 'ObjectExpression', 'ArrayExpression');
     if (isLiteral && isHidden(value.node)) continue;
     if (isLiteral) markAsSdkValue(value.node, wanted, fragment);
-    if (value.kind === 'unknown') cause ??= 'untraced';
-    if (value.kind === 'external' && value.library !== A2A) cause = isParsed(value) ? 'parsed' : 'outside';
+    if (value.kind === 'unknown' || (value.kind === 'external' && value.library !== A2A)) isLost = true;
     if (value.kind === 'collection' && items.length > 0)
-      cause = markValues(project, project.flow.elements([value]), items, fragment) ?? cause;
+      isLost = markValues(project, project.flow.elements([value]), items, fragment) || isLost;
     if (!isLiteral) continue;
     // What is pushed or assigned later belongs to the value too.
     for (const item of items.length > 0 ? project.flow.facts.storedIn(value) : []) markAsSdkValue(item, items);
   }
-  return cause;
+  return isLost;
 }

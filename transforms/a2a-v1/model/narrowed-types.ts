@@ -32,9 +32,6 @@ export function narrowedWords(node: Node): string[] {
   return symbol && left.length < wordsOf(checker.getTypeOfSymbol(symbol)).length ? left : [];
 }
 
-export const isUnknown = (node: Node): boolean =>
-  rawType(node) === fileOf(node).project.typeChecker.load().checker.getUnknownType();
-
 /** Whether narrowing has left an expression with no possible value. */
 export function isNever(node: Node): boolean {
   return rawType(node) === fileOf(node).project.typeChecker.load().checker.getNeverType();

@@ -1,5 +1,5 @@
 // The 0.3 data model, as far as values are followed through it. A shape is the name of a 0.3 type. `X[]` is an array,
-// a record or a stream of X, and `X~` is an `A2AClient` envelope whose result is X.
+// a record or a stream of X.
 
 export type Shape = string;
 
@@ -10,44 +10,11 @@ export const PARTS = ['TextPart', 'FilePart', 'DataPart'];
 export const STATUS_UPDATE = 'TaskStatusUpdateEvent';
 export const ARTIFACT_UPDATE = 'TaskArtifactUpdateEvent';
 export const EVENTS = ['Message', 'Task', STATUS_UPDATE, ARTIFACT_UPDATE];
-export const CLIENTS = ['Client', 'A2AClient'];
+export const CLIENTS = ['Client'];
 export const HANDLER = 'A2ARequestHandler';
 /** What has the protocol's methods: a client, or a server's request handler. */
 export const ENDPOINTS = [...CLIENTS, HANDLER];
-export const CARD = ['AgentCard'];
 export const BUS = 'ExecutionEventBus';
-
-/** The `type` that tells each security scheme apart. */
-export const SCHEME_TYPES: Readonly<Record<Shape, string>> = {
-  APIKeySecurityScheme: 'apiKey',
-  HTTPAuthSecurityScheme: 'http',
-  OAuth2SecurityScheme: 'oauth2',
-  OpenIdConnectSecurityScheme: 'openIdConnect',
-  MutualTLSSecurityScheme: 'mutualTLS',
-};
-
-export const SCHEMES = Object.keys(SCHEME_TYPES);
-
-/** Their fields, beside `type`. */
-export const SCHEME_FIELDS = [
-  'in',
-  'name',
-  'scheme',
-  'bearerFormat',
-  'description',
-  'flows',
-  'openIdConnectUrl',
-  'oauth2MetadataUrl',
-];
-
-/** The `$case` that tells them apart in 1.x. */
-export const SCHEME_CASES: Readonly<Record<Shape, string>> = {
-  APIKeySecurityScheme: 'apiKeySecurityScheme',
-  HTTPAuthSecurityScheme: 'httpAuthSecurityScheme',
-  OAuth2SecurityScheme: 'oauth2SecurityScheme',
-  OpenIdConnectSecurityScheme: 'openIdConnectSecurityScheme',
-  MutualTLSSecurityScheme: 'mtlsSecurityScheme',
-};
 
 /** The `kind` that tells each part and event apart. */
 export const KINDS: Readonly<Record<Shape, string>> = {
@@ -68,7 +35,6 @@ const ALIASES: Readonly<Record<string, readonly Shape[]>> = {
   Event: EVENTS,
   AgentExecutionEvent: EVENTS,
   Result: ['Message', 'Task'],
-  SecurityScheme: SCHEMES,
   FileWithBytes: ['File'],
   FileWithUri: ['File'],
   DefaultRequestHandler: [HANDLER],
@@ -77,10 +43,6 @@ const ALIASES: Readonly<Record<string, readonly Shape[]>> = {
   InMemoryTaskStore: ['TaskStore'],
   InMemoryPushNotificationStore: ['PushNotificationStore'],
   DefaultAgentCardResolver: ['AgentCardResolver'],
-  SendMessageResponse: ['Message~', 'Task~'],
-  SendMessageSuccessResponse: ['Message~', 'Task~'],
-  GetTaskResponse: ['Task~'],
-  CancelTaskResponse: ['Task~'],
 };
 
 type Table = Readonly<Record<Shape, Readonly<Record<string, string>>>>;
@@ -112,19 +74,11 @@ const FIELDS: Table = {
     capabilities: 'AgentCapabilities',
     skills: 'AgentSkill[]',
     additionalInterfaces: 'AgentInterface[]',
-    securitySchemes: 'SecurityScheme[]',
-    security: 'Security',
   },
   AgentCapabilities: { extensions: 'AgentExtension[]' },
   AgentExtension: {},
   AgentInterface: {},
-  AgentSkill: { security: 'Security' },
-  APIKeySecurityScheme: {},
-  HTTPAuthSecurityScheme: {},
-  OAuth2SecurityScheme: { flows: 'OAuthFlows' },
-  OpenIdConnectSecurityScheme: {},
-  MutualTLSSecurityScheme: {},
-  OAuthFlows: {},
+  AgentSkill: {},
   RequestContext: { userMessage: 'Message', task: 'Task', referenceTasks: 'Task[]', context: 'ServerCallContext' },
   ClientFactoryOptions: { clientConfig: 'ClientConfig' },
   ClientConfig: { pushNotificationConfig: 'PushNotificationConfig' },
@@ -139,27 +93,26 @@ export const REQUIRED_OBJECTS: Readonly<Record<string, readonly Shape[]>> = {
 };
 
 const PUSH = 'TaskPushNotificationConfig';
-const callsWith = (reply: string): Record<string, string> => ({
+const CALLS: Readonly<Record<string, string>> = {
   getAgentCard: ' -> AgentCard',
-  sendMessage: `MessageSendParams -> Result${reply}`,
+  sendMessage: `MessageSendParams -> Result`,
   sendMessageStream: 'MessageSendParams -> Event[]',
-  getTask: `TaskQueryParams -> Task${reply}`,
-  cancelTask: `TaskIdParams -> Task${reply}`,
+  getTask: `TaskQueryParams -> Task`,
+  cancelTask: `TaskIdParams -> Task`,
   resubscribe: 'ResubscribeParams -> Event[]',
   resubscribeTask: 'ResubscribeParams -> Event[]',
-  [`set${PUSH}`]: `${PUSH} -> ${PUSH}${reply}`,
-  [`get${PUSH}`]: `Get${PUSH}Params -> ${PUSH}${reply}`,
-  [`list${PUSH}`]: `List${PUSH}Params -> ${PUSH}[]${reply}`,
+  [`set${PUSH}`]: `${PUSH} -> ${PUSH}`,
+  [`get${PUSH}`]: `Get${PUSH}Params -> ${PUSH}`,
+  [`list${PUSH}`]: `List${PUSH}Params -> ${PUSH}[]`,
   [`list${PUSH}s`]: `List${PUSH}Params -> ${PUSH}[]`,
   [`delete${PUSH}`]: `Delete${PUSH}Params -> `,
-});
+};
 
 /** Each method as `parameters -> result`. `new` is the constructor. */
 const METHODS: Table = {
-  Client: callsWith(''),
-  A2AClient: { ...callsWith('~'), new: 'AgentCard -> ', fromCardUrl: ' -> A2AClient' },
+  Client: CALLS,
   [HANDLER]: {
-    ...callsWith(''),
+    ...CALLS,
     new: 'AgentCard,,,,,,AgentCard -> ',
     getAuthenticatedExtendedAgentCard: ' -> AgentCard',
   },
@@ -191,19 +144,12 @@ const METHODS: Table = {
     statusUpdate: `${STATUS_UPDATE} -> `,
     artifactUpdate: `${ARTIFACT_UPDATE} -> `,
   },
-  ServerCallContext: {},
-  A2AExpressApp: {},
-  A2AError: {},
-  JsonRpcTransportHandler: {},
-  Transport: {},
-  CallInterceptor: {},
 };
 
 /** The shapes that a type's name stands for, its numbered twins (`Task1`) included. None for a type that is not followed. */
 export function shapesNamed(name: string): Shape[] {
-  const [, plain = '', suffix = ''] = /^(.*?)\d?((?:\[\]|~)*)$/.exec(name) ?? [];
-  const known =
-    Object.hasOwn(FIELDS, plain) || Object.hasOwn(METHODS, plain) || /^(Role|TaskState|Security)$/.test(plain);
+  const [, plain = '', suffix = ''] = /^(.*?)\d?((?:\[\])*)$/.exec(name) ?? [];
+  const known = Object.hasOwn(FIELDS, plain) || Object.hasOwn(METHODS, plain) || /^(Role|TaskState)$/.test(plain);
   return (entryOf(ALIASES, plain) ?? (known ? [plain] : [])).map((shape) => shape + suffix);
 }
 
@@ -229,11 +175,8 @@ export const mayHoldData = (key: string | undefined): boolean =>
 export const itemsOf = (shapes: readonly Shape[]): Shape[] =>
   shapes.flatMap((shape) => (shape.endsWith('[]') ? [shape.slice(0, -2)] : []));
 
-export function fieldOf(shapes: readonly Shape[], key: string): Shape[] {
-  const one = (shape: Shape): Shape[] =>
-    shape.endsWith('~') && key === 'result' ? [shape.slice(0, -1)] : shapesNamed(entryOf(FIELDS[shape], key) ?? '');
-  return unique(shapes.flatMap(one));
-}
+export const fieldOf = (shapes: readonly Shape[], key: string): Shape[] =>
+  unique(shapes.flatMap((shape) => shapesNamed(entryOf(FIELDS[shape], key) ?? '')));
 
 export interface Signature {
   readonly takes: readonly (readonly Shape[])[];

@@ -1,5 +1,4 @@
 import type { Value } from '../../kit/js/analysis/flow/values.js';
-import { runnerPathOf } from '../../kit/js/analysis/test-runner.js';
 import type { Project } from '../../kit/js/project/project.js';
 import {
   CALLS,
@@ -15,23 +14,17 @@ import {
   returnsOf,
   unwrap,
   valueAt,
-  within,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
-import { implementersIn, methodOf } from './implementers.js';
 import { A2A } from './library.js';
-import { markAsSdkValue, PARTIAL_MATCH } from './mark-literals.js';
-import { markMockResults, markTestDoubles } from './mocks.js';
-import { keepOverridesPartial } from './overrides.js';
+import { markAsSdkValue } from './mark-literals.js';
 import { fieldOf, isData, itemsOf, mayHoldData, OTHER, shapesNamed, signatureOf } from './schema.js';
-import { callsOfExport, exportNameOf, shapesOf } from './shapes.js';
+import { callsOfExport, exportNameOf, shapesOf, unfollowedIn } from './shapes.js';
 import { isConstAssertion } from './syntax.js';
 import { expectedAt, shapesInside, typeAt } from './types.js';
-import { dropExplainedCauses, holdsJson, unfollowedIn } from './unfollowed-values.js';
 
 const SDK_METHOD =
   /^(publish|processEvent|setContext|save|send|createFrom|(get|cancel|set|list|delete)Task|resubscribe)/;
-const WHOLE_MATCH = /^(to(Strict)?Equal|deep(Strict)?Equal)$/;
 
 /** Finds every literal that is an SDK value, starting from the places that ask for one. */
 export function findSdkLiterals(project: Project): void {
@@ -41,27 +34,15 @@ export function findSdkLiterals(project: Project): void {
   const seeingTypes = files.filter(({ path }) => project.exposed.has(path));
   for (const file of seeingTypes) for (const node of typedPlaces(file)) markByExpectedType(node);
   for (const file of files) for (const call of file.calls) markArguments(call, false);
-  for (const { node, shape } of implementersIn(project)) {
-    for (const name of ['load', 'getAgentCard']) {
-      const method = methodOf(node, name);
-      for (const result of method ? returnsOf(method) : [])
-        markAsSdkValue(result, signatureOf(shape, name)?.gives ?? []);
-    }
-  }
   for (const file of files) {
     markProvidedCards(file);
     markAssignedValues(file);
-    for (const call of file.find('CallExpression')) markMockResults(call);
   }
-  for (const file of files) markTestDoubles(file);
-  for (const file of files) for (const call of file.find('CallExpression')) markExpectedByTest(call);
-  keepOverridesPartial(project);
-  dropExplainedCauses(project);
 }
 
-/** The text is asked first, which spares the checker and the flow nearly every expression. */
+/** The text is asked first, which spares the checker nearly every expression. */
 const mayBeJson = (node: Node): boolean =>
-  /JSON\.parse|\.json\(\)|\.body\b/.test(fileOf(node).textOf(node)) && typeAt(node).loose && holdsJson(node);
+  /JSON\.parse|\.json\(\)|\.body\b/.test(fileOf(node).textOf(node)) && typeAt(node).loose;
 
 function markByExpectedType(node: Node): void {
   const expected = expectedAt(node);
@@ -70,10 +51,9 @@ function markByExpectedType(node: Node): void {
   markAsSdkValue(node, own.length > 0 && !fileOf(node).typed ? [...shapes, OTHER] : shapes);
   const { project } = fileOf(node);
   const [inside] = shapes.length === 0 && own.length > 0 && mayBeJson(node) ? shapesInside(project, expected) : [];
-  if (inside) unfollowedIn(project).set(node, { cause: 'parsed', shape: inside });
   const leaving =
     shapes.length === 0 && own.some((type) => type.getProperty('kind')) ? typeAt(node).shapes.find(isData) : undefined;
-  if (leaving) unfollowedIn(project).set(node, { cause: 'into-own-type', shape: leaving });
+  if (inside || leaving) unfollowedIn(project).add(node);
 }
 
 function markArguments(call: Call, onlyLiterals: boolean): void {
@@ -85,9 +65,6 @@ function markArguments(call: Call, onlyLiterals: boolean): void {
   for (const [index, shapes] of takes.entries()) {
     const argument = call.arguments[index];
     if (!onlyLiterals || is(argument, 'ObjectExpression')) markAsSdkValue(argument, shapes);
-    // A client takes a URL too, and converts a 0.3 card by itself.
-    const forClient = owners.includes('A2AClient') ? constructs : method === 'createFromAgentCard';
-    if (argument && forClient) unfollowedIn(fileOf(call).project).delete(argument);
   }
 }
 
@@ -160,16 +137,4 @@ function markAssignedValues(file: SourceFile): void {
       else markAsSdkValue(item, itemsOf(lists));
     }
   }
-}
-
-/** What a test compares an SDK value with has to change as the value does. */
-function markExpectedByTest(call: Call): void {
-  const [name = '', receiver] = [calleeName(call), receiverOf(call)];
-  if (!WHOLE_MATCH.test(name) && !PARTIAL_MATCH.test(name)) return;
-  const subject =
-    receiver &&
-    within(receiver, 'CallExpression').find((inner) => /(^|\.)expect$/.test(runnerPathOf(inner.callee) ?? ''));
-  const [actual, expected] = subject ? [subject.arguments[0], call.arguments[0]] : call.arguments;
-  const shapes = actual && is(expected, 'ObjectExpression', 'ArrayExpression') ? shapesOf(actual) : [];
-  if (!shapes.includes(OTHER)) markAsSdkValue(expected, shapes, PARTIAL_MATCH.test(name));
 }

@@ -6,7 +6,6 @@ import { isInTest } from '../../kit/js/analysis/origins.js';
 import type { Project } from '../../kit/js/project/project.js';
 import {
   type Call,
-  CLASSES,
   calleeName,
   is,
   isMember,
@@ -20,8 +19,7 @@ import {
 import { declarationOf } from '../../kit/js/syntax/scope.js';
 import { fileOf, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { declarerOfName } from '../../kit/js/syntax/variables.js';
-import { partBehindCast } from './casts.js';
-import { A2A, shapesAfter, shapesInPath } from './library.js';
+import { A2A, shapesInPath } from './library.js';
 import { fieldOf, isData, itemsOf, OTHER, type Shape, unique } from './schema.js';
 import { typeAt } from './types.js';
 
@@ -36,11 +34,8 @@ export interface SdkLiteral {
 /** The object literals that are SDK values. `mark-literals.ts` fills this before any rule runs. */
 export const sdkLiteralsIn = perProject(() => new Map<Node, SdkLiteral>());
 
-/** The `JSON.parse` calls with which a store reads its tasks. */
-export const storedTasksIn = perProject(() => new Set<Node>());
-
-/** The literals of the program's own that only a test mixes with SDK values. They are never marked. */
-export const programJsonIn = perProject(() => new Set<Node>());
+/** The values that reach the SDK, or leave it for a type of the repository's own, and keep their 0.3 form. */
+export const unfollowedIn = perProject(() => new Set<Node>());
 
 export const sdkLiteralOf = (node: Node | undefined): SdkLiteral | undefined =>
   node && sdkLiteralsIn(fileOf(node).project).get(node);
@@ -49,7 +44,7 @@ export const sdkLiteralOf = (node: Node | undefined): SdkLiteral | undefined =>
 export function shapesOf(node: Node): Shape[] {
   const known = sdkLiteralOf(node);
   if (known) return [known.shape];
-  const { shapes, literals, own, loose, unresolved, generic } = typeAt(partBehindCast(node) ?? node);
+  const { shapes, literals, own, loose, unresolved, generic } = typeAt(node);
   const checked = [
     ...shapes,
     ...literals.map((literal) => sdkLiteralOf(literal)?.shape ?? OTHER),
@@ -76,7 +71,7 @@ function followedShapes(node: Node): Shape[] {
 }
 
 /** What comes from text or through a schema has the form that it was sent in. */
-export const PARSED = /[pP]arse(Async)?\(\)|\.json\(\)|\.body/;
+const PARSED = /[pP]arse(Async)?\(\)|\.json\(\)|\.body/;
 
 /** Whether a value is known by another package's type for it, which may be a copy of a 0.3 type. */
 export function isForeignType(value: Value): boolean {
@@ -88,27 +83,21 @@ export function isForeignType(value: Value): boolean {
   );
 }
 
-export function shapesOfValue(project: Project, value: Value): Shape[] {
+function shapesOfValue(project: Project, value: Value): Shape[] {
   if (value.kind === 'external' && value.library === A2A) return shapesInPath(value.path);
-  if (value.kind === 'external') {
-    if (value.origin && storedTasksIn(project).has(value.origin))
-      return shapesAfter(['Task'], value.path.replace('JSON.parse()', ''));
-    return PARSED.test(value.path) || isForeignType(value) ? [OTHER] : [];
-  }
+  if (value.kind === 'external') return PARSED.test(value.path) || isForeignType(value) ? [OTHER] : [];
   if (value === TOO_MIXED) return [OTHER];
   if (value.kind === 'instance')
     return basesOf(project.flow, value.node).flatMap((base) =>
       base.kind === 'external' ? shapesOfValue(project, base) : [],
     );
   if (value.kind !== 'written' || !is(value.node, 'ObjectExpression')) return [];
-  const isDouble = isInTest(value.node) || programJsonIn(project).has(value.node) || value.node.properties.length === 0;
+  const isDouble = isInTest(value.node) || value.node.properties.length === 0;
   return [sdkLiteralOf(value.node)?.shape ?? (isDouble ? [] : OTHER)].flat();
 }
 
 export const holds = (node: Node | undefined, ...shapes: Shape[]): boolean =>
   node !== undefined && shapesOf(node).some((shape) => shapes.includes(shape));
-
-export const holdsData = (node: Node): boolean => shapesOf(node).some(isData);
 
 const EXPORT_NAME = /^[A-Z]|Handler$|^grpcService$/;
 
@@ -157,24 +146,12 @@ export function fieldRead(node: Node, keys: RegExp): Field | undefined {
 export const literalsOf = (file: SourceFile, ...shapes: Shape[]): t.ObjectExpression[] =>
   file.find('ObjectExpression').filter((literal) => shapes.includes(literalShapeOf(literal)));
 
-/** Calls of an SDK class's constructor, those by `super` last. */
-export const constructorCallsOf = (file: SourceFile, name: string): Call[] => [
-  ...callsOfExport(file, name),
-  ...file.find('CallExpression').filter(({ callee }) => is(callee, 'Super') && exportNameOf(callee) === name),
-];
-
-/** The places where an SDK class is named after `extends`. */
-export const extensionsOf = (file: SourceFile, name: string): Node[] =>
-  file
-    .find(...CLASSES)
-    .flatMap(({ superClass }) => (superClass && exportNameOf(superClass) === name ? superClass : []));
-
 /** The object literals that flow into an expression. */
 export const literalsBehind = (node: Node | undefined): t.ObjectExpression[] =>
   node ? fileOf(node).project.flow.written(node, 'ObjectExpression') : [];
 
 /** The shapes of the values that flow into an expression. */
-export function shapesOfSources(node: Node): Shape[] {
+function shapesOfSources(node: Node): Shape[] {
   const { project } = fileOf(node);
   return unique(project.flow.sources(node).flatMap((value) => shapesOfValue(project, value)));
 }

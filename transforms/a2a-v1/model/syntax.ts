@@ -37,8 +37,6 @@ export const isConstAssertion = (node: Node | undefined): boolean =>
   is(node.typeAnnotation, 'TSTypeReference') &&
   isNamed(node.typeAnnotation.typeName, 'const');
 
-export const isGiven = (node: Node | undefined): node is Node => node !== undefined && !isUndefined(node);
-
 /** The members of a file, and the uses of its names. */
 export const readsIn = (file: SourceFile): Node[] => [
   ...file.members,

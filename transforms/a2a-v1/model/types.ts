@@ -4,7 +4,6 @@ import type { Project } from '../../kit/js/project/project.js';
 import { append, FUNCTIONS, is, isCall, type Node, parentOf } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perFile, perProject } from '../../kit/js/syntax/source-file.js';
 import { SDK } from '../targets.js';
-import { narrowedBy } from './kind-types.js';
 import { isData, type Shape, shapesNamed, unique } from './schema.js';
 
 // What the checker says, against the 0.3 declarations.
@@ -17,8 +16,6 @@ export interface Typed {
   readonly own: TS.Type[];
   /** It is a `Partial` of its shape. */
   readonly partial: boolean;
-  /** The fields that it keeps, if it is a `Pick` or an `Omit` of its shape. */
-  readonly keys?: readonly string[];
   /** A record of `any` or `unknown`, which takes every object. */
   readonly record: boolean;
   /** `any` or `unknown`, as written or inferred. */
@@ -49,7 +46,7 @@ function utilityOf(
 
 const described = perProject(() => new Map<TS.Type | undefined, Typed>());
 
-export function describeType(project: Project, whole: TS.Type | undefined): Typed {
+function describeType(project: Project, whole: TS.Type | undefined): Typed {
   const known = described(project).get(whole);
   if (known) return known;
   const { typeChecker } = project;
@@ -57,7 +54,6 @@ export function describeType(project: Project, whole: TS.Type | undefined): Type
   const [shapes, literals, own]: [Shape[], Node[], TS.Type[]] = [[], [], []];
 
   let [partial, record] = [false, false];
-  let keys: string[] | undefined;
 
   const visit = (given: TS.Type, suffix: string, depth: number): void => {
     const type = given.isTypeParameter() ? checker.getBaseConstraintOfType(given) : given;
@@ -72,7 +68,6 @@ export function describeType(project: Project, whole: TS.Type | undefined): Type
     const [utility, subject] = utilityOf(project, type);
     if (subject) {
       partial ||= utility === 'Partial';
-      if (/^(Pick|Omit)$/.test(utility)) keys ??= type.getProperties().map(({ name }) => name);
       return visit(subject, suffix, depth + 1);
     }
     const [argument] = (type as TS.TypeReference).target ? checker.getTypeArguments(type as TS.TypeReference) : [];
@@ -90,9 +85,6 @@ export function describeType(project: Project, whole: TS.Type | undefined): Type
       if (!type.getProperty('prototype')) shapes.push(...shapesNamed(symbol.name + suffix));
       return;
     }
-    const narrowed =
-      declaration && ts.isTypeLiteralNode(declaration) ? narrowedBy(writtenAt(project, declaration)) : undefined;
-    if (narrowed) return void shapes.push(...shapesNamed(narrowed.shape + suffix));
     const declared = symbol && checker.getDeclaredTypeOfSymbol(symbol);
     const bases =
       declared?.isClassOrInterface() && !type.getProperty('prototype') ? checker.getBaseTypes(declared) : [];
@@ -106,7 +98,7 @@ export function describeType(project: Project, whole: TS.Type | undefined): Type
   const loose = whole === checker.getAnyType() || whole === checker.getUnknownType();
   const generic = whole?.isTypeParameter() === true && !whole.getConstraint();
   const unresolved = vague && !loose;
-  const typed = { generic, shapes: unique(shapes), literals, own, partial, keys, record, loose, unresolved };
+  const typed = { generic, shapes: unique(shapes), literals, own, partial, record, loose, unresolved };
   described(project).set(whole, typed);
   return typed;
 }

@@ -4,23 +4,11 @@ import { replaceValue } from '../../kit/js/rewrite/expressions.js';
 import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { appendItems, gapBefore, removalOf, removeItems, startsLine } from '../../kit/js/rewrite/lists.js';
 import type { RuleContext } from '../../kit/js/rule.js';
-import type { Call } from '../../kit/js/syntax/nodes.js';
-import {
-  CALLS,
-  is,
-  isCall,
-  isNamed,
-  type Member,
-  type Node,
-  parentOf,
-  unwrap,
-  within,
-} from '../../kit/js/syntax/nodes.js';
+import { CALLS, is, isCall, isNamed, type Member, type Node, parentOf, within } from '../../kit/js/syntax/nodes.js';
 import { namesIn, referencesTo } from '../../kit/js/syntax/scope.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { soleDeclaration } from '../../kit/js/syntax/statements.js';
 import { bindingOf, declarerOfName, isExported } from '../../kit/js/syntax/variables.js';
-import { compilerOptionsOf } from '../model/package-config.js';
 import { exportNameOf, sdkLiteralOf } from '../model/shapes.js';
 import { isConstAssertion } from '../model/syntax.js';
 
@@ -59,13 +47,6 @@ export function replaceLink(context: RuleContext, member: Member, replacement: C
 /** `.` or `?.`, as a member access has it. */
 export const dotOf = (member: Member): string => (member.optional ? '?.' : '.');
 
-/** Takes away a cast, with those inside it and the parentheses that it needed. */
-export function dropCast(context: RuleContext, cast: Node): void {
-  const [inner, parent] = [unwrap(cast), parentOf(cast)];
-  context.edit(cast, inner);
-  if (is(parent, 'ParenthesizedExpression') && BINDS_TIGHTLY.test(inner.type)) context.edit(parent, cast);
-}
-
 /** Puts a call in an object literal's place, and takes away what only a literal needs: a cast, an arrow's parentheses. */
 export function replaceLiteral(context: RuleContext, literal: t.ObjectExpression, call: Code): void {
   const file = fileOf(literal);
@@ -92,10 +73,6 @@ export function callCode(name: Code, args: readonly Code[], replaced: Node, kept
   const inner = outer + file.style.indent;
   return [name, '(', comments.map((comment) => [inner, comment]), inner, join(args, `,${inner}`), outer, ')'];
 }
-
-/** Puts another call in a call's place. */
-export const replaceCall = (context: RuleContext, call: Call, name: Code, args: readonly Code[]): void =>
-  context.edit(call, callCode(name, args, call, call.arguments));
 
 /** Gives a property another key and, if wanted, another value. */
 export function replaceProperty(context: RuleContext, property: t.ObjectProperty, key: string, value?: Code): void {
@@ -158,10 +135,3 @@ export function removeIfUnused(context: RuleContext, removed: Node | undefined):
       context.edit(...removalOf(fileOf(id), statement));
   }
 }
-
-export const preferredInterface = (file: SourceFile): string =>
-  `supportedInterfaces[0]${compilerOptionsOf(file).noUncheckedIndexedAccess === true && file.typed ? '!' : ''}`;
-
-/** A property, in shorthand where its value has its name. */
-export const propertyCode = (key: string, value: Node | undefined): Code =>
-  isNamed(value, key) ? key : [key, ': ', value ?? ''];

@@ -7,12 +7,11 @@ import { hasSpread, is, isUndefined, type Node, propertyOf, unwrap, valueAt } fr
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { emptyValueRead } from '../model/empty-values.js';
 import { mayBeUndefined } from '../model/narrowed-types.js';
-import { isOverrides } from '../model/overrides.js';
 import { checksUndefined } from '../model/package-config.js';
 import { ARTIFACT_UPDATE, entryOf, type Shape, STATUS_UPDATE } from '../model/schema.js';
 import { holds, literalShapeOf, literalsBehind, sdkLiteralOf } from '../model/shapes.js';
 import { spreadInto } from '../model/syntax.js';
-import { expectedAt, typeAt } from '../model/types.js';
+import { typeAt } from '../model/types.js';
 import { asOperand, editProperties, inFileStyle } from './edits.js';
 
 /** The empty value of each field, as code. */
@@ -22,34 +21,20 @@ export interface Builder {
   readonly name: string;
   /** The fields that 0.3 required. A literal without them is a piece of a value, and gets no others. */
   readonly needs: readonly string[];
-  /** Its required fields beyond those with an empty value. */
-  readonly unset?: Fields;
   /** The builders that fill this shape in when it is written inside theirs. */
   readonly inside?: readonly Shape[];
 }
 
-const NO_METADATA = { metadata: 'undefined' };
-
 export const BUILDERS: Readonly<Record<Shape, Builder>> = {
-  Message: { name: 'createMessage', unset: NO_METADATA, needs: ['messageId', 'role', 'parts'] },
-  Task: { name: 'createTask', unset: NO_METADATA, needs: ['id', 'contextId', 'status'] },
-  TaskStatus: {
-    name: 'createStatus',
-    unset: { message: 'undefined', timestamp: 'undefined' },
-    needs: ['state'],
-    inside: ['Task', STATUS_UPDATE],
-  },
-  Artifact: { name: 'createArtifact', unset: NO_METADATA, needs: ['artifactId', 'parts'], inside: [ARTIFACT_UPDATE] },
-  [STATUS_UPDATE]: { name: 'createStatusUpdate', unset: NO_METADATA, needs: ['taskId', 'contextId', 'status'] },
-  [ARTIFACT_UPDATE]: { name: 'createArtifactUpdate', unset: NO_METADATA, needs: ['taskId', 'contextId', 'artifact'] },
+  Message: { name: 'createMessage', needs: ['messageId', 'role', 'parts'] },
+  Task: { name: 'createTask', needs: ['id', 'contextId', 'status'] },
+  TaskStatus: { name: 'createStatus', needs: ['state'], inside: ['Task', STATUS_UPDATE] },
+  Artifact: { name: 'createArtifact', needs: ['artifactId', 'parts'], inside: [ARTIFACT_UPDATE] },
+  [STATUS_UPDATE]: { name: 'createStatusUpdate', needs: ['taskId', 'contextId', 'status'] },
+  [ARTIFACT_UPDATE]: { name: 'createArtifactUpdate', needs: ['taskId', 'contextId', 'artifact'] },
   MessageSendParams: { name: 'createSendRequest', needs: ['message'] },
   MessageSendConfiguration: { name: 'createSendConfiguration', needs: [], inside: ['MessageSendParams'] },
-  PushNotificationConfig: { name: 'createPushConfig', needs: ['url'] },
-  AgentSkill: {
-    name: 'createSkill',
-    unset: { securityRequirements: '[]' },
-    needs: ['id', 'name', 'description', 'tags'],
-  },
+  AgentSkill: { name: 'createSkill', needs: ['id', 'name', 'description', 'tags'] },
 };
 
 /** Whether a literal starts from a whole value of its own shape, and so has every field already. */
@@ -58,7 +43,7 @@ export function extendsWhole(literal: t.ObjectExpression): boolean {
   // A test of `kind` narrows a value, and the flow does not see tests.
   const isOtherShape = (source: Node): boolean => (sdkLiteralOf(source)?.shape ?? shape) !== shape;
   return spreadInto(literal).some((base) => {
-    if (!holds(base, shape) || typeAt(base).partial || isOverrides(base) || typeAt(base).keys) return false;
+    if (!holds(base, shape) || typeAt(base).partial) return false;
     return literalsBehind(base).every((source) => source === literal || isWhole(source) || isOtherShape(source));
   });
 }
@@ -85,9 +70,7 @@ export function fallBack(context: RuleContext, value: Node, empty: string): void
 export function missingFields(context: RuleContext, literal: t.ObjectExpression, fields: Fields): Code[] {
   const file = fileOf(literal);
   const fills = sdkLiteralOf(literal)?.fragment !== true && !extendsWhole(literal);
-  const { keys } = expectedAt(literal);
   const missing = Object.entries(fields).flatMap(([key, empty]) => {
-    if (keys && !keys.includes(oldName(key))) return [];
     const value = valueAt(literal, key);
     if (value && empty !== 'undefined') fallBack(context, value, empty);
     return value || !fills || isSpreadIn(literal, key) ? [] : [`${key}: ${inFileStyle(file, empty)}`];
@@ -105,14 +88,10 @@ export function fillIn(context: RuleContext, literal: t.ObjectExpression, fields
   editProperties(context, literal, [removed], missingFields(context, literal, fields));
 }
 
-const oldName = (key: string): string => (key === 'securityRequirements' ? 'security' : key);
-
 /** Whether a literal that is always spread into this one has a key. */
 function isSpreadIn(literal: t.ObjectExpression, key: string): boolean {
-  const oldKey = oldName(key);
   return spreadInto(literal).some((base) => {
-    if (typeAt(base).keys?.includes(oldKey)) return true;
     const sources = is(unwrap(base), 'LogicalExpression') ? [] : literalsBehind(base);
-    return sources.length > 0 && sources.every((source) => propertyOf(source, oldKey));
+    return sources.length > 0 && sources.every((source) => propertyOf(source, key));
   });
 }

@@ -1,16 +1,13 @@
 import { between, startOf } from '../../kit/edits.js';
-import { runnerPathOf } from '../../kit/js/analysis/test-runner.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { isEquality, isTested } from '../../kit/js/syntax/expressions.js';
 import {
   calleeName,
-  callOf,
   is,
   isCall,
   isRepeatable,
   isWritten,
   keyOf,
-  memberOn,
   type Node,
   type NodeOf,
   parentOf,
@@ -19,10 +16,8 @@ import {
   userOf,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
-import { declarerOfName } from '../../kit/js/syntax/variables.js';
 import { comparedWith, isCondition, referenceText } from '../model/conditions.js';
 import { emptyValueOf, emptyValueRead } from '../model/empty-values.js';
-import { handledIn } from '../model/field-uses.js';
 import { isNothing, readsIn } from '../model/syntax.js';
 import { emptyAsAbsent, fallBackOnEmpty, operandsAround } from '../rewrite/absent-strings.js';
 import { asOperand, inFileStyle, replaceWithOperation } from '../rewrite/edits.js';
@@ -69,12 +64,6 @@ function isReadLater(test: Node, reference: string): boolean {
   );
 }
 
-/** Whether a name was destructured with a default, which `destructuring` has made apply to the empty value. */
-function isRedeclared(name: Node): boolean {
-  const withDefault = declarerOfName(name);
-  return is(withDefault, 'AssignmentPattern') && handledIn(fileOf(name)).has(parentOf(withDefault) ?? name);
-}
-
 /** `'taskId' in message` held only if the message had one, and now always does. */
 function testForContent(context: RuleContext, test: NodeOf<'BinaryExpression'>): void {
   const [file, key = ''] = [fileOf(test), stringOf(test.left)];
@@ -88,25 +77,6 @@ function testForContent(context: RuleContext, test: NodeOf<'BinaryExpression'>):
   else replaceWithOperation(context, test, both);
 }
 
-/** A test that expected a field to be left out now expects it empty. False if the read is no test's subject. */
-function expectEmpty(context: RuleContext, read: Node, empty: string): boolean {
-  const expectation = userOf(read);
-  if (!isCall(expectation) || runnerPathOf(expectation.callee) !== 'expect') return false;
-  const first = memberOn(expectation);
-  const matcher = first && keyOf(first) === 'not' ? memberOn(first) : first;
-  const call = matcher && callOf(matcher);
-  if (!matcher || !call) return false;
-  const [expected] = call.arguments;
-  if (keyOf(matcher) === 'toBeUndefined') {
-    const file = fileOf(read);
-    const optional = is(unwrap(read), 'OptionalMemberExpression') ? ` ?? ${inFileStyle(file, empty)}` : '';
-    if (optional) context.edit(read, ['', read, optional]);
-    context.edit(file.at({ start: matcher.property.start, end: call.end }), `toEqual(${inFileStyle(file, empty)})`);
-    return true;
-  }
-  return expected !== undefined && is(expected, 'StringLiteral', 'TemplateLiteral');
-}
-
 export const absentValues = defineRule({
   id: 'a2a-v1/absent-values',
   title: 'Absent strings and lists are empty, not `undefined`',
@@ -115,8 +85,7 @@ export const absentValues = defineRule({
   after: "const name = artifact.name || 'untitled';\nif (task.artifacts.length) show(task);",
   run(file, context) {
     for (const read of readsIn(file)) {
-      const empty = isWritten(read) || isRedeclared(read) ? undefined : emptyValueRead(read);
-      if (empty && expectEmpty(context, read, empty)) continue;
+      const empty = isWritten(read) ? undefined : emptyValueRead(read);
       if (empty === "''") emptyAsAbsent(context, read);
       if (empty === '[]') emptyListAsAbsent(context, read);
     }
@@ -126,7 +95,7 @@ export const absentValues = defineRule({
       if (emptyValueRead(left) === "''") context.edit(file.at(gap), file.textOf(gap).replace('??=', '||='));
     }
     for (const { left } of file.find('AssignmentPattern')) {
-      if (is(left, 'Identifier') && emptyValueRead(left) === "''" && !isRedeclared(left))
+      if (is(left, 'Identifier') && emptyValueRead(left) === "''")
         context.report(
           left,
           'check',

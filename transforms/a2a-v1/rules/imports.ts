@@ -1,21 +1,19 @@
-import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { routeComments } from '../../kit/js/rewrite/imports/jsdoc.js';
 import { namesTakenBy } from '../../kit/js/rewrite/imports/picks.js';
-import { type Router, routeImports, unroutableModules } from '../../kit/js/rewrite/imports/route.js';
+import { type Router, routeImports } from '../../kit/js/rewrite/imports/route.js';
 import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is } from '../../kit/js/syntax/nodes.js';
-import { homeOf, removedImportsIn } from '../finders/sdk-exports.js';
+import { homeOf } from '../finders/sdk-exports.js';
 import { SDK_SPECIFIER } from '../targets.js';
 
 export const imports = defineRule({
   id: 'a2a-v1/imports',
   title: 'Imports take the 1.x names',
-  why: 'Request types are renamed, numbered twins such as `Task1` are gone, and error classes live in `/errors`. `TextPart` and its kin, which 1.x lacks, become helper types that narrow `Part`.',
-  before: "import type { MessageSendParams } from '@a2a-js/sdk';\nimport { A2AError } from '@a2a-js/sdk/server';",
-  after: "import type { SendMessageRequest } from '@a2a-js/sdk';\nimport { A2AError } from '@a2a-js/sdk/errors';",
+  why: 'Request types are renamed. `TextPart` and its kin, which 1.x lacks, become helper types that narrow `Part`.',
+  before: "import type { MessageSendParams } from '@a2a-js/sdk';",
+  after: "import type { SendMessageRequest } from '@a2a-js/sdk';",
   run(file, context) {
-    for (const { unused } of removedImportsIn(file)) if (unused) importsOf(file).drop(context, unused);
     const router: Router = {
       specifiers: SDK_SPECIFIER,
       homeOf: (specifier, name) => homeOf(file, specifier, name),
@@ -30,8 +28,5 @@ export const imports = defineRule({
     );
     if (!moves) return routeComments(context, file, router);
     routeImports(context, file, router);
-    const message =
-      'This module is used or exported as a whole, and 1.x renames, reshapes or drops many of its names. Check whatever takes names from it.';
-    for (const source of unroutableModules(file, router)) context.report(source, 'check', message);
   },
 });

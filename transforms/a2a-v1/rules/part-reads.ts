@@ -24,7 +24,6 @@ import {
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { initialValueOf } from '../../kit/js/syntax/variables.js';
 import { helper } from '../helpers/modules.js';
-import { partBehindCast } from '../model/casts.js';
 import { conditionsAt, referenceText } from '../model/conditions.js';
 import { handleReads, markHandled, usesOf } from '../model/field-uses.js';
 import type { Shape } from '../model/schema.js';
@@ -68,7 +67,7 @@ function accessor(member: Member, name: string, shape: Shape): Code {
   const narrowed =
     file.typed && !member.optional && typeAt(part).shapes.join() === shape && declaredAt(part).shapes.length > 1;
   const byGuard = shape === 'FilePart' && isGuarded(part, shape) && !closest(member, 'SwitchCase');
-  const isCast = (narrowed && !byGuard) || partBehindCast(member.object);
+  const isCast = narrowed && !byGuard;
   return [helper(file, name), '(', part, isCast ? ` as ${helper(file, shape, 'type')}` : '', ')'];
 }
 

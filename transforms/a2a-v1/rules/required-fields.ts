@@ -6,18 +6,9 @@ import { helperCall } from '../helpers/modules.js';
 import { EMPTY, emptyValueRead } from '../model/empty-values.js';
 import { entryOf, type Shape, STATUS_UPDATE } from '../model/schema.js';
 import { literalShapeOf, sdkLiteralOf } from '../model/shapes.js';
-import { expectedAt } from '../model/types.js';
 import { editProperties, replaceLiteral } from '../rewrite/edits.js';
 import type { Fields } from '../rewrite/missing-fields.js';
-import {
-  BUILDERS,
-  type Builder,
-  extendsWhole,
-  fallBack,
-  fillIn,
-  isWhole,
-  missingFields,
-} from '../rewrite/missing-fields.js';
+import { BUILDERS, type Builder, extendsWhole, fallBack, fillIn, isWhole } from '../rewrite/missing-fields.js';
 
 function isBuilt(literal: Node | undefined): boolean {
   if (!is(literal, 'ObjectExpression') || sdkLiteralOf(literal)?.fragment !== false) return false;
@@ -36,7 +27,6 @@ function placeholders(literal: t.ObjectExpression, { needs }: Builder): string[]
 function build(context: RuleContext, literal: t.ObjectExpression, shape: Shape, { name, inside = [] }: Builder): void {
   const outer = is(userOf(literal), 'ObjectProperty') ? parentOf(userOf(literal) ?? literal) : undefined;
   const outerShape = literalShapeOf(outer);
-  if (shape === 'PushNotificationConfig' && outerShape === 'TaskPushNotificationConfig') return;
   if (!isBuilt(literal)) {
     for (const [key, empty] of Object.entries(EMPTY[shape] ?? {})) {
       const value = sdkLiteralOf(literal)?.fragment ? undefined : valueAt(literal, key);
@@ -50,7 +40,6 @@ const SMALL: Readonly<Record<Shape, Fields>> = {
   TaskQueryParams: { tenant: "''" },
   TaskIdParams: { tenant: "''", metadata: 'undefined' },
   ResubscribeParams: { tenant: "''" },
-  AgentExtension: { description: "''", required: 'false', params: 'undefined' },
 };
 
 export const requiredFields = defineRule({
@@ -65,14 +54,8 @@ export const requiredFields = defineRule({
       const [builder, small] = [entryOf(BUILDERS, shape), entryOf(SMALL, shape)];
       if (builder) {
         const final = shape === STATUS_UPDATE ? propertyOf(literal, 'final') : undefined;
-        const { keys, partial } = expectedAt(literal);
-        // No builder fits a type that picks or omits fields.
-        const isSubset = keys !== undefined && !partial && !isWhole(literal);
-        const added = isSubset
-          ? missingFields(context, literal, { ...EMPTY[shape], ...builder.unset })
-          : placeholders(literal, builder);
-        editProperties(context, literal, [propertyOf(literal, 'kind'), final], added);
-        if (!isSubset) build(context, literal, shape, builder);
+        editProperties(context, literal, [propertyOf(literal, 'kind'), final], placeholders(literal, builder));
+        build(context, literal, shape, builder);
       } else if (small) {
         const metadata = 'metadata' in small ? undefined : propertyOf(literal, 'metadata');
         if (metadata)

@@ -1,7 +1,7 @@
 import type { Code } from '../../kit/edits.js';
 import { renameMember } from '../../kit/js/rewrite/lists.js';
 import { defineRule } from '../../kit/js/rule.js';
-import { is, type Node, propertyOf } from '../../kit/js/syntax/nodes.js';
+import { is, type Node } from '../../kit/js/syntax/nodes.js';
 import { handleReads, markHandled, usesOf } from '../model/field-uses.js';
 import { mayBeUndefined } from '../model/narrowed-types.js';
 import { sdkLiteralOf } from '../model/shapes.js';
@@ -20,22 +20,15 @@ function opposite(value: Node): Code {
 export const sendConfiguration = defineRule({
   id: 'a2a-v1/send-configuration',
   title: '`blocking` became `returnImmediately`',
-  why: 'The flag is renamed and means the opposite; the old one is ignored, so the call would wait. A push config given with a message is now `taskPushNotificationConfig`.',
+  why: 'The flag is renamed and means the opposite; the old one is ignored, so the call would wait.',
   before: 'configuration: { blocking: false }',
   after: 'configuration: { returnImmediately: true }',
   run(file, context) {
     for (const literal of file.find('ObjectExpression')) {
       const shape = sdkLiteralOf(literal)?.shape;
-      if (shape === 'ClientConfig' && (propertyOf(literal, 'polling') || propertyOf(literal, 'acceptedOutputModes')))
-        context.report(
-          literal,
-          'check',
-          'A request that has a `configuration` now always sets `returnImmediately` and `acceptedOutputModes`, so these defaults no longer reach it. Set them in such requests too.',
-        );
       if (shape !== CONFIGURATION[0]) continue;
-      const [blocking, push] = [propertyAt(literal, 'blocking'), propertyAt(literal, 'pushNotificationConfig')];
+      const blocking = propertyAt(literal, 'blocking');
       if (blocking) replaceProperty(context, blocking, 'returnImmediately', opposite(blocking.value));
-      if (push) replaceProperty(context, push, 'taskPushNotificationConfig');
     }
     for (const read of handleReads(file, CONFIGURATION, 'blocking'))
       replaceWithOperation(context, read, ['!', read.object, dotOf(read), 'returnImmediately']);
@@ -45,7 +38,5 @@ export const sendConfiguration = defineRule({
       renameMember(context, markHandled(target), 'returnImmediately');
       context.edit(value, opposite(value));
     }
-    for (const use of usesOf(file, CONFIGURATION, 'pushNotificationConfig'))
-      renameMember(context, markHandled(use), 'taskPushNotificationConfig');
   },
 });

@@ -23,6 +23,6 @@ export const unreadableFile = defineRule({
         : `This file uses the SDK and was not edited (${reason}). Migrate it by hand.`;
       if (reason) context.report({ path, line: 1 }, built ? 'check' : 'blocker', message);
     }
-    reportComponents(context, project, SDK, MARKS);
+    if (project.plan !== 'boundary') reportComponents(context, project, SDK, MARKS);
   },
 });

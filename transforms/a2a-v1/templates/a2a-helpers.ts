@@ -2,27 +2,22 @@
 // The client, server and Express helpers are modules of their own, so that code which only builds messages loads none.
 
 import {
-  type AgentCard,
   type AgentInterface,
   type AgentSkill,
   type Artifact,
   type Message,
-  type OAuthFlows,
   type Part,
   Role,
-  type SecurityRequirement,
-  type SecurityScheme,
   type SendMessageConfiguration,
   type SendMessageRequest,
   type StreamResponse,
-  Task,
+  type Task,
   type TaskArtifactUpdateEvent,
-  type TaskPushNotificationConfig,
   TaskState,
   type TaskStatus,
   type TaskStatusUpdateEvent,
 } from '@a2a-js/sdk';
-import { duplicateInterfacesForLegacy, legacyPushNotificationToV1StreamResponse } from '@a2a-js/sdk/compat/v0_3';
+import { duplicateInterfacesForLegacy } from '@a2a-js/sdk/compat/v0_3';
 
 /** A type's fields, of which only those named are required. */
 type Fields<Type, Key extends keyof Type> = Pick<Type, Key> & { [Name in keyof Type]?: Type[Name] | undefined };
@@ -76,12 +71,6 @@ export function isFilePart(part: Part | undefined): part is FilePart {
 }
 
 export type PartKind = 'text' | 'data' | 'file';
-
-export interface PartsByKind {
-  text: TextPart;
-  data: DataPart;
-  file: FilePart;
-}
 
 export function partKind(part: Part | undefined): PartKind | undefined {
   const kind = part?.content?.$case;
@@ -164,12 +153,6 @@ export function createSendRequest(fields: {
   return { tenant: '', message, configuration: configuration && createSendConfiguration(configuration), metadata };
 }
 
-export function createPushConfig(fields: Fields<TaskPushNotificationConfig, 'url'>): TaskPushNotificationConfig {
-  const { url, taskId = '', token = '', authentication } = fields;
-  // Without an id the server would make one up, and the config could not be found by its task's.
-  return { tenant: '', id: fields.id || taskId, taskId, url, token, authentication };
-}
-
 export function createSkill(fields: Fields<AgentSkill, 'id' | 'name' | 'description' | 'tags'>): AgentSkill {
   const { examples = [], inputModes = [], outputModes = [], securityRequirements = [] } = fields;
   return { ...fields, examples, inputModes, outputModes, securityRequirements };
@@ -187,47 +170,13 @@ export function createInterfaces(
   return duplicateInterfacesForLegacy(interfaces, [...bindings]);
 }
 
-/** A card's interfaces, with the preferred one moved to another URL. */
-export function interfacesAt(card: Pick<AgentCard, 'supportedInterfaces'>, url: string): AgentInterface[] {
-  const preferred = card.supportedInterfaces[0];
-  return card.supportedInterfaces.map((item) => (item.url === preferred?.url ? { ...item, url } : item));
-}
-
-/** Alternatives, each of which names the schemes that it needs, with their scopes. */
-export type Security = Record<string, string[]>[];
-
-export function toSecurityRequirements(security: Security = []): SecurityRequirement[] {
-  return security.map((schemes) => ({
-    schemes: Object.fromEntries(Object.entries(schemes).map(([name, list]) => [name, { list }])),
-  }));
-}
-
-export function securityOf(owner: Pick<AgentCard, 'securityRequirements'> | undefined): Security | undefined {
-  if (!owner?.securityRequirements?.length) return undefined;
-  return owner.securityRequirements.map(({ schemes }) =>
-    Object.fromEntries(Object.entries(schemes).map(([name, scopes]) => [name, scopes.list ?? []])),
-  );
-}
-
-const SCHEME_TYPES = {
+const _SCHEME_TYPES = {
   apiKeySecurityScheme: 'apiKey',
   httpAuthSecurityScheme: 'http',
   oauth2SecurityScheme: 'oauth2',
   openIdConnectSecurityScheme: 'openIdConnect',
   mtlsSecurityScheme: 'mutualTLS',
 };
-
-/** A security scheme's type, as OpenAPI names it. */
-export function schemeType({ scheme }: SecurityScheme): string {
-  return scheme ? SCHEME_TYPES[scheme.$case] : 'unknown';
-}
-
-type Flows = { [Flow in NonNullable<OAuthFlows['flow']> as Flow['$case']]?: Flow['value'] };
-
-/** An OAuth scheme's one flow, under its name. */
-export function flowsOf(flows: OAuthFlows | undefined): Flows {
-  return flows?.flow ? { [flows.flow.$case]: flows.flow.value } : {};
-}
 
 const STATES = {
   submitted: TaskState.TASK_STATE_SUBMITTED,
@@ -295,13 +244,6 @@ export function isArtifactUpdate(event: A2AEvent | null | undefined): event is T
 
 export type EventKind = 'message' | 'task' | 'status-update' | 'artifact-update';
 
-export interface EventsByKind {
-  message: Message;
-  task: Task;
-  'status-update': TaskStatusUpdateEvent;
-  'artifact-update': TaskArtifactUpdateEvent;
-}
-
 export function eventKind(event: A2AEvent): EventKind;
 export function eventKind(event: A2AEvent | null | undefined): EventKind | undefined;
 export function eventKind(event: A2AEvent | null | undefined): EventKind | undefined {
@@ -311,7 +253,7 @@ export function eventKind(event: A2AEvent | null | undefined): EventKind | undef
   return isArtifactUpdate(event) ? 'artifact-update' : undefined;
 }
 
-const FINAL_STATES = [
+const _FINAL_STATES = [
   TaskState.TASK_STATE_COMPLETED,
   TaskState.TASK_STATE_FAILED,
   TaskState.TASK_STATE_CANCELED,
@@ -319,22 +261,9 @@ const FINAL_STATES = [
   TaskState.TASK_STATE_INPUT_REQUIRED,
 ];
 
-/** Whether an event is the status update that ends its stream. */
-export function isFinal(event: A2AEvent | undefined): boolean {
-  return isStatusUpdate(event) && FINAL_STATES.some((state) => state === event.status?.state);
-}
-
 /** The events of a stream, without their wrappers. */
 export async function* streamEvents(stream: AsyncIterable<StreamResponse>): AsyncGenerator<A2AEvent, void, undefined> {
   for await (const { payload } of stream) {
     if (payload) yield payload.value;
   }
-}
-
-/** Reads a stored task. `Task.fromJSON` would take a row written by SDK 0.3 too, but lose its state and files. */
-export function parseStoredTask(row: { kind?: unknown }): Task {
-  if (row.kind !== 'task') return Task.fromJSON(row);
-  const { payload } = legacyPushNotificationToV1StreamResponse(row);
-  if (payload?.$case !== 'task') throw new Error('The stored row is not a task');
-  return payload.value;
 }

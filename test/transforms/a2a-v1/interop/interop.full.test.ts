@@ -17,9 +17,9 @@ import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { execaNode } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { a2aV1 } from '../../../../transforms/a2a-v1/index.js';
 import { a2aWire } from '../../../../transforms/a2a-v1/wire.js';
 import { type Files, migrateFiles } from '../../kit/fixture-runner.js';
+import { inStyle } from '../manifest.js';
 
 // A plain JavaScript agent and its client, run on the published packages before and after the migration.
 
@@ -63,6 +63,7 @@ async function start(side: Side, files: Files, sdk: string) {
       realpathSync(new URL(`../../../../node_modules/${target}`, import.meta.url)),
       join(dir, 'node_modules', name),
     );
+  mkdirSync(join(dir, 'a2a-compat'));
   for (const [path, text] of files) writeFileSync(join(dir, path), text);
   const server = execaNode(join(dir, 'server.js'), [rows], { cancelSignal: stop.signal, reject: false });
   const ended = server.then(({ stderr }) => [`The ${side} server ended: ${stderr}`]);
@@ -93,13 +94,13 @@ const withNegative = {
 
 beforeAll(async () => {
   mkdirSync(rows);
-  const migrated = await migrateFiles(a2aV1, original);
+  const migrated = await migrateFiles(inStyle('boundary'), original);
   expect(migrated.findings.filter(({ severity }) => severity === 'blocker')).toEqual([]);
   await start('old', original, 'a2a-sdk-v0');
   await start('migrated', migrated.files, '@a2a-js/sdk');
   await start(
     'without compatibility',
-    (await migrateFiles(a2aV1, original, { a2aLegacyCompat: false })).files,
+    (await migrateFiles(inStyle('boundary'), original, { a2aLegacyCompat: false })).files,
     '@a2a-js/sdk',
   );
 }, 240_000);
@@ -170,7 +171,7 @@ describe('the wire probe', () => {
     expect((await observe('without compatibility', 'after'))?.facts.has('card: url')).toBe(false);
   });
 
-  test('faults an agent that offers no 1.0 interface afterwards', async () => {
-    expect((await observe('old', 'after'))?.faults).toEqual(['The card lists no interface for protocol 1.0']);
+  test('does not fault a card that is served as it was', async () => {
+    expect((await observe('old', 'after'))?.faults).toEqual([]);
   });
 });

@@ -25,6 +25,8 @@ export interface ProjectOptions {
   readonly declarations: Readonly<Record<string, string>>;
   /** Declarations of other modules, for the type checker. */
   readonly ambient?: string;
+  /** Rules look only at the files that name the SDK, and no value is followed to find others. */
+  readonly shallow?: boolean;
 }
 
 export interface ParseFault {
@@ -89,7 +91,7 @@ export class Project implements Codebase<SourceFile, Target> {
     );
     const namingSdk = [...this.mentioning].filter((path) => !tree.locked(path));
     this.exposed = this.graph.withImporters(namingSdk);
-    this.files = filesInReach(this);
+    this.files = options.shallow ? namingSdk.flatMap((path) => this.file(path) ?? []) : filesInReach(this);
     // Finding them asked about far more than rules will.
     this.flow.memo.clear();
     for (const [path, result] of this.#parsed)

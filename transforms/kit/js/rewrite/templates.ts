@@ -94,7 +94,7 @@ export function printDeclarations(source: string, host: SourceFile): string {
   return restyle(file.edits.render().text.trim(), host);
 }
 
-function printList(items: readonly string[], margin: number, style: Style): string {
+export function printList(items: readonly string[], margin: number, style: Style): string {
   const line = `{ ${items.join(', ')} }`;
   return line.length + margin <= style.width ? line : `{\n${items.map((item) => `  ${item},\n`).join('')}}`;
 }
@@ -136,9 +136,11 @@ function stripTypes(file: SourceFile): void {
   }
 }
 
-function restyle(text: string, { project, style }: SourceFile): string {
+/** Generated code with the quotes, semicolons and indentation of a file. */
+export function restyle(text: string, { project, style }: SourceFile): string {
   const file = new SourceFile(project, 'template.ts', text);
-  for (const node of file.find('StringLiteral')) file.edits.replace(node, style.quote + node.value + style.quote);
+  for (const node of file.find('StringLiteral'))
+    if (!/['"]/.test(node.value)) file.edits.replace(node, style.quote + node.value + style.quote);
   return file.edits
     .render()
     .text.replace(/;$/gm, style.semicolon)
