@@ -1,12 +1,12 @@
 import { readsOf } from '../../kit/js/analysis/bindings.js';
-import { isInTest, sourcesOf, valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
+import { functionsOf, isInTest, sourcesOf, valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, calleeName, isWritten, type Node, stringOf, valueAt } from '../../kit/js/syntax/nodes.js';
 import { adapt, callsOn, handlerRegistrations, instancesOf, isCalledOn } from '../compat/peers.js';
 import { hasBehaviour } from '../compat/releases.js';
-import { mayBeCaught } from '../errors/caught.js';
+import { mayBeCaught, requestsIn } from '../errors/caught.js';
 import { handledMethod } from '../handlers/methods.js';
 import { v1 } from '../sdk.js';
 
@@ -24,7 +24,12 @@ export const unknownTool = defineRule({
     const registrations = callsOn(project, ['McpServer'], 'tool', 'registerTool');
     if (registrations.length === 0) return;
     const ownHandlers = handlerRegistrations(project).filter((call) => handledMethod(call, v1) === 'tools/call');
-    const calls = toolCallsIn(project);
+    const made = toolCallsIn(project);
+    // What a tool calls is another server's tool.
+    const handlers =
+      made.length > 0 ? registrations.flatMap((call) => call.arguments.slice(-1).flatMap(functionsOf)) : [];
+    const upstream = new Set([...new Set(handlers)].flatMap(requestsIn));
+    const calls = made.filter(({ call }) => !upstream.has(call));
     const meetsUnknown =
       switchesToolsOff(project) || callsUnregistered(calls, registrations) || hasRawTest(project, MADE_UP);
     const meetsInvalid = calls.some(({ call }) => mayBeCaught(call)) || hasRawTest(project, /32602/);
