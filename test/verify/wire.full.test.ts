@@ -175,7 +175,7 @@ server.registerTool('draw', { description: 'Draws', inputSchema: ${wrap}({
   from: Point, to: Point.optional().describe('The end'), tree: Tree,
   limit: z.number().min(1).max(9)${limit},
   mode: z.union([z.literal('a'), z.literal('b')]).nullish(), kind: z.enum(['x', 'y']).nullable(),
-  id: z.union([z.string().uuid(), z.number()]), when: z.string().datetime(), site: z.string().url(),
+  id: z.union([z.string().email(), z.number()]), when: z.string().datetime(), site: z.string().url(),
   tags: z.array(z.string().startsWith('#')).min(1), pair: z.tuple([z.string(), z.number()]),
   map: z.record(z.string(), z.number()),
   shape: z.discriminatedUnion('k', [z.object({ k: z.literal(1) }), z.object({ k: z.literal(2), r: z.number() })]),

@@ -1,4 +1,5 @@
 import type { Observation } from '../../../transforms/kit/wire.js';
+import { CannotInstall } from '../../packages/npm/install/cannot-install.js';
 import type { Sandbox } from '../../sandbox/bubblewrap.js';
 import type { Launch } from '../../sandbox/program/program.js';
 import type { InstalledProject, Side } from '../check.js';
@@ -53,7 +54,13 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
   const { env = {}, command } = context.options.verify || {};
   const migrated = await context.withInstalled('after', async (root) => snapshotOf(root));
   // The old side's install is no part of the budget.
-  const deadline = await context.withInstalled('before', async () => performance.now() + BUDGET_MS);
+  const deadline = await context
+    .withInstalled('before', async () => performance.now() + BUDGET_MS)
+    .catch((error: unknown) => {
+      // What may be no server at all is not worth the other checks' results.
+      if (error instanceof CannotInstall && servers.every(isHosted)) return 0;
+      throw error;
+    });
 
   const started: StartedServer[] = [];
   const skips: { server: Server; outcome: Outcome }[] = [];
