@@ -145,3 +145,9 @@ test('nothing is guessed for a tool beside a server, and a program that always w
     ok: false,
   });
 });
+
+test('a server whose default port is refused gets another', async () => {
+  const refused = (env) =>
+    Number(env.PORT) >= 1024 ? undefined : 'Error: listen EACCES: permission denied 0.0.0.0:80';
+  expect(await started({ 'a.js': "listen(process.env.PORT ?? '80')" }, refused)).toMatchObject({ ok: true, starts: 2 });
+});

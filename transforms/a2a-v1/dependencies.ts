@@ -1,11 +1,13 @@
 import { importersByPackage, isTestFile, ownerOf } from '../kit/js/project/packages.js';
 import type { Project } from '../kit/js/project/project.js';
 import type { Dependency, DependencyChange, Package } from '../kit/migration.js';
-import { EXPRESS_RANGE, SDK, TARGET_RANGE, UUID_RANGE } from './targets.js';
+import { BROUGHT_BY_0_2, SDK, TARGET_RANGE, UUID_RANGE } from './targets.js';
 
 /** A range that starts at 1 or later has moved, whatever a stale lockfile says. */
 export const isOutdated = ({ name, range, version }: Dependency): boolean =>
   name === SDK && !/^[\s^~>=v]*[1-9]/.test(range) && (version ?? range.replace(/^\D+/, '')).startsWith('0');
+
+export const isEarly = (sdk: Dependency | undefined): boolean => /^0\.[0-2]\./.test(sdk?.version ?? '');
 
 export const outdatedIn = ({ packages }: Pick<Project, 'packages'>): Package[] =>
   packages.filter((member) => member.dependencies.some(isOutdated));
@@ -33,8 +35,9 @@ export function dependencyChanges(project: Project, changed: ReadonlyMap<string,
     ...project.dependencyChanges,
     ...raised,
     ...declare(SDK, TARGET_RANGE, (path) => changed.has(path)),
-    // 0.2 brought Express along.
-    ...declare('express', EXPRESS_RANGE, (path) => !project.tree.read(path)),
+    ...Object.entries(BROUGHT_BY_0_2).flatMap(([name, range]) =>
+      declare(name, range, (path) => isEarly(project.dependencyOf(path, SDK))),
+    ),
     // 0.3 brought `uuid` along, and 1.x does not.
     ...declare('uuid', UUID_RANGE, (path) => project.packagesAbove(path).some((member) => outdated.includes(member))),
   ];

@@ -1,4 +1,9 @@
 import type { Observation, RunningProgram, WireProbe } from '../kit/wire.js';
+import { BOUNDARY_HEADER } from './targets.js';
+
+const SERVES = /\b(A2AExpressApp|agentCardHandler|DefaultRequestHandler)\s*\(/;
+/** A Worker or a framework's route starts no server that could be asked. */
+const RUN_BY_A_PLATFORM = /\bexport default \{\s*(async )?fetch\(|\bexport (async function|const) POST\b/;
 
 const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
 
@@ -76,7 +81,7 @@ function faultsOf(old: Json | undefined, current: Json | undefined): string[] {
 
 /** Fetches an agent's card as a 0.3 client does, and after the migration as a 1.x client too. */
 export const a2aWire: WireProbe = {
-  startsServer: /\bA2AExpressApp\b|\bagentCardHandler\b|\bDefaultRequestHandler\b/,
+  startsServer: new RegExp(`^(?![^]*(${BOUNDARY_HEADER}|${RUN_BY_A_PLATFORM.source}))[^]*${SERVES.source}`),
   // One script may serve an agent and its MCP tools together.
   scriptNames: ['mcp'],
 

@@ -111,3 +111,13 @@ test('0.2 keeps its imports from the root, and its path for the card', async () 
   expect(files.get('a2a-compat/settings.js')).toContain('.well-known/agent.json');
   expect(JSON.parse(files.get('package.json') ?? '').dependencies).toHaveProperty('express');
 });
+
+test('the wire check starts an agent, but not its boundary, a Worker or a route', async () => {
+  const { files } = await added({
+    'agent.js': agent(ANSWER),
+    'worker.js': 'export default { async fetch() { new DefaultRequestHandler(); } };',
+    'route.js': 'export async function POST() { new DefaultRequestHandler(); }',
+  });
+  const { wire } = await a2aV1.load();
+  expect([...files].flatMap(([path, text]) => (wire?.startsServer.test(text) ? path : []))).toEqual(['agent.js']);
+});

@@ -1,12 +1,12 @@
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { lazily } from '../../kit/lazily.js';
+import { isEarly } from '../dependencies.js';
 import { SDK } from '../targets.js';
 import type { Copy } from './copies.js';
 import { ENTRIES, extraLinkFor, namesOf } from './entries.js';
 import { type Reference, wordsNear } from './references.js';
 
-export const isOnEarlySdk = ({ project, path }: SourceFile): boolean =>
-  /^0\.[0-2]\./.test(project.dependencyOf(path, SDK)?.version ?? '');
+export const isOnEarlySdk = ({ project, path }: SourceFile): boolean => isEarly(project.dependencyOf(path, SDK));
 
 /** Whether the entry that a reference names has a name. */
 export function offers({ file, specifier }: Reference, name: string): boolean {

@@ -4,8 +4,10 @@ import { declarerOf, isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { appendItems, objectCode } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
-import { closest, is, keyOf, valueAt } from '../../kit/js/syntax/nodes.js';
+import { closest, is, keyOf, parentOf, valueAt } from '../../kit/js/syntax/nodes.js';
 import type { Package } from '../../kit/migration.js';
+import { ENTRIES, isType } from '../boundary/entries.js';
+import { type Reference, referencesIn } from '../boundary/references.js';
 import { ERRORS, SDK } from '../targets.js';
 
 const JEST_CONFIG = /^jest([.-][\w-]+)?\.(config\.(json|[cm]?[jt]s)|json)$/;
@@ -13,13 +15,19 @@ const JEST_KEY =
   /^(moduleNameMapper|preset|transform|roots|test[A-Z]\w+|setupFiles\w*|collectCoverage\w*|moduleFileExtensions)$/;
 const JOSE = '^jose$';
 
-/** The files that load the SDK when they run, once migrated. */
-function loadersOfSdk(project: Project): string[] {
-  const loads = /^(?!\s*(import|export) type\b)[^;]*?['"]@a2a-js\/sdk/m;
-  return project.moving
-    .filter((file) => loads.test(file.text) || (project.plan !== 'boundary' && file.edits.size > 0))
-    .map(({ path }) => path);
+/** Whether an import is still there when the code runs. */
+function loadsSdk({ file, node, names, specifier, form }: Reference): boolean {
+  const statement = node && parentOf(node);
+  if (!statement || form !== 'import' || /^(import|export) type\b/.test(file.textOf(statement))) return false;
+  const entry = ENTRIES.get(specifier);
+  return typeof names === 'string' || !entry || names.some((name) => !isType(file.project, entry, name));
 }
+
+/** The files that load the SDK once migrated. Helpers and enums make rewritten code do so. */
+const loadersOfSdk = (project: Project): string[] =>
+  project.moving
+    .filter((file) => referencesIn(file).some(loadsSdk) || (project.plan !== 'boundary' && file.edits.size > 0))
+    .map(({ path }) => path);
 
 /** An older `jose` that the package already has loads as CommonJS. Otherwise any module will do: the SDK only signs cards with it. */
 function standInFor(project: Project, member: Package, rootDir: string): string {

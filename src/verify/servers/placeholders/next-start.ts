@@ -20,7 +20,12 @@ const WORD = /^[\w.:/@{}-]{1,256}$/;
 export function startsAskedFor(start: Start, stderr: string, clues: Clues): Start[] {
   const named = namedIn(stderr, start, clues);
   const lacksFile = /ENOENT|Cannot find module/.test(stderr);
+  // Nothing in the sandbox may listen on a port below 1024.
+  const ports = /\blisten EACCES\b/.test(stderr)
+    ? clues.wants.variables.filter(({ name }) => /(^|_)PORT$/.test(name) && isFree(name, start, clues))
+    : [];
   return [
+    ...ports.map(({ name }) => withVariables(start, [{ name }])),
     withVariables(
       start,
       named.filter((hint) => hint.required !== false && !isSwitch(hint)),

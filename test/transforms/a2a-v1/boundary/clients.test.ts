@@ -183,8 +183,9 @@ describe('against an agent that speaks only 1.0', () => {
   });
 
   test('A2AClient gives a result or an error', async () => {
-    const client = new boundary.A2AClient(url);
+    const client = new boundary.A2AClient(url, '/.well-known/agent-card.json');
     expect(await client.sendMessage({ message: say('hello') })).toMatchObject({ result: { kind: 'task' } });
-    expect(await client.getTask({ id: 'none' })).toMatchObject({ error: { code: -32001 } });
+    const refusal = await client.getTask({ id: 'none' });
+    expect(client.isErrorResponse(refusal) && refusal.error.code).toBe(-32001);
   });
 });

@@ -21,7 +21,8 @@ export class A2AClient {
   transport: Promise<Transport> | undefined;
   requestIdCounter = 1;
 
-  constructor(agent: AgentCard | string, options: A2AClientOptions = {}) {
+  constructor(agent: AgentCard | string, optionsOrPath: A2AClientOptions | string = {}) {
+    const options = typeof optionsOrPath === 'string' ? { agentCardPath: optionsOrPath } : optionsOrPath;
     this.options = options;
     if (typeof agent === 'string') {
       this.agentCardPromise = fetchCard(cardUrl(agent, options.agentCardPath), options).then((card) =>
@@ -90,6 +91,10 @@ export class A2AClient {
     return replyTo(this, (transport, id) =>
       transport.deleteTaskPushNotificationConfig(params, undefined, id).then(() => null),
     );
+  }
+
+  isErrorResponse(reply: JSONRPCResponse): reply is JSONRPCErrorResponse {
+    return 'error' in reply;
   }
 
   async callExtensionMethod<Params, Response extends JSONRPCResponse>(

@@ -14,13 +14,15 @@ import {
   restHandler as sdkRestHandler,
   UserBuilder,
 } from '@a2a-js/sdk/server/express';
-import express, {
+import {
   type ErrorRequestHandler,
   type Express,
+  json,
   type NextFunction,
   type Request,
   type RequestHandler,
   type Response,
+  Router,
 } from 'express';
 import type { AgentCard } from './card.js';
 import { ServerCallContext } from './context.js';
@@ -48,7 +50,7 @@ export function agentCardHandler({ agentCardProvider: provider }: AgentCardHandl
   const load = async (): Promise<AgentCard> =>
     await (typeof provider === 'function' ? provider() : provider.getAgentCard());
   const serveNew = sdkCardHandler({ agentCardProvider: () => load().then(toNewCard), cache: { maxAge: 0 } });
-  return express.Router().get('/', (req, res, next) => {
+  return Router().get('/', (req, res, next) => {
     if (asksForNew(req)) {
       serveNew(req, res.vary(A2A_VERSION_HEADER), next);
       return;
@@ -104,9 +106,8 @@ export function jsonRpcHandler({
     if ('jsonrpc' in reply) res.status(200).json(reply);
     else await sendStream(req, res, reply);
   };
-  return express
-    .Router()
-    .use(express.json(), refuseBadJson)
+  return Router()
+    .use(json(), refuseBadJson)
     .post('/', (req, res, next) => {
       if (isNewRequest(req.body)) {
         serveNew(req, res, next);
@@ -124,10 +125,10 @@ export type RestHandlerOptions = JsonRpcHandlerOptions;
 
 /** The SDK's 0.3 routes no longer mark a request for input as `final`, and have another status for one refusal. */
 function mendOldReplies(_req: Request, res: Response, next: NextFunction): void {
-  const [write, json] = [res.write.bind(res), res.json.bind(res)];
+  const [write, send] = [res.write.bind(res), res.json.bind(res)];
   res.json = (body?: { code?: unknown }) => {
     if (body?.code === -32002) res.status(409);
-    return json(body);
+    return send(body);
   };
   res.write = (chunk: unknown) => {
     if (typeof chunk !== 'string' || !chunk.startsWith('data: {"statusUpdate"')) return write(chunk);
@@ -145,11 +146,12 @@ export function restHandler({
   userBuilder = UserBuilder.noAuthentication,
 }: RestHandlerOptions): RequestHandler {
   const serveNew = sdkRestHandler({ requestHandler: toSdkHandler(requestHandler, '1.0'), userBuilder });
-  const serveOld = express
-    .Router()
-    .use(mendOldReplies, legacyRestRouter({ requestHandler: toSdkHandler(requestHandler, '0.3'), userBuilder }));
+  const serveOld = Router().use(
+    mendOldReplies,
+    legacyRestRouter({ requestHandler: toSdkHandler(requestHandler, '0.3'), userBuilder }),
+  );
   // The SDK's routers set a content type on whatever passes through them, so other routes must not.
-  return express.Router().use(express.json(), (req, res, next) => {
+  return Router().use(json(), (req, res, next) => {
     if (protocols.keepOld && /^\/v1\/(card|message:|tasks\/)/.test(req.path)) {
       // The SDK takes no header for 0.3, and refuses other spellings of it.
       req.headers[A2A_VERSION_HEADER.toLowerCase()] = undefined;
@@ -175,7 +177,7 @@ export class A2AExpressApp {
     agentCardPath: string = CARD_PATH,
   ): Express {
     const { requestHandler, userBuilder } = this;
-    const router = express.Router().use(express.json(), refuseBadJson);
+    const router = Router().use(json(), refuseBadJson);
     if (middlewares?.length) router.use(middlewares);
     const card = agentCardHandler({ agentCardProvider: requestHandler });
     router.use(jsonRpcHandler({ requestHandler, userBuilder })).use(`/${agentCardPath}`, card);

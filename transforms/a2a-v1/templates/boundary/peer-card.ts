@@ -37,23 +37,24 @@ function toOldScheme(given: object): SecurityScheme {
   } as SecurityScheme;
 }
 
-function oldSecurityOf(owner: object): Pick<AgentCard, 'security'> {
-  const { security, securityRequirements = security } = owner as ProtoSecurity;
-  if (!securityRequirements?.some(({ schemes }) => schemes && !Array.isArray(schemes))) return {};
-  const scopes = (schemes: Record<string, { list?: string[] }>): [string, string[]][] =>
-    Object.entries(schemes).map(([name, { list = [] }]) => [name, list]);
-  return { security: securityRequirements.map(({ schemes = {} }) => Object.fromEntries(scopes(schemes))) };
+/** A card or a skill whose requirements are written as in 0.3. */
+function withOldSecurity<Owner>(owner: Owner): Owner {
+  const { security, securityRequirements: given = security } = (owner ?? {}) as ProtoSecurity;
+  if (!(Array.isArray(given) && given.some((item) => item?.schemes && !Array.isArray(item.schemes)))) return owner;
+  const scopes = ([name, { list = [] }]: [string, { list?: string[] }]): [string, string[]] => [name, list];
+  return {
+    ...owner,
+    security: given.map(({ schemes = {} }) => Object.fromEntries(Object.entries(schemes).map(scopes))),
+  };
 }
 
 /** Gives a card the 0.3 fields that it lacks: those of 1.0 have no `url`, and some of 0.3 write security as protobuf. */
 export function toOldCard(json: unknown): AgentCard {
-  const card = { ...(json as AgentCard) };
-  Object.assign(card, oldSecurityOf(card));
-  if (Array.isArray(card.skills)) card.skills = card.skills.map((skill) => ({ ...skill, ...oldSecurityOf(skill) }));
-  if (card.securitySchemes)
-    card.securitySchemes = Object.fromEntries(
-      Object.entries(card.securitySchemes).map(([name, scheme]) => [name, toOldScheme(scheme)]),
-    );
+  const card = withOldSecurity({ ...(json as AgentCard) });
+  if (Array.isArray(card.skills)) card.skills = card.skills.map(withOldSecurity);
+  const schemes = card.securitySchemes ?? {};
+  for (const [name, scheme] of Object.entries(schemes))
+    if (scheme && typeof scheme === 'object') schemes[name] = toOldScheme(scheme);
   if (card.url) return card;
   const { supportedInterfaces, capabilities } = SdkAgentCard.fromJSON(json);
   const [first] = supportedInterfaces;

@@ -4,7 +4,10 @@ export const protocols = { keepOld: true, serveNew: true };
 /** Where this code has always served and looked for an agent's card. */
 export const CARD_PATH = '.well-known/agent-card.json';
 
+/** Put your own logger here. */
+const logger = console;
+
 /** Logs a failure that no caller can be told of. */
 export function report(what: string, error: unknown): void {
-  globalThis.console.error(`${what}:`, error);
+  logger.error(`${what}:`, error);
 }
