@@ -1,6 +1,8 @@
 import gte from 'semver/functions/gte.js';
+import { isCall, type Node, unwrap } from '../../kit/js/syntax/nodes.js';
 import { freeNameIn } from '../../kit/js/syntax/scope.js';
-import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { fileOf, membersNamed } from '../../kit/js/syntax/source-file.js';
+import { v1 } from '../sdk.js';
 import type { Mock } from './mocks.js';
 
 /** How a mock of a v2 package is written in one test runner. */
@@ -45,7 +47,9 @@ function mocksObjects({ call }: Mock): boolean {
  */
 export function canMockOne(mock: Mock, name: string): boolean {
   if (mock.runner === 'jest' || mocksObjects(mock) || /^[a-z]/.test(name)) return true;
-  const { text } = fileOf(mock.call);
-  const implemented = new RegExp(`\\b${name}\\b[^;\\n]*\\.mock(Implementation|ReturnValue)\\(`);
-  return implemented.test(text) && !text.includes(`${name}.prototype`);
+  const file = fileOf(mock.call);
+  const isExport = (node: Node): boolean => v1.mayBe(isCall(node) ? node.arguments[0] : node, name);
+  const reads = (...keys: string[]): boolean =>
+    membersNamed(file, ...keys).some(({ object }) => isExport(unwrap(object)));
+  return reads('mockImplementation', 'mockReturnValue') && !reads('prototype');
 }

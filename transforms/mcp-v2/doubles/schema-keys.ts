@@ -1,5 +1,6 @@
 import { isSameValue, resolved } from '../../kit/js/analysis/bindings.js';
 import { usesOf } from '../../kit/js/analysis/forward-uses.js';
+import { runnerPathOf } from '../../kit/js/analysis/test-runner.js';
 import type { RuleContext } from '../../kit/js/rule.js';
 import { isEquality, lastMemberFrom } from '../../kit/js/syntax/expressions.js';
 import {
@@ -64,7 +65,7 @@ function replaceStandIns(context: RuleContext, nodes: readonly Node[], standIns:
 function isLookedFor(node: Node): boolean {
   const user = userOf(node);
   if (isMember(user)) return user.computed && user.property === node;
-  if (isCall(user)) return user.callee !== node && !/^(describe|it|test)$/.test(calleeName(user) ?? '');
+  if (isCall(user)) return user.callee !== node && !/^(describe|it|test)\b/.test(runnerPathOf(user.callee));
   return is(user, 'BinaryExpression', 'SwitchCase', 'ArrayExpression');
 }
 

@@ -1,7 +1,7 @@
 import { resolved } from '../../kit/js/analysis/bindings.js';
 import { usesOf, usesOfTarget } from '../../kit/js/analysis/forward-uses.js';
 import { functionsOf, stringHeldBy } from '../../kit/js/analysis/origins.js';
-import { runnerPathOf } from '../../kit/js/analysis/test-runner.js';
+import { isAssertMethod, runnerPathOf } from '../../kit/js/analysis/test-runner.js';
 import { lastMemberFrom } from '../../kit/js/syntax/expressions.js';
 import {
   type Call,
@@ -15,7 +15,6 @@ import {
   memberOn,
   type Node,
   parametersOf,
-  receiverOf,
   userOf,
   valueAt,
   within,
@@ -51,9 +50,7 @@ interface Matcher {
 export function matcherOn(node: Node): Matcher | undefined {
   const user = userOf(node);
   if (!isCall(user) || callOf(node)) return undefined;
-  const receiver = receiverOf(user);
-  if (receiver && /(^|\.)assert$/.test(fileOf(node).textOf(receiver)))
-    return { name: calleeName(user) ?? '', call: user };
+  if (isAssertMethod(user)) return { name: calleeName(user) ?? '', call: user };
   if (runnerPathOf(user.callee) !== 'expect') return undefined;
   const last = lastMemberFrom(user);
   return { name: keyOf(last) ?? '', call: callOf(last) };

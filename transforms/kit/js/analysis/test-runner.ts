@@ -1,5 +1,5 @@
 import { entriesIn } from '../rewrite/imports/statements.js';
-import { type Call, calleeName, isCall, isMember, keyOf, type Node, nameOf, receiverOf } from '../syntax/nodes.js';
+import { type Call, calleeName, isCall, isMember, type Node, receiverOf } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { externalPathOf, sourcesOf } from './origins.js';
 
@@ -19,9 +19,15 @@ export function containingIn(file: SourceFile): string {
   return `${entry?.alias ?? 'expect'}.objectContaining`;
 }
 
+/** Whether a call is of a method of `assert`: Node's, Chai's or Sinon's. */
+export const isAssertMethod = ({ callee }: Call): boolean =>
+  sourcesOf(callee).some(
+    (value) =>
+      value.kind === 'external' && (/^(node:)?assert\b/.test(value.specifier) || /\bassert\./.test(value.path)),
+  );
+
 /** What `toHaveBeenCalledWith()` or one of its kin expects. A method of `assert` takes the actual value first. */
 export function expectedArgumentsOf(matcher: Call): Node[] {
-  const receiver = receiverOf(matcher);
-  const skips = /nth/i.test(calleeName(matcher) ?? '') || (keyOf(receiver) ?? nameOf(receiver)) === 'assert';
+  const skips = /nth/i.test(calleeName(matcher) ?? '') || isAssertMethod(matcher);
   return matcher.arguments.slice(skips ? 1 : 0);
 }
