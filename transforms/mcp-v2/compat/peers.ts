@@ -1,8 +1,11 @@
+import type { Code } from '../../kit/edits.js';
 import { functionsOf } from '../../kit/js/analysis/origins.js';
 import type { Project } from '../../kit/js/project/project.js';
 import type { RuleContext } from '../../kit/js/rule.js';
 import { type Call, CLASSES, callOf, type Node, receiverOf } from '../../kit/js/syntax/nodes.js';
 import { fileOf, membersNamed, perProject } from '../../kit/js/syntax/source-file.js';
+import { handlerCallsIn } from '../frameworks/mcp-handler.js';
+import { beforeSetUp } from '../frameworks/set-up.js';
 import { handledMethod } from '../handlers/methods.js';
 import { v1 } from '../sdk.js';
 import { METHOD_OF_SCHEMA } from '../tables/methods.js';
@@ -12,9 +15,15 @@ import { compatName } from './module.js';
 
 const constructions = perProject((project) => project.moving.flatMap((file) => file.find('NewExpression')));
 
-/** Each `new` of these SDK classes, or of a subclass. */
-export const instancesOf = (project: Project, ...classes: string[]): Call[] =>
-  constructions(project).filter((call) => v1.isTracedTo(call, ...classes) && namesClass(call.callee, classes));
+const hostings = perProject((project) => project.moving.flatMap(handlerCallsIn));
+
+/** Each `new` of these SDK classes, or of a subclass, and each call that has mcp-handler make one. */
+export const instancesOf = (project: Project, ...classes: string[]): Call[] => [
+  ...constructions(project).filter((call) => v1.isTracedTo(call, ...classes) && namesClass(call.callee, classes)),
+  ...(classes.includes('McpServer') ? hostings(project) : []),
+];
+
+export const isHosted = (made: Call): boolean => hostings(fileOf(made).project).includes(made);
 
 const namesClass = (callee: Node, classes: readonly string[]): boolean =>
   v1.pathsOf(callee).some((path) => classes.includes(path)) ||
@@ -58,7 +67,7 @@ export const erringHandlers = perProject((project): Node[] => [
 
 /** Whether a method is called on what a `new` made, or on its `server`. */
 export function isCalledOn(call: Call, made: Call): boolean {
-  const origins = v1.valuesOf(made).map(({ origin }) => origin);
+  const origins = [made, ...v1.valuesOf(made).map(({ origin }) => origin)];
   return v1.valuesOf(receiverOf(call) ?? call).some(({ origin }) => origins.includes(origin));
 }
 
@@ -66,7 +75,13 @@ export function isCalledOn(call: Call, made: Call): boolean {
 export function adapt(context: RuleContext, made: Call, helper: string, extra: readonly string[] = []): void {
   const file = fileOf(made);
   const name = compatName(file, v1.isTracedTo(made, 'Client') ? 'client' : 'server', helper);
-  context.edit(made, [`${name}(`, made, `${extra.map((item) => `, ${file.quote(item)}`).join('')})`]);
+  const applied = (server: Code): Code => [
+    `${name}(`,
+    server,
+    `${extra.map((item) => `, ${file.quote(item)}`).join('')})`,
+  ];
+  if (isHosted(made)) beforeSetUp(context, made, applied);
+  else context.edit(made, applied(made));
 }
 
 const SPEC = new Set(METHOD_OF_SCHEMA.values());

@@ -4,7 +4,7 @@ import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, calleeName, isWritten, type Node, stringOf, valueAt } from '../../kit/js/syntax/nodes.js';
-import { adapt, callsOn, handlerRegistrations, instancesOf, isCalledOn } from '../compat/peers.js';
+import { adapt, callsOn, handlerRegistrations, instancesOf, isCalledOn, isHosted } from '../compat/peers.js';
 import { hasBehaviour } from '../compat/releases.js';
 import { mayBeCaught, requestsIn } from '../errors/caught.js';
 import { handledMethod } from '../handlers/methods.js';
@@ -40,7 +40,7 @@ export const unknownTool = defineRule({
       const asResults = hasBehaviour(server, 'refusalsAsResults');
       if (asResults ? meetsUnknown : meetsInvalid)
         adapt(context, server, asResults ? 'keepToolRefusals' : 'keepValidationErrors');
-      else if (isServed && !isInTest(server))
+      else if ((isServed || isHosted(server)) && !isInTest(server))
         context.report(
           server,
           'info',
