@@ -92,13 +92,16 @@ test.for<[string[], string[]]>([
   ).toEqual(folders);
 });
 
-test('a package or an image that would be shipped without the folder is a blocker', async () => {
-  const where = async (files: string[], copied: string) =>
-    (await added({ 'main.cjs': STORE, Dockerfile: `FROM node:22\nCOPY ${copied} ./\n` }, { files })).findings.map(
-      ({ file }) => file,
+test("the folder is added to a package's list of files, and an image that leaves it out is a blocker", async () => {
+  const shipped = async (listed: string[], copied: string) => {
+    const { files, findings } = await added(
+      { 'main.cjs': STORE, Dockerfile: `FROM node:22\nCOPY ${copied} ./\n` },
+      { files: listed },
     );
-  expect(await where(['main.cjs'], 'package.json main.cjs')).toEqual(['Dockerfile', 'package.json']);
-  expect(await where(['**/*.cjs'], '.')).toEqual([]);
+    return [JSON.parse(files.get('package.json') ?? '').files, findings.map(({ file }) => file)];
+  };
+  expect(await shipped(['main.cjs'], 'package.json main.cjs')).toEqual([['a2a-compat', 'main.cjs'], ['Dockerfile']]);
+  expect(await shipped(['**/*.cjs'], '.')).toEqual([['**/*.cjs'], []]);
 });
 
 test('0.2 keeps its imports from the root, and its path for the card', async () => {
@@ -120,4 +123,11 @@ test('the wire check starts an agent, but not its boundary, a Worker or a route'
   });
   const { wire } = await a2aV1.load();
   expect([...files].flatMap(([path, text]) => (wire?.startsServer.test(text) ? path : []))).toEqual(['agent.js']);
+});
+
+test('a server that is written by hand, with only the types, is told that it offers no 1.0', async () => {
+  const { findings } = await added({
+    'a.ts': `${TYPE}export const sends = (method: string) => method === 'message/send';`,
+  });
+  expect(findings).toMatchObject([{ rule: 'a2a-v1/new-peers', severity: 'info', line: 3 }]);
 });

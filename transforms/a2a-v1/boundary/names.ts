@@ -4,7 +4,7 @@ import { isEarly } from '../dependencies.js';
 import { SDK } from '../targets.js';
 import type { Copy } from './copies.js';
 import { ENTRIES, extraLinkFor, namesOf } from './entries.js';
-import { type Reference, wordsNear } from './references.js';
+import { mayTake, type Reference } from './references.js';
 
 export const isOnEarlySdk = ({ project, path }: SourceFile): boolean => isEarly(project.dependencyOf(path, SDK));
 
@@ -21,7 +21,7 @@ function namesTaken(reference: Reference): readonly string[] {
   const early = isOnEarlySdk(file)
     ? ['server', 'client', 'express'].flatMap((entry) => namesOf(file.project, entry))
     : [];
-  const isNamed = (name: string): boolean => offers(reference, name) && wordsNear(file).has(name);
+  const isNamed = (name: string): boolean => offers(reference, name) && mayTake(file)(name);
   return [...(names === 'all' ? own : own.filter(isNamed)), ...early.filter(isNamed)];
 }
 

@@ -16,7 +16,8 @@ export const serves = (copy: Copy): boolean => takes(copy, ...TRANSPORTS);
 
 /** Where a server's own code looks into requests in their 0.3 form. A 1.0 request would get past what it checks. */
 export function requestReadIn(copy: Copy): Line | undefined {
-  if (!serves(copy)) return undefined;
+  // With none of the SDK's classes, the code may be a whole server of its own.
+  if (!serves(copy) && takes(copy, 'A2AClient', 'ClientFactory', 'DefaultRequestHandler')) return undefined;
   const { graph, tree } = copy.model.project;
   const patterns = takes(copy, 'restHandler') ? [READS_REQUEST, GUARDS_PATH] : [READS_REQUEST];
   const users = copy.imports.map(({ file }) => file.path);

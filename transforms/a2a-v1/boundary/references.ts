@@ -1,9 +1,10 @@
 import type { Span } from '../../kit/edits.js';
+import { isTestFile } from '../../kit/js/project/packages.js';
 import { matchesInComments } from '../../kit/js/rewrite/comments.js';
 import { namesTakenBy } from '../../kit/js/rewrite/imports/picks.js';
 import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
 import { calleeName, is, isCall, type Node, parentOf, stringOf } from '../../kit/js/syntax/nodes.js';
-import { perFile, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { perFile, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { SDK_SPECIFIER } from '../targets.js';
 
 /** A place where a file names a module of the SDK. */
@@ -66,10 +67,15 @@ function calleeOf(node: Node): string {
   return isCall(parent) && parent.arguments[0] === node ? (calleeName(parent) ?? '') : '';
 }
 
-/** Every word in the files that can run with this one: the names that it may take from a module that it passes on. */
-export const wordsNear = perFile(({ project, path }): Set<string> => {
-  const words = new Set<string>();
-  for (const other of project.graph.linkedTo([path]))
-    for (const word of wordsIn(project.tree.read(other) ?? '')) words.add(word);
-  return words;
+const wordsByPath = perProject(() => new Map<string, Set<string>>());
+
+/** Whether a file may take a name from a module that it passes on: it, or code that runs with it, has the word. */
+export const mayTake = perFile(({ project, path }): ((name: string) => boolean) => {
+  const known = wordsByPath(project);
+  const near = (isTestFile(path) ? [path] : [...project.graph.linkedTo([path])]).map((other) => {
+    const words = known.get(other) ?? new Set(wordsIn(project.tree.read(other) ?? ''));
+    known.set(other, words);
+    return words;
+  });
+  return (name) => near.some((words) => words.has(name));
 });

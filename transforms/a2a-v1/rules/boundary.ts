@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import { lineAt } from '../../kit/edits.js';
-import { manifestLine, ownerOf } from '../../kit/js/project/packages.js';
+import { ownerOf } from '../../kit/js/project/packages.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { is, parentOf, stringOf } from '../../kit/js/syntax/nodes.js';
 import { type Copy, copiesIn, specifierOf } from '../boundary/copies.js';
@@ -38,7 +38,7 @@ function obstacleTo(reference: Reference): string | undefined {
 }
 
 /** A package or an image that lists its files one by one would be shipped without the new folder. */
-function reportUnshipped(context: RuleContext, { folder, model }: Copy): void {
+function shipFolder(context: RuleContext, { folder, model }: Copy): void {
   const { project, path, typed } = model;
   const owner = ownerOf(project, path);
   if (!owner) return;
@@ -52,9 +52,17 @@ function reportUnshipped(context: RuleContext, { folder, model }: Copy): void {
     );
     return ships(own ?? '') && !ships(added?.replace(/\.js$/, posix.extname(path)) ?? '');
   };
-  const { files }: { files?: unknown } = parse(project.tree.read(owner.manifest) ?? '') ?? {};
-  if (!typed && Array.isArray(files) && leavesOut(files.map(String).filter((name) => !name.startsWith('!'))))
-    context.report({ path: owner.manifest, line: manifestLine(project, owner, 'files') }, 'blocker', message);
+  const manifest = project.tree.read(owner.manifest) ?? '';
+  const { files }: { files?: unknown } = parse(manifest) ?? {};
+  if (!typed && Array.isArray(files) && leavesOut(files.map(String).filter((name) => !name.startsWith('!')))) {
+    const list = /"files"\s*:\s*\[(\s*)/.exec(manifest);
+    const at = (list?.index ?? 0) + (list?.[0].length ?? 0);
+    context.editText(
+      owner.manifest,
+      { start: at, end: at },
+      `${JSON.stringify(posix.relative(owner.dir, folder))},${list?.[1] || ' '}`,
+    );
+  }
   const dockerfile = posix.join(owner.dir, 'Dockerfile');
   const text = project.tree.read(dockerfile) ?? '';
   const copies = [...text.matchAll(/^(?:COPY|ADD)\s+(?!--from)(.+)\s+\S+\s*$/gim)];
@@ -73,7 +81,7 @@ export const boundary = defineRule({
       for (const reference of copy.imports)
         context.edit(reference.file.at(reference.span), specifierOf(copy, reference));
       for (const [path, text] of modulesOf(copy)) project.added.set(path, text);
-      reportUnshipped(context, copy);
+      shipFolder(context, copy);
     }
   },
   run(file, context) {

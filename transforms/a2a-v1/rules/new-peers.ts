@@ -18,7 +18,9 @@ export const newPeers = defineRule({
       const shipped = copy.imports.filter(({ file }) => !isTestFile(file.path));
       const server = shipped.find(({ specifier }) => specifier.includes('/server'));
       const read = requestReadIn(copy);
-      if (read && keepsOld) {
+      if (read && keepsOld && !serves(copy)) {
+        context.report(read, 'info', `${NOT_YET}, as this code answers requests by hand, in their 0.3 form.`);
+      } else if (read && keepsOld) {
         const message = `${NOT_YET}, as this code looks at requests in their 0.3 form, and a 1.0 request would get past it. Handle both forms, then set \`serveNew\` in \`${copy.folder}/settings${copy.extension}\`.`;
         context.report(read, 'info', message);
       } else if (read) {

@@ -55,6 +55,17 @@ interface Caller {
 
 type Send<K extends Method, Results> = (value: Calls[K][0], options?: RequestOptions) => Results;
 
+/** The interceptors that were asked, the last first. */
+async function enter(interceptors: CallInterceptor[], args: BeforeArgs): Promise<CallInterceptor[]> {
+  const entered: CallInterceptor[] = [];
+  for (const interceptor of interceptors) {
+    await interceptor.before(args);
+    entered.unshift(interceptor);
+    if (args.earlyReturn) break;
+  }
+  return entered;
+}
+
 /** Runs a call between its interceptors. One that answers early skips the call and the interceptors after it. */
 export async function* intercept<K extends Method>(
   { agentCard, config }: Caller,
@@ -63,12 +74,7 @@ export async function* intercept<K extends Method>(
   send: Send<K, AsyncIterable<Calls[K][1]> | Promise<Calls[K][1]>[]>,
 ): AsyncGenerator<Calls[K][1], void, undefined> {
   const before: BeforeArgs<K> = { input, agentCard, ...(options && { options }) };
-  const entered: CallInterceptor[] = [];
-  for (const interceptor of config?.interceptors ?? []) {
-    await interceptor.before(before as BeforeArgs);
-    entered.unshift(interceptor);
-    if (before.earlyReturn) break;
-  }
+  const entered = await enter(config?.interceptors ?? [], before as BeforeArgs);
   for await (const value of before.earlyReturn
     ? [before.earlyReturn.value]
     : send(before.input.value, before.options)) {
