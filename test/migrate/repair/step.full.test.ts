@@ -61,6 +61,7 @@ it.runIf(hasSandbox)('repairs what a gate checks, formats it, and lists it under
   const files = {
     'src/a.ts': `\uFEFF${head}import { note } from './note.js';\nsend(note);\n`,
     'src/note.ts': "\uFEFFexport const note = { kind: 'note' };\nexport const old: string = 1;\n",
+    '.prettierrc': '{}',
     'test/a.test.ts': widened,
     'test/b.test.ts': wrong,
   };
