@@ -20,7 +20,10 @@ async function demo(args: readonly string[]): Promise<void> {
   const dirs =
     own.length > 0 ? own : SAMPLES.map((name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url)));
   const folders = new Map(
-    dirs.map((dir) => [`${OWNER}/${basename(dir).replace(/[^\w-]/g, '-')}`, readFolder(dir, listFiles(dir))]),
+    dirs.map((dir) => [
+      `${OWNER}/${basename(dir).replace(/[^\w-]/g, '-')}`,
+      readFolder(dir, [...listFiles(dir).paths]),
+    ]),
   );
 
   const colors = stdoutColors();

@@ -1,10 +1,10 @@
 import { ConfigError } from '../config/error.js';
+import { pathMatcher } from '../config/path-matcher.js';
 import { isAccessLost } from '../github/errors.js';
 import { type Listing, listFiles } from '../github/files.js';
 import { listPulls } from '../github/pulls.js';
 import type { Repository } from '../github/repositories.js';
 import { unreadableError, withoutIgnored } from '../migrate/detect.js';
-import { pathMatcher } from '../migrate/tree/globs.js';
 import { messageOf } from '../user-error.js';
 import { readConfig, SharedConfigError, sharedRepository } from './organisation/config.js';
 import { ensureConfigIssue } from './organisation/config-issue.js';

@@ -8,6 +8,14 @@ export function stdoutColors(): Colors {
   return picocolors.createColors(wanted && !NO_COLOR);
 }
 
+/** GitHub Actions obeys a line of a log that starts with `::`, after any white space. */
+const WORKFLOW_COMMAND = /^([^\S\n]*)::/gm;
+
+/** For all output that may hold a repository's text. */
+export function print(text: string, stream: NodeJS.WritableStream = process.stdout): void {
+  stream.write(text.replace(WORKFLOW_COMMAND, '$1\\::'));
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }

@@ -1,7 +1,22 @@
 import type { Migration, Settings } from '../../transforms/kit/migration.js';
+import { ConfigError } from './error.js';
 import type { ConfigFile } from './schema.js';
 
 export const configPaths = ['.github/sdkshift.yml', '.github/sdkshift.yaml'];
+
+const LONGEST_BYTES = 100_000;
+
+/** The one of these paths that is the config, in whatever letter case. */
+export function configAmong(paths: readonly string[]): string | undefined {
+  const [path, other] = paths.filter((each) => configPaths.includes(each.toLowerCase()));
+  if (path && other) throw new ConfigError(other, [{ line: 1, message: `${path} is a config too; keep one of them` }]);
+  return path;
+}
+
+export function refuseLongConfig(source: string, bytes: number): void {
+  if (bytes <= LONGEST_BYTES) return;
+  throw new ConfigError(source, [{ line: 1, message: `the file is longer than ${LONGEST_BYTES} bytes` }]);
+}
 
 type General = Required<Omit<ConfigFile, '_extends' | 'dashboard'>> & Pick<ConfigFile, 'dashboard'>;
 

@@ -1,18 +1,18 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import type { Migration } from '../../transforms/kit/migration.js';
+import { refuseLongConfig } from './config.js';
 import { ConfigError, type ConfigProblem } from './error.js';
 import { type ConfigFile, configSchema } from './schema.js';
 
-const maxLength = 100_000;
+const NOT_UTF8 = 'the file is not UTF-8; save it as that';
 
 type KeyPath = readonly PropertyKey[];
 
 /** `source` names the file in errors. */
 export function parseConfig(text: string, source: string, migrations: readonly Migration[]): ConfigFile {
-  if (text.length > maxLength) {
-    throw new ConfigError(source, [{ line: 1, message: `the file is longer than ${maxLength} characters` }]);
-  }
+  refuseLongConfig(source, text.length);
+  if (text.includes('\0')) throw new ConfigError(source, [{ line: 1, message: NOT_UTF8 }]);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
@@ -26,6 +26,12 @@ export function parseConfig(text: string, source: string, migrations: readonly M
     throw new ConfigError(source, [{ line, message: `bad YAML: ${cause}` }]);
   }
   visit(document, {
+    Scalar(_key, { value, tag, range }) {
+      const line = lineAt(range?.[0] ?? 0);
+      if (String(value).includes('\uFFFD')) throw new ConfigError(source, [{ line, message: NOT_UTF8 }]);
+      if (!tag?.startsWith('!')) return;
+      throw new ConfigError(source, [{ line, message: 'bad YAML: a value that starts with ! needs quotes' }]);
+    },
     // An unquoted glob such as **/old reads as an alias. No setting is long enough to need a real one.
     Alias(_key, { range }) {
       const message = 'bad YAML: a value that starts with * needs quotes, and aliases are not supported';

@@ -1,10 +1,18 @@
 import { z } from 'zod';
 import type { Migration, Setting } from '../../transforms/kit/migration.js';
+import { mistakeIn } from './patterns.js';
 
 const flag = z.boolean('must be true or false');
 const line = z.string('must be text').min(1, 'must not be empty');
 const list = (item: z.ZodString): z.ZodArray<z.ZodString> => z.array(item, 'must be a list, such as [a, b]');
 const named = (pattern: RegExp, shape: string): z.ZodString => z.string(shape).regex(pattern, shape);
+
+const patterns = list(line).superRefine((all, context) => {
+  for (const [index, pattern] of all.entries()) {
+    const message = pattern && mistakeIn(pattern, all.slice(0, index));
+    if (message) context.addIssue({ code: 'custom', path: [index], message });
+  }
+});
 
 const verifySettings = z.strictObject({
   command: line.optional().describe('Starts the server for the wire and calls checks, in the sandbox.'),
@@ -46,7 +54,7 @@ export function configSchema(migrations: readonly Migration[]) {
             `must map migration ids to true or false, such as \`${example?.id}: true\``,
           )
           .describe('Switches single migrations on or off.'),
-        ignorePaths: list(line).describe('Files that are never edited or reported, in .gitignore syntax.'),
+        ignorePaths: patterns.describe('Files that are never edited or reported, in .gitignore syntax.'),
         ignoreRules: list(named(/^[\w-]+\/[\w-]+$/, 'must be a rule id of the form `migration/rule`')).describe(
           'Rules whose follow-ups are left out.',
         ),

@@ -17,6 +17,7 @@ import { manifestFollowUps } from './manifest-follow-ups.js';
 import type { OnProgress } from './options.js';
 import { inOwnersStyle } from './range-styles.js';
 import { rulesOf } from './rules.js';
+import { allowForUnreadCode } from './unread-code.js';
 
 /** One migration that has run. */
 export interface AppliedMigration {
@@ -49,10 +50,15 @@ export async function applyMigration(
     .migrate({ tree: start.tree, packages, settings, plan: plan?.id })
     .catch(refuseDeepCode);
   const wanted = output.dependencies.filter(({ manifest }) => !ignored(manifest));
-  const dependencies = inOwnersStyle(migration, packages, wanted);
+  const unread = allowForUnreadCode(migration, start.original, packages, wanted);
+  const dependencies = inOwnersStyle(migration, packages, unread.dependencies);
 
   // The findings' lines are those of the rewritten sources and of the manifests as they still are.
-  const findings = [...output.findings, ...manifestFollowUps(migration, start, packages, outdated, output)];
+  const findings = [
+    ...output.findings,
+    ...unread.findings,
+    ...manifestFollowUps(migration, start, packages, outdated, output),
+  ];
   const rewritten = withFindings(withFiles(start, output.files), findings);
   const moved = withFiles(rewritten, await packageSystems[migration.ecosystem].apply(rewritten.tree, dependencies));
   const changedFiles = changedBetween(start, moved);

@@ -1,5 +1,5 @@
 import type { Dependency, Finding, Migration, MigrationOutput, Package } from '../../transforms/kit/migration.js';
-import { isOldSdk } from '../packages/manifests.js';
+import { isManifestOf, isOldSdk } from '../packages/manifests.js';
 import { dirOf, isInside } from '../packages/paths.js';
 import { lineOf } from '../report/plain-text.js';
 import type { Outdated } from './detect.js';
@@ -16,7 +16,7 @@ export function manifestFollowUps(
   output: MigrationOutput,
 ): Finding[] {
   const sdk = migration.detects.name;
-  const { vendoredManifests: vendored } = original;
+  const { vendored } = original;
   const findings: Finding[] = [];
   const report = (rule: string, file: string, name: string, message: string): void => {
     const line = lineOf(tree.read(file) ?? vendored.read(file), `"${name}":`, `"${name}"`);
@@ -42,7 +42,9 @@ export function manifestFollowUps(
     const message = `\`${sdk}\` did not come from its published releases, and the migration moves to those. Check that you no longer need what your copy changed.`;
     report('fork', manifest, sdk, message);
   }
-  for (const manifest of vendored.paths.filter((path) => vendored.read(path)?.includes(`"${sdk}"`))) {
+  for (const manifest of vendored.paths.filter(
+    (path) => isManifestOf(path, migration.ecosystem) && vendored.read(path)?.includes(`"${sdk}"`),
+  )) {
     const message = `This vendored package holds or uses \`${sdk}\` and was left alone. Update it from its source.`;
     report('vendored-copy', manifest, sdk, message);
   }

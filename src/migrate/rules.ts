@@ -2,6 +2,7 @@ import type { Migration, RuleInfo, Transform } from '../../transforms/kit/migrat
 import type { Check } from '../verify/check.js';
 import { checks } from '../verify/checks/index.js';
 import { CAST_RULE, REPAIR_RULE } from './repair/rules.js';
+import { UNREAD_RULE } from './unread-code.js';
 
 export const STALE_BUILD_RULE = {
   id: 'stale-build',
@@ -31,6 +32,7 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
           ...[REPAIR_RULE, CAST_RULE, STALE_BUILD_RULE].map((rule) => ({ ...rule, id: `${id}/${rule.id}` })),
         ]
       : []),
+    { ...UNREAD_RULE, id: `${id}/${UNREAD_RULE.id}` },
     {
       id: `${id}/vendored-copy`,
       title: 'Vendored code uses the SDK',

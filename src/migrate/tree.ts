@@ -1,32 +1,53 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import type { Tree } from '../../transforms/kit/migration.js';
+import { pathMatcher } from '../config/path-matcher.js';
 import { messageOf, UserError } from '../user-error.js';
 import { LIMITS, megabytes } from './limits.js';
+import { patternsWithAttribute } from './tree/attributes.js';
 import { hasGeneratedNotice, isBuildOutput, isMinified } from './tree/generated.js';
-import { pathMatcher, patternsWithAttribute } from './tree/globs.js';
 import { listFiles } from './tree/list-files.js';
+import { isSource, mayHoldCode, standInOf, type Unread } from './tree/unread.js';
 import { isVendored, splitVendoredPackages } from './tree/vendored.js';
+import { journalIn } from './write/interrupted.js';
 
 export interface FolderTree extends Tree {
   /** Whether the config ignores the path. Such a file is locked, and nothing is reported in it. */
   ignored(path: string): boolean;
-  /** The manifests of vendored packages, whose files are not in `paths`. */
-  readonly vendoredManifests: Tree;
+  /** The files of vendored packages, which are not in `paths`. */
+  readonly vendored: Tree;
+  /** What may hold code and cannot be read. It is cheapest once the rules have read the sources. */
+  unread(): Unread[];
 }
-
-const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|php)$/i;
-
-export const isSource = (path: string): boolean => SOURCE.test(path);
 
 /** The files of a folder. Texts are read on demand and not kept, so a large repository costs little memory. */
 export function readTree(dir: string, ignorePaths: readonly string[] = []): FolderTree {
+  if (journalIn(dir)) {
+    throw new UserError(
+      'A migration was interrupted while it wrote this folder. Run `sdkshift migrate` in it, which mends that.',
+    );
+  }
   const ignored = pathMatcher(ignorePaths);
-  const { own, manifests } = splitVendoredPackages(listFiles(dir));
-  const paths = own.filter((path) => !ignored(path) || statSync(join(dir, path)).size <= LIMITS.readableBytes);
-  const known = new Set(paths);
-  const read = (path: string): string | undefined => (known.has(path) ? searchable(readBytes(dir, path)) : undefined);
+  const listing = listFiles(dir);
+  const { own, packaged } = splitVendoredPackages(listing.paths);
+  // A program with no extension is opened only to see whether it is a script.
+  const isTooLarge = (path: string): boolean =>
+    (ignored(path) || extname(path) === '') && statSync(join(dir, path)).size > LIMITS.readableBytes;
+  const paths = own.filter((path) => !isTooLarge(path));
+  const [known, inVendoredPackage] = [new Set(paths), new Set(packaged)];
+  const standIns = new Map<string, string | undefined>();
+  const read = (path: string): string | undefined => {
+    if (!known.has(path)) return undefined;
+    const text = searchable(readBytes(dir, path));
+    if (!standIns.has(path)) standIns.set(path, standInOf(path, text));
+    return text;
+  };
+  const whyUnread = (path: string): Unread | [] => {
+    if (!standIns.has(path) && mayHoldCode(path)) read(path);
+    const is = known.has(path) || !isSource(path) ? standIns.get(path) : 'too large';
+    return is ? { path, is } : [];
+  };
 
   const markedGenerated = pathMatcher(patternsWithAttribute(read('.gitattributes') ?? '', 'linguist-generated'));
   const sourceFolders = new Set(paths.flatMap((path) => /^(?:.*?\/)??src\//.exec(path) ?? []));
@@ -36,9 +57,11 @@ export function readTree(dir: string, ignorePaths: readonly string[] = []): Fold
     const bytes = readBytes(dir, path);
     if (!isUtf8(bytes)) return 'not UTF-8';
     // A lockfile is generated and may be large, yet it is ours to refresh.
-    if (!SOURCE.test(path)) return undefined;
+    if (!isSource(path)) return undefined;
     if (bytes.length > LIMITS.editableBytes) return `larger than ${megabytes(LIMITS.editableBytes)}`;
     const text = bytes.toString();
+    const standIn = standInOf(path, text);
+    if (standIn) return standIn;
     if (isMinified(path, text)) return 'minified';
     const built = isBuildOutput(path, known, (root) => sourceFolders.has(`${root}src/`));
     return built || markedGenerated(path) || hasGeneratedNotice(text) ? 'generated' : undefined;
@@ -53,9 +76,10 @@ export function readTree(dir: string, ignorePaths: readonly string[] = []): Fold
       if (known.has(path) && !reasons.has(path)) reasons.set(path, whyLocked(path));
       return reasons.get(path);
     },
-    vendoredManifests: {
-      paths: manifests.filter((path) => !ignored(path)),
-      read: (path) => (manifests.includes(path) ? searchable(readBytes(dir, path)) : undefined),
+    unread: () => [...listing.unread, ...own.flatMap(whyUnread)],
+    vendored: {
+      paths: packaged,
+      read: (path) => (inVendoredPackage.has(path) ? searchable(readBytes(dir, path)) : undefined),
       locked: () => 'vendored',
     },
   };

@@ -1,4 +1,4 @@
-import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { type Node, parseTree } from 'jsonc-parser';
 
 export function splice(text: string, start: number, end: number, insert = ''): string {
   return text.slice(0, start) + insert + text.slice(end);
@@ -17,13 +17,23 @@ export function editJson(text: string, keys: readonly string[], value: string | 
   // A space in place of the BOM keeps the offsets.
   const root = parseTree(text.replace(/^\uFEFF/, ' '));
   if (!root) return text;
-  const node = findNodeAtLocation(root, [...keys]);
-  if (value === undefined) return node?.parent ? remove(text, node.parent) : text;
+  const node = nodeAt(root, keys);
+  // The same key may stand there again.
+  if (value === undefined) return node?.parent ? editJson(remove(text, node.parent), keys, value) : text;
   if (node) return splice(text, node.offset, end(node), JSON.stringify(value));
 
-  const depth = keys.findLastIndex((_, i) => findNodeAtLocation(root, keys.slice(0, i)));
-  const parent = findNodeAtLocation(root, keys.slice(0, depth)) ?? root;
+  const depth = keys.findLastIndex((_, i) => nodeAt(root, keys.slice(0, i)));
+  const parent = nodeAt(root, keys.slice(0, depth)) ?? root;
   return insert(text, root, parent, keys.slice(depth), depth + 1, value);
+}
+
+const keyOf = (property: Node): unknown => property.children?.[0]?.value;
+
+/** Of two equal keys, `JSON.parse` and so every package manager reads the last. */
+function nodeAt(node: Node | undefined, [key, ...rest]: readonly string[]): Node | undefined {
+  if (key === undefined) return node;
+  const property = node?.type === 'object' ? node.children?.findLast((each) => keyOf(each) === key) : undefined;
+  return nodeAt(property?.children?.[1], rest);
 }
 
 function end(node: Node): number {
@@ -37,7 +47,9 @@ function remove(text: string, property: Node): string {
   if (next) return splice(text, property.offset, next.offset);
   if (previous) return splice(text, end(previous), end(property));
   const owner = property.parent?.parent;
-  return owner ? remove(text, owner) : splice(text, property.offset, end(property));
+  // Without its twin, an earlier section of the same name would come into force.
+  const isOnly = owner?.parent?.children?.every((each) => each === owner || keyOf(each) !== keyOf(owner));
+  return owner && isOnly ? remove(text, owner) : splice(text, property.offset, end(property));
 }
 
 function insert(text: string, root: Node, parent: Node, keys: readonly string[], depth: number, value: string): string {
@@ -55,7 +67,7 @@ function insert(text: string, root: Node, parent: Node, keys: readonly string[],
   const last = siblings.at(-1);
   if (!last) return splice(text, parent.offset, end(parent), object(keys, depth));
 
-  const names = siblings.map((property) => String(property.children?.[0]?.value));
+  const names = siblings.map((property) => String(keyOf(property)));
   const index = depth === 1 ? sectionIndex(names, keys[0] ?? '') : insertionIndex(names, keys[0] ?? '');
   const next = siblings[index];
   const separator = `,${spaceBefore(last)}`;

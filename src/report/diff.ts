@@ -10,7 +10,7 @@ export function unifiedDiff(changes: readonly FileChange[]): string {
         context: 3,
         headerOptions: OMIT_HEADERS,
       });
-      return `--- ${before === undefined ? '/dev/null' : quoted(`a/${path}`)}\n+++ ${quoted(`b/${path}`)}\n${hunks}`;
+      return `--- ${before === undefined ? '/dev/null' : quoted(`a/${path}`)}\n+++ ${quoted(`b/${path}`)}\n${withoutCommands(hunks)}`;
     })
     .join('');
 }
@@ -23,6 +23,11 @@ export function colouredDiff(changes: readonly FileChange[], colors: Colors): st
   };
   const patches = changes.map((change) => printable(unifiedDiff([change]).replaceAll('\r\n', '\n')));
   return patches.map((patch) => patch.split('\n').map(paint).join('\n')).join('');
+}
+
+/** A line of context that a log would obey is taken out and put back, which leaves the patch's effect as it is. */
+function withoutCommands(hunks: string): string {
+  return hunks.replace(/(?<=\n) ([^\S\n]*::[^\n]*\n(?:\\ No newline.*\n)?)/g, '-$1+$1');
 }
 
 function quoted(name: string): string {

@@ -8,6 +8,7 @@ export type GitAnswer =
   { readonly ok: true; readonly records: readonly string[] } | { readonly ok: false; readonly failure?: string };
 
 const INHERITED = ['PATH', 'HOME', 'XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL', 'USERPROFILE', 'SystemRoot'];
+const LIST = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--exclude=node_modules/'];
 
 /** The nearest folder, from `dir` upwards, that is the root of a git work tree. */
 export function workTreeRoot(dir: string): string | undefined {
@@ -17,7 +18,12 @@ export function workTreeRoot(dir: string): string | undefined {
 
 /** Tracked files under `dir`, and untracked ones that are not ignored. */
 export function gitFiles(dir: string): GitAnswer {
-  return git(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--exclude=node_modules/']);
+  return git(dir, LIST);
+}
+
+/** The same, each as a tag, then for a tracked one its mode, id and stage and a tab, and then its path. */
+export function gitEntries(dir: string): GitAnswer {
+  return git(dir, [...LIST, '-t', '--stage']);
 }
 
 /** Changed, staged and untracked paths under `dir`, from the root of its repository. */

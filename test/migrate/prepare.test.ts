@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { MigrateOptions } from '../../src/migrate/options.js';
 import { prepareMigration } from '../../src/migrate/prepare.js';
-import { writeChanges } from '../../src/migrate/write.js';
+import { writeChanges } from '../../src/migrate/write/write.js';
 import { UsageError, UserError } from '../../src/user-error.js';
 import { demoMigration, options, packageJson } from './demo-migration.js';
 import { type Files, folder, repository, snapshot } from './folders.js';

@@ -28,7 +28,7 @@ describe.each([
     const tree = readTree(dir);
     expect(tree.paths).toEqual(['.gitignore', 'app/.gitignore', 'app/kept.log', 'local.ts', 'my tools/café.ts']);
     expect(tree.read('debug.log')).toBeUndefined();
-    expect(tree.vendoredManifests.paths).toEqual(['third_party/lib/package.json']);
+    expect(tree.vendored.paths).toContain('third_party/lib/package.json');
   });
 
   test('never lead through a symlink or into a submodule', () => {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { writeChanges } from '../../src/migrate/write.js';
+import { writeChanges } from '../../src/migrate/write/write.js';
 import { folder, snapshot } from './folders.js';
 
 vi.mock('node:fs', { spy: true });
@@ -46,7 +46,7 @@ test('Ctrl-C while writing ends the process with the folder as it was', () => {
   const dir = folder(files);
   const before = snapshot(dir);
   const script = `
-    const { writeChanges } = await import('./src/migrate/write.ts');
+    const { writeChanges } = await import('./src/migrate/write/write.ts');
     const writing = writeChanges(process.argv[1], JSON.parse(process.argv[2]));
     process.kill(process.pid, 'SIGINT');
     await writing;`;

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { afterEach, test as anywhere, beforeEach, expect, onTestFinished, vi } from 'vitest';
 import { prepareMigration } from '../../src/migrate/prepare.js';
 import { treeOf } from '../../src/migrate/tree.js';
-import { writeChanges } from '../../src/migrate/write.js';
+import { writeChanges } from '../../src/migrate/write/write.js';
 import { lintPhp } from '../../src/verify/checks/types/php-lint.js';
 import { hasPhp, hasSandbox } from '../machine.js';
 import { options } from '../migrate/demo-migration.js';

@@ -1,7 +1,7 @@
 import { migrations } from '../../../transforms/index.js';
+import { pathMatcher } from '../../config/path-matcher.js';
 import { RateLimited } from '../../github/errors.js';
 import type { Listing } from '../../github/files.js';
-import { pathMatcher } from '../../migrate/tree/globs.js';
 import { messageOf } from '../../user-error.js';
 import { inspectDefaultBranch } from '../pull-request/detect.js';
 import { isOutdated, type RepositoryContext } from '../pull-request/task.js';

@@ -1,5 +1,6 @@
 import type { Migration } from '../../../transforms/kit/migration.js';
 import { migrateOptions } from '../../config/config.js';
+import { pathMatcher } from '../../config/path-matcher.js';
 import { readBlob } from '../../github/files.js';
 import type { Pull } from '../../github/pulls.js';
 import type { Repository } from '../../github/repositories.js';
@@ -7,8 +8,7 @@ import { confirmHead, listOwnReviews, listPullFiles, maxPullFiles, type PullFile
 import { isManifest } from '../../migrate/detect.js';
 import { hasNewSdk } from '../../migrate/review/moved-packages.js';
 import { selectMigrations } from '../../migrate/select.js';
-import { pathMatcher } from '../../migrate/tree/globs.js';
-import { isSource } from '../../migrate/tree.js';
+import { isSource } from '../../migrate/tree/unread.js';
 import { code } from '../../report/markdown.js';
 import { counted } from '../../report/plain-text.js';
 import type { ReviewFinding } from '../../report/review.js';

@@ -6,7 +6,7 @@ import { terminalReview } from '../../report/review.js';
 import { sarif } from '../../report/sarif.js';
 import { workTreeRoot } from '../../sandbox/git.js';
 import { resolveFolder } from '../folder.js';
-import { printJson, stdoutColors } from '../output.js';
+import { print, printJson, stdoutColors } from '../output.js';
 import { startProgress } from '../progress.js';
 import type { CheckFlags } from './command.js';
 
@@ -19,7 +19,7 @@ export async function check(folder: string, flags: CheckFlags): Promise<void> {
   if (flags.sarif)
     printJson(sarif(review.findings, await loadRules(selectMigrations(review.reviewed)), pathInRepository(dir)));
   else if (flags.json) printJson(review);
-  else process.stdout.write(terminalReview(review, stdoutColors()));
+  else print(terminalReview(review, stdoutColors()));
   if (review.findings.some(({ severity }) => severity === 'blocker')) process.exitCode = 1;
 }
 

@@ -1,6 +1,6 @@
 import { columns, printable } from '../../report/plain-text.js';
 import { loadEnvironment } from '../environment.js';
-import { printJson, stdoutColors } from '../output.js';
+import { print, printJson, stdoutColors } from '../output.js';
 import { startProgress } from '../progress.js';
 import type { DoctorFlags } from './command.js';
 import { type Diagnosis, diagnose } from './diagnosis.js';
@@ -23,7 +23,7 @@ export async function doctor(flags: DoctorFlags): Promise<void> {
 
   const checks = groups.flat();
   if (flags.json) printJson({ checks });
-  else process.stdout.write(`${table(checks)}\n`);
+  else print(`${table(checks)}\n`);
   if (checks.some(({ status }) => status === 'failed')) process.exitCode = 1;
 }
 

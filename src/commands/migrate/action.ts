@@ -2,12 +2,13 @@ import type { MigrateOptions, PreparedMigration } from '../../migrate/options.js
 import { prepareMigration } from '../../migrate/prepare.js';
 import { localOptions, selectMigrations } from '../../migrate/select.js';
 import { refuseUncommittedChanges } from '../../migrate/uncommitted-changes.js';
-import { writeChanges } from '../../migrate/write.js';
+import { journalIn } from '../../migrate/write/interrupted.js';
+import { writeChanges } from '../../migrate/write/write.js';
 import { terminalReport } from '../../report/terminal.js';
 import { verdictOf } from '../../report/verdict.js';
 import { checks } from '../../verify/checks/index.js';
 import { resolveFolder } from '../folder.js';
-import { printJson, stdoutColors } from '../output.js';
+import { print, printJson, stdoutColors } from '../output.js';
 import { startProgress } from '../progress.js';
 import type { MigrateFlags } from './command.js';
 
@@ -22,6 +23,8 @@ export async function migrate(folder: string, flags: MigrateFlags): Promise<void
   };
   // A mistyped id is wrong use, which is said before anything about the folder.
   selectMigrations(options.only);
+  const journal = journalIn(dir);
+  if (journal && !flags.dryRun) (await import('../../migrate/write/recover.js')).recoverFolder(dir, journal);
   if (!flags.dryRun && !flags.allowDirty) refuseUncommittedChanges(dir);
 
   const progress = startProgress();
@@ -30,7 +33,7 @@ export async function migrate(folder: string, flags: MigrateFlags): Promise<void
 
   await writeChanges(dir, prepared.changes);
   if (flags.json) printJson(withVerdict(prepared));
-  else process.stdout.write(summary(prepared, true));
+  else print(summary(prepared, true));
 }
 
 async function printDryRun(prepared: PreparedMigration, { json }: MigrateFlags): Promise<void> {
@@ -40,7 +43,7 @@ async function printDryRun(prepared: PreparedMigration, { json }: MigrateFlags):
   const colors = stdoutColors();
   const isForPerson = process.stdout.isTTY || colors.isColorSupported;
   const diff = isForPerson ? colouredDiff(prepared.changes, colors) : unifiedDiff(prepared.changes);
-  process.stdout.write(`${diff}${diff ? '\n' : ''}${summary(prepared, false)}`);
+  print(`${diff}${diff ? '\n' : ''}${summary(prepared, false)}`);
 }
 
 function withVerdict({ report }: PreparedMigration): object {

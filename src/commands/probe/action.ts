@@ -1,7 +1,7 @@
 import { PROBE } from '../../../transforms/command-line.js';
 import type { ProbeRow, ProbeSuite } from '../../../transforms/kit/wire.js';
 import { type Colors, counted, printable, shortened } from '../../report/plain-text.js';
-import { printJson, stdoutColors } from '../output.js';
+import { print, printJson, stdoutColors } from '../output.js';
 import type { ProbeFlags } from './command.js';
 import { openTarget } from './target.js';
 
@@ -13,7 +13,7 @@ export async function probe(words: readonly string[], isCommand: boolean, flags:
     if (typeof probes === 'string') throw target.notAServer(probes);
     const passed = probes.every(({ status }) => status === 'passed');
     if (flags.json) printJson({ transport: target.url ? 'http' : 'stdio', passed, probes });
-    else process.stdout.write(probeView(probes, suite, stdoutColors()));
+    else print(probeView(probes, suite, stdoutColors()));
     if (!passed) process.exitCode = 1;
   } finally {
     await target.close();

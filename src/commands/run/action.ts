@@ -2,7 +2,7 @@ import { outcomeText, overviewText } from '../../bot/organisation/dashboard/term
 import { colouredDiff } from '../../report/diff.js';
 import { terminalReport } from '../../report/terminal.js';
 import { checks } from '../../verify/checks/index.js';
-import { printJson, stdoutColors } from '../output.js';
+import { print, printJson, stdoutColors } from '../output.js';
 import type { RunFlags } from './command.js';
 import { withSession } from './session.js';
 import { type RunResult, runTarget } from './target.js';
@@ -15,14 +15,12 @@ export async function run(flags: RunFlags): Promise<void> {
 
 export function printResult({ outcomes, prepared = [], dashboard }: RunResult, { repo, dryRun }: RunFlags): void {
   if (!repo) {
-    process.stdout.write(`${overviewText(outcomes, !dryRun)}\n${dashboard ? `\nDashboard: ${dashboard}\n` : ''}`);
+    print(`${overviewText(outcomes, !dryRun)}\n${dashboard ? `\nDashboard: ${dashboard}\n` : ''}`);
     return;
   }
   const colors = stdoutColors();
   for (const { changes, report } of dryRun ? prepared.filter(({ report }) => report.migrations.length > 0) : []) {
-    process.stdout.write(
-      `${colouredDiff(changes, colors)}\n${terminalReport(report, checks, colors, { written: false })}\n`,
-    );
+    print(`${colouredDiff(changes, colors)}\n${terminalReport(report, checks, colors, { written: false })}\n`);
   }
   for (const outcome of outcomes) {
     const stream = outcome.state === 'failed' ? process.stderr : process.stdout;

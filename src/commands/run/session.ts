@@ -8,6 +8,7 @@ import { listRepositories, type Repository } from '../../github/repositories.js'
 import { printable } from '../../report/plain-text.js';
 import { sweepScratch } from '../../sandbox/scratch.js';
 import { UserError } from '../../user-error.js';
+import { print } from '../output.js';
 import { startProgress } from '../progress.js';
 import type { OrgFlags } from './command.js';
 
@@ -25,7 +26,7 @@ export async function withSession<T>(work: (session: Session) => Promise<T>): Pr
   };
   const say = (line: string): void => {
     clear();
-    process.stderr.write(`${printable(line)}\n`);
+    print(`${printable(line)}\n`, process.stderr);
   };
   const warn: Log['warn'] = (fields, message) => say(`warning: ${[message, ...Object.values(fields)].join(': ')}`);
 

@@ -2,7 +2,7 @@ import { detect, detectProtocols, type Outdated, unreadableError } from '../../m
 import { localOptions } from '../../migrate/select.js';
 import { readTree } from '../../migrate/tree.js';
 import { resolveFolder } from '../folder.js';
-import { printJson, stdoutColors } from '../output.js';
+import { print, printJson, stdoutColors } from '../output.js';
 import type { ScanFlags } from './command.js';
 import { type ScanResult, scanView } from './view.js';
 
@@ -29,6 +29,6 @@ export async function scanFolder(folder: string, flags: ScanFlags): Promise<void
   if (unreadable && result.outdated.length === 0) throw unreadableError(unreadable);
 
   if (flags.json) printJson(result);
-  else process.stdout.write(scanView(result, folder, stdoutColors()));
+  else print(scanView(result, folder, stdoutColors()));
   if (flags.check && result.outdated.length > 0) process.exitCode = 1;
 }

@@ -12,13 +12,13 @@ export function isVendored(path: string): boolean {
 }
 
 /**
- * Leaves out whole vendored packages, and names their manifests. A loose vendored file has no manifest but ours, so it
+ * Sets whole vendored packages apart. A loose vendored file has no manifest but ours, so it
  * leans on our dependencies and stays in view.
  */
-export function splitVendoredPackages(paths: readonly string[]): { own: string[]; manifests: string[] } {
+export function splitVendoredPackages(paths: readonly string[]): { own: string[]; packaged: string[] } {
   const manifests = paths.filter((path) => isVendored(path) && /\/(?:package|composer)\.json$/.test(path));
   const folders = new Set(manifests.map((path) => path.slice(0, path.lastIndexOf('/'))));
   const inPackage = (path: string): boolean =>
     isVendored(path) && Array.from(path.matchAll(/\//g)).some(({ index }) => folders.has(path.slice(0, index)));
-  return { own: paths.filter((path) => !inPackage(path)), manifests };
+  return { own: paths.filter((path) => !inPackage(path)), packaged: paths.filter(inPackage) };
 }

@@ -2,8 +2,8 @@ import { startOf } from '../../kit/edits.js';
 import { isComponent } from '../../kit/js/project/components.js';
 import { importsFrom } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
+import { scriptsIn } from '../../kit/js/project/scripts.js';
 import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
-import { isScript } from '../../kit/js/syntax/parse.js';
 import { perProject, SourceFile } from '../../kit/js/syntax/source-file.js';
 import { lazily } from '../../kit/lazily.js';
 import type { Result } from '../../kit/rule.js';
@@ -42,7 +42,7 @@ function leftoverIn(project: Project, path: string, changed: Result['files']): L
   if (mentions.length === 0) return undefined;
 
   const isBuilt = /^(generated|minified)$/.test(project.tree.locked(path) ?? '');
-  if (!isScript(path) || !project.file(path))
+  if (!scriptsIn(project.tree).has(path) || !project.file(path))
     return { path, text, isBuilt, mentions, imports: isConfig ? [] : mentions.slice(0, 1) };
   const file = new SourceFile(project, path, text);
   const isCode = (offset: number): boolean =>

@@ -1,8 +1,8 @@
 import type { Tree } from '../../migration.js';
 import { append } from '../syntax/nodes.js';
-import { isScript } from '../syntax/parse.js';
 import { pluginsOf } from './plugins.js';
 import type { Resolver } from './resolve.js';
+import { scriptsIn } from './scripts.js';
 
 const SPECIFIER = /\b(?:from|import|require|mock|requireActual|importActual)\s*(?:\(\s*)?['"`]([^'"`\s]+)['"`]/g;
 
@@ -18,7 +18,7 @@ export class ModuleGraph {
   readonly #importers = new Map<string, string[]>();
 
   constructor(tree: Tree, resolver: Resolver) {
-    const scripts = tree.paths.filter(isScript);
+    const scripts = [...scriptsIn(tree)];
     for (const path of scripts) {
       const text = tree.read(path) ?? '';
       this.#specifiers.set(path, specifiersIn(text));

@@ -1,11 +1,11 @@
 import { lineAt } from '../../edits.js';
 import type { Package } from '../../migration.js';
 import { append, type Call } from '../syntax/nodes.js';
-import { isScript } from '../syntax/parse.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { specifiersIn } from './module-graph.js';
 import type { Project } from './project.js';
 import { packageNameOf } from './resolve.js';
+import { scriptsIn } from './scripts.js';
 
 export const isTestFile = (path: string): boolean =>
   /(^|\/)(tests?|__tests__|__mocks__|e2e|spec)\/|([.-](test|spec|mocks?)|(^|[./-])(test|spec)-?(helper|util|setup)s?|(vitest|jest)[.-]setup|setup-?tests)\.[cm]?[jt]sx?$/i.test(
@@ -28,7 +28,7 @@ export function ownerOf(project: Project, path: string): Package | undefined {
 /** For each outside package that the scripts import, once `changed` is written, the files that import it. */
 export function importersByPackage(project: Project, changed: ReadonlyMap<string, string>): Map<string, string[]> {
   const importers = new Map<string, string[]>();
-  for (const path of new Set([...project.tree.paths.filter(isScript), ...changed.keys()])) {
+  for (const path of new Set([...scriptsIn(project.tree), ...changed.keys()])) {
     const text = changed.get(path);
     const specifiers = text === undefined ? project.graph.specifiersOf(path) : specifiersIn(text);
     for (const name of new Set(specifiers.map(packageNameOf))) if (!name.startsWith('.')) append(importers, name, path);

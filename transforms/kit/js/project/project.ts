@@ -10,12 +10,13 @@ import { rescueComments } from '../rewrite/comments.js';
 import { importsOf } from '../rewrite/imports/editor.js';
 import type { Target } from '../rule.js';
 import { FUNCTIONS, isCall, isMember, type Member, type Node, parentOf, statementAt } from '../syntax/nodes.js';
-import { isScript, parseScript } from '../syntax/parse.js';
+import { parseScript } from '../syntax/parse.js';
 import { boundBy } from '../syntax/scope.js';
 import { fileOf, SourceFile } from '../syntax/source-file.js';
 import { ModuleGraph } from './module-graph.js';
 import { filesInReach } from './reach.js';
 import { Resolver } from './resolve.js';
+import { scriptsIn } from './scripts.js';
 
 export interface ProjectOptions {
   /** A file whose text matches names the SDK. */
@@ -86,9 +87,7 @@ export class Project implements Codebase<SourceFile, Target> {
 
     this.flow = new Flow(this, options.library);
     this.typeChecker = new TypeChecker(this, options.declarations, options.ambient);
-    this.mentioning = new Set(
-      tree.paths.filter((path) => isScript(path) && options.mentions.test(tree.read(path) ?? '')),
-    );
+    this.mentioning = new Set([...scriptsIn(tree)].filter((path) => options.mentions.test(tree.read(path) ?? '')));
     const namingSdk = [...this.mentioning].filter((path) => !tree.locked(path));
     this.exposed = this.graph.withImporters(namingSdk);
     this.files = options.shallow ? namingSdk.flatMap((path) => this.file(path) ?? []) : filesInReach(this);
