@@ -8,6 +8,7 @@ default_permissions:
   checks: write # follow-ups as annotations, and the results of CI jobs
   contents: write # clone, and push the sdkshift/* branches
   issues: write # commands, labels, the dashboard, and reports of what is blocked
+  members: read # asking a team for review
   metadata: read
   pull_requests: write
   statuses: read # the results of CI that reports commit statuses

@@ -24,6 +24,7 @@ async function measure(size: number): Promise<Measured> {
   const plain = { 'package.json': '{ "dependencies": { "express": "^5.0.0" } }\n' };
   const repos = Object.fromEntries(names.map((name) => [name, { files: name.includes('/mcp-') ? v1Server() : plain }]));
   const github = await startLocalGitHub({ repos });
+  for (const repo of github.state.repos) repo.pushedAt = '2020-01-01T00:00:00Z';
   const pulls = (): number => names.reduce((sum, name) => sum + github.repo(name).pulls().length, 0);
   const outdated = size / outdatedEvery;
 
@@ -50,13 +51,15 @@ async function measure(size: number): Promise<Measured> {
       if (name) calls.set(name, (calls.get(name) ?? 0) + 1);
     }
     const [requests, writes, clones] = [github.requests.length, github.writes().length, github.clones.length];
+    // Sweeps are a day apart, and ETags die with their token.
+    github.expireTokens();
     await github.deliver(origin, github.webhooks.installation('acme', 'new_permissions_accepted'));
     await untilQuiet(github);
     const second = github.requests.slice(requests).filter(({ path }) => /^\/repos\/acme\/(plain|mcp)-/.test(path));
 
     const mostCalls = Math.max(...calls.values());
     const needlessClones = github.clones.filter((clone) => clone.includes('plain-')).length;
-    const counted = second.filter(({ status }) => status !== 304).length;
+    const counted = second.filter(({ path }) => path.includes('/plain-')).length;
     const secondWork = github.writes().length - writes + github.clones.length - clones;
     const megabytes = Math.round(
       Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024,
@@ -70,8 +73,8 @@ async function measure(size: number): Promise<Measured> {
       ['First sweep, s', Math.round(seconds), true],
       ['Peak memory of the main process, MB (under 512)', megabytes, megabytes < 512],
       ['Second sweep: writes and clones', secondWork, secondWork === 0],
-      ['Second sweep: calls for a repository', second.length, true],
-      ['Second sweep: of those, not 304', counted, counted === 0],
+      ['Second sweep: calls for each open pull request', Math.round(second.length / outdated), true],
+      ['Second sweep: calls for repositories with no SDK', counted, counted === 0],
       ['Webhooks sent during the first sweep', latencies.length, true],
       ['Webhook answer, median ms', percentile(0.5), true],
       ['Webhook answer, p99 ms (within 100)', percentile(0.99), percentile(0.99) <= 100],

@@ -33,6 +33,8 @@ export interface MigrationOutcome {
   readonly url?: string;
   /** Counts by rule. */
   readonly blockers?: Readonly<Record<string, number>>;
+  /** Of a draft, which GitHub does not bring to their notice: those whom CODEOWNERS names. */
+  readonly owners?: readonly string[];
   /** Only in a dry run. */
   readonly report?: Report;
 }

@@ -1,23 +1,25 @@
+import type { Config } from '../config/config.js';
 import { ConfigError } from '../config/error.js';
 import { pathMatcher } from '../config/path-matcher.js';
-import { isAccessLost } from '../github/errors.js';
+import { hasStatus, isAccessLost } from '../github/errors.js';
 import { type Listing, listFiles } from '../github/files.js';
 import { listPulls } from '../github/pulls.js';
-import type { Repository } from '../github/repositories.js';
-import { unreadableError, withoutIgnored } from '../migrate/detect.js';
+import { getRepository } from '../github/repositories.js';
+import { type Outdated, unreadableError, withoutIgnored } from '../migrate/detect.js';
 import { messageOf } from '../user-error.js';
 import { readConfig, SharedConfigError, sharedRepository } from './organisation/config.js';
 import { ensureConfigIssue } from './organisation/config-issue.js';
 import { protocolsOf } from './organisation/protocols.js';
 import { type Outcome, repositoryOutcome } from './outcome.js';
+import { mendOwnItems, type OwnItem } from './own-items.js';
 import { type DetectedSdks, detectSdks, isManifestOrConfig } from './pull-request/detect.js';
 import { ensurePullRequests, updateVerdicts } from './pull-request/ensure-all.js';
-import { listOwnItems, type OwnItem } from './pull-request/state.js';
 import { reviewPulls } from './review/review-all.js';
-import type { Bot, Visit } from './visit.js';
+import { rememberIdle, rememberSettled } from './unchanged.js';
+import type { Visit } from './visit.js';
 
-/** GitHub dates a push to the second and by its own clock, so a fresh date may yet come to stand for a later push. */
-const settlesAfterMs = 60_000;
+const pullsOffDetail =
+  'It needs a migration, and pull requests are switched off. Switch them on under Settings → General → Features, or set `enabled: false`.';
 
 /**
  * Brings one repository in line with what its default branch needs. Every trigger ends here, and running it again,
@@ -29,10 +31,17 @@ export async function reconcile(visit: Visit): Promise<Outcome> {
     return repositoryOutcome(repository, await reconcileRepository(visit));
   } catch (error) {
     if (error instanceof ConfigError) {
-      if (!(error instanceof SharedConfigError)) await ensureConfigIssue(visit, await listOwnItems(repository), error);
+      if (!(error instanceof SharedConfigError)) await ensureConfigIssue(visit, await mendOwnItems(visit), error);
       return repositoryOutcome(repository, { state: 'failed', detail: error.message });
     }
     if (!isAccessLost(error)) throw error;
+    // GitHub also answers 404 for one feature that is switched off, in a repository that is still there.
+    if (hasStatus(error, 404) && (await getRepository(repository.access, repository.owner, repository.name))) {
+      return repositoryOutcome(repository, {
+        state: 'failed',
+        detail: `Part of it could not be read. ${error.message}`,
+      });
+    }
     return repositoryOutcome(repository, {
       state: visit.named ? 'failed' : 'skipped',
       detail: `It is out of reach. ${messageOf(error)}`,
@@ -40,17 +49,11 @@ export async function reconcile(visit: Visit): Promise<Outcome> {
   }
 }
 
-/** The outcome without a single call, where the last visit found nothing and there has been no push since. */
-export function cachedOutcome(bot: Bot, repository: Repository): Outcome | undefined {
-  const idle = bot.idleRepositories.get(repository.id);
-  return idle?.push === lastPush(repository) ? repositoryOutcome(repository, idle.outcome) : undefined;
-}
-
 async function reconcileRepository(visit: Visit): Promise<Partial<Outcome>> {
   const { bot, repository } = visit;
-  const pushIsOld = !repository.pushedAt || Date.now() - Date.parse(repository.pushedAt) > settlesAfterMs;
+  const began = Date.now();
   const cacheUntilNextPush = (outcome: Partial<Outcome>): Partial<Outcome> => {
-    if (pushIsOld) bot.idleRepositories.set(repository.id, { push: lastPush(repository), outcome });
+    rememberIdle(visit, began, outcome);
     return outcome;
   };
   bot.idleRepositories.delete(repository.id);
@@ -67,25 +70,35 @@ async function reconcileRepository(visit: Visit): Promise<Partial<Outcome>> {
   const { sdkManifests, outdated, unreadable } = found;
   const matters = sdkManifests.size + outdated.length + unreadable.length > 0 || repository.name === sharedRepository;
   // Most repositories end here, after a call for the tree and one for each manifest.
-  const own = matters || repository.openCount > 0 ? await listOwnItems(repository) : [];
-  if (matters || own.some(({ state }) => state === 'open')) return reconcileMigrations(sized, listing, found, own);
-  return cacheUntilNextPush({});
+  const own = matters || repository.openCount > 0 ? await mendOwnItems(visit) : [];
+  if (!matters && own.every(({ state }) => state !== 'open')) return cacheUntilNextPush({});
+
+  const config = await readConfig(visit, listing);
+  const outcome = await reconcileMigrations({ ...sized, config }, listing, found, own);
+  rememberSettled(visit, began, listing, config, outcome);
+  return outcome;
 }
 
 async function reconcileMigrations(
-  visit: Visit,
+  visit: Visit & { readonly config: Config },
   listing: Listing,
   found: DetectedSdks,
   own: readonly OwnItem[],
 ): Promise<Partial<Outcome>> {
-  const config = await readConfig(visit, listing);
+  const { config } = visit;
   await ensureConfigIssue(visit, own);
   if (!config.enabled) return skipped('It is switched off in the config.');
 
   const detected = { ...found, ...withoutIgnored(found, pathMatcher(config.ignorePaths)) };
-  const openPulls = await listPulls(visit.repository, { state: 'open' });
-  const context = { ...visit, config, detected, own, openPulls };
-  const ensured = await ensurePullRequests(context);
+  const { hasPulls } = visit.repository;
+  const isWanted = ({ migration, optIn }: Outdated): boolean =>
+    Boolean(migration && (config.migrations[migration] ?? !optIn));
+  if (!hasPulls && detected.outdated.some(isWanted)) {
+    return { state: 'failed', detail: pullsOffDetail, outdated: detected.outdated };
+  }
+  const openPulls = hasPulls ? await listPulls(visit.repository, { state: 'open' }) : [];
+  const context = { ...visit, detected, own, openPulls };
+  const ensured = hasPulls ? await ensurePullRequests(context) : [];
   await reviewPulls(context, ensured);
   const migrations = await updateVerdicts(ensured);
 
@@ -98,10 +111,6 @@ async function reconcileMigrations(
   const manual = [...new Set(detected.outdated.filter(({ migration }) => !migration).map(({ name }) => `\`${name}\``))];
   if (manual.length === 0) return known;
   return { ...known, state: 'unsupported', detail: `Outdated Python SDK: ${manual.join(', ')}.` };
-}
-
-function lastPush({ defaultBranch, pushedAt }: Repository): string {
-  return `${defaultBranch} ${pushedAt}`;
 }
 
 function skipped(detail: string): Partial<Outcome> {

@@ -8,6 +8,7 @@ import type { PreparedMigration } from '../migrate/options.js';
 import type { Outcome } from './outcome.js';
 import type { RunSummary } from './pull-request/decide.js';
 import type { DetectedSdks } from './pull-request/detect.js';
+import type { SettledVisit } from './unchanged.js';
 
 export type Log = Record<'debug' | 'info' | 'warn' | 'error', (fields: object, message: string) => void>;
 
@@ -33,6 +34,10 @@ export interface Bot {
   readonly missingConfigs: LRUCache<string, true>;
   /** By repository id: the last push, where it left nothing of interest to us. */
   readonly idleRepositories: LRUCache<number, { readonly push: string; readonly outcome: Partial<Outcome> }>;
+  /** By repository id and kind of visit: the last one, where it left nothing to do. */
+  readonly settledVisits: LRUCache<string, SettledVisit>;
+  /** The writes of a body that are known to have replaced no edit unseen. */
+  readonly checkedBodies: LRUCache<string, true>;
   /** By repository id and pull request: a digest of the head and config that were last reviewed. */
   readonly reviewed: LRUCache<string, string>;
 }
@@ -73,6 +78,8 @@ export function createBot(
     failures: new LRUCache({ max: 1000, ttl: 60 * 60_000 }),
     missingConfigs: new LRUCache({ max: 1000, ttl: 10 * 60_000 }),
     idleRepositories: new LRUCache({ max }),
+    settledVisits: new LRUCache({ max }),
+    checkedBodies: new LRUCache({ max }),
     reviewed: new LRUCache({ max }),
   };
 }

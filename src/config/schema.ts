@@ -68,6 +68,14 @@ export function configSchema(migrations: readonly Migration[]) {
         commitStyle: z
           .enum(['auto', 'conventional', 'plain'], 'must be auto, conventional or plain')
           .describe('The style of commit subjects and titles. With auto, that of the last 20 commits.'),
+        branchPrefix: named(
+          /^(?!.*(\.\.|\/\/|\/\.|\.lock\/))\w[\w./-]{0,99}$/,
+          'must be the start of a branch name, such as `deps/`',
+        ).describe("What comes before the migration's id in the name of a new branch."),
+        signOff: flag.describe('Whether commits end with a Signed-off-by line.'),
+        dropCommitsBy: list(named(/^[\w-]+(\[bot\])?$/, 'must be a login, such as "autofix-ci[bot]"')).describe(
+          "Accounts whose commits on sdkshift's branch do not stop its updates, and are dropped by the next one.",
+        ),
         reviewComments: flag.describe('Whether pull requests get review comments.'),
         lockfile: flag.describe('Whether lockfiles are refreshed.'),
         verify: z

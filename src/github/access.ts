@@ -6,6 +6,8 @@ import { readApiUrl, readAppCredentials, readToken } from './credentials.js';
 import { ignoreStatus } from './errors.js';
 import { memoize } from './memoize.js';
 import { memoryPacer, type Pacer } from './pacer.js';
+import { proxiedFetch } from './proxy.js';
+import { createStrikes } from './rate-limits.js';
 import { createResponseCache } from './response-cache.js';
 
 /** A way in to some repositories: a token, or one installation of the app. */
@@ -16,12 +18,15 @@ export interface Access {
   login(): Promise<string | undefined>;
   /** What an installation has granted. A token does not tell. */
   permissions?(): Promise<Permissions>;
+  /** Whether an installation is on some repositories only, so that a private one may exist unseen. */
+  isPartial?(): Promise<boolean>;
   /** A token for git. The app's can only read that one repository. */
   gitToken(repositoryId: number): Promise<string>;
 }
 
 export function connect(env: NodeJS.ProcessEnv, pacer: Pacer = memoryPacer()): Connection {
-  return { baseUrl: readApiUrl(env), pacer, cache: createResponseCache() };
+  const baseUrl = readApiUrl(env);
+  return { baseUrl, pacer, cache: createResponseCache(), strikes: createStrikes(), fetch: proxiedFetch(env, baseUrl) };
 }
 
 /** Signs in for one command. The app's key wins, as a CI job often has a weaker token in its environment too. */
@@ -47,7 +52,9 @@ export function tokenAccess(connection: Connection, token: string): Access {
     const user = await ignoreStatus([403, 404], octokit.rest.users.getAuthenticated());
     if (user) return user.data.login;
     // An installation's token, such as that of Actions, is no user to the REST API.
-    const query = octokit.graphql<{ viewer: { login: string } }>('{ viewer { login } }');
+    const query = octokit.graphql<{ viewer: { login: string } }>('{ viewer { login } }', {
+      request: { onlyReads: true },
+    });
     return (await query.catch(() => undefined))?.viewer?.login.replace(/(\[bot\])?$/, '[bot]');
   });
   return { octokit, login, gitToken: async () => token };

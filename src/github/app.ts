@@ -29,10 +29,14 @@ export interface App {
 interface Token {
   readonly token: string;
   readonly permissions?: Permissions;
+  readonly repository_selection?: string;
+  readonly mintedAt: number;
 }
 
 /** Tokens last an hour. */
 const tokenMaxAgeMs = 50 * 60_000;
+/** For so long, parts of GitHub may not know a new token yet. */
+const tokenSpreadMs = 5000;
 const source = 'that APP_ID and PRIVATE_KEY belong to the same app, and the clock of this machine';
 
 export function createApp(connection: Connection, { appId, privateKey }: AppCredentials): App {
@@ -52,7 +56,7 @@ export function createApp(connection: Connection, { appId, privateKey }: AppCred
     const request = apps.createInstallationAccessToken({ installation_id: installation, ...scope });
     const response = await ignoreStatus([403, 404, 422], request);
     if (!response) throw new AccessLost('The app has been suspended or removed here.');
-    return response.data;
+    return { ...response.data, mintedAt: Date.now() };
   }
 
   function installationAccess(installation: number): Access {
@@ -64,10 +68,12 @@ export function createApp(connection: Connection, { appId, privateKey }: AppCred
         source,
         authorization: async () => `token ${(await token()).token}`,
         renew: token.forget,
+        isNew: async () => Date.now() - (await token()).mintedAt < tokenSpreadMs,
       }),
       installation,
       login,
       permissions: async () => (await token()).permissions ?? {},
+      isPartial: async () => (await token()).repository_selection === 'selected',
       gitToken: async (repositoryId) => (await createToken(installation, repositoryId)).token,
     };
   }

@@ -1,7 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { simpleGit } from 'simple-git';
 import { messageOf, UserError } from '../user-error.js';
+import { newTokenDelaysMs } from './client.js';
 import { GitHubError } from './errors.js';
 import type { Repository } from './repositories.js';
 
@@ -29,6 +31,8 @@ export async function cloneAt(
     // In the environment, the token is in neither argv, the URL nor the clone.
     'http.extraHeader': `Authorization: Basic ${basic}`,
     'http.followRedirects': 'false',
+    // Of all `insteadOf` rules the longest wins, so none of the operator's sends this clone over ssh.
+    [`url.${repository.cloneUrl}.insteadOf`]: repository.cloneUrl,
     'credential.helper': '',
     'core.hooksPath': '/dev/null',
     'core.fsmonitor': 'false',
@@ -56,7 +60,9 @@ export async function cloneAt(
     await git.init();
     await mkdir(join(dir, '.git/info'), { recursive: true });
     await writeFile(join(dir, '.git/info/attributes'), rawBytes);
-    await git.raw('fetch', '--depth=1', '--no-tags', '--no-recurse-submodules', '--', repository.cloneUrl, revision);
+    const flags = ['--depth=1', '--no-tags', '--no-recurse-submodules'];
+    const delays = repository.access.installation ? newTokenDelaysMs : [];
+    await untilTokenIsKnown(() => git.raw('fetch', ...flags, '--', repository.cloneUrl, revision), delays);
     await git.raw('checkout', '--detach', 'FETCH_HEAD');
   } catch (error) {
     signal?.throwIfAborted();
@@ -69,5 +75,17 @@ export async function cloneAt(
     if (/spawn git ENOENT/.test(said)) throw new UserError('git is not installed. Install it and put it on the PATH.');
     // Git's exit code does not tell a dropped connection from a refusal, so every failure earns another try.
     throw new GitHubError(`Cloning ${repository.fullName} failed: ${said}`, 503);
+  }
+}
+
+/** The app's token was minted for this clone, so starting again with another would meet the same refusal. */
+async function untilTokenIsKnown(fetch: () => Promise<unknown>, [delay, ...later]: readonly number[]): Promise<void> {
+  try {
+    await fetch();
+  } catch (error) {
+    const isRefused = /Authentication failed|could not read Username|Repository not found/i.test(messageOf(error));
+    if (!isRefused || delay === undefined) throw error;
+    await sleep(delay);
+    await untilTokenIsKnown(fetch, later);
   }
 }

@@ -1,4 +1,4 @@
-import { BranchMoved, hasStatus, ignoreStatus } from './errors.js';
+import { ignoreStatus } from './errors.js';
 import type { Repository } from './repositories.js';
 
 export interface Commit {
@@ -6,7 +6,11 @@ export interface Commit {
   readonly tree: string;
   readonly parents: readonly string[];
   readonly message: string;
-  readonly committedAt: string;
+}
+
+export interface ListedCommit extends Commit {
+  /** The logins of its author and its committer. Undefined for one that has no account. */
+  readonly makers: readonly (string | undefined)[];
 }
 
 export interface NewFile {
@@ -15,25 +19,23 @@ export interface NewFile {
   readonly executable: boolean;
 }
 
-/** Undefined when there is no such branch. Lost access is an error, which asking for the one ref could not tell. */
-export async function branchHead({ rest, params }: Repository, branch: string): Promise<string | undefined> {
-  const { data } = await rest.git.listMatchingRefs({ ...params, ref: `heads/${branch}` });
-  return data.find(({ ref }) => ref === `refs/heads/${branch}`)?.object.sha;
-}
-
-export async function defaultHead({ rest, params, defaultBranch }: Repository): Promise<string> {
-  return (await rest.git.getRef({ ...params, ref: `heads/${defaultBranch}` })).data.object.sha;
-}
-
 export async function getCommit({ rest, params }: Repository, sha: string): Promise<Commit> {
   const { data } = await rest.git.getCommit({ ...params, commit_sha: sha });
   const parents = data.parents.map((parent) => parent.sha);
-  return { sha, tree: data.tree.sha, parents, message: data.message, committedAt: data.committer.date };
+  return { sha, tree: data.tree.sha, parents, message: data.message };
 }
 
-export async function recentSubjects({ rest, params }: Repository, sha: string, count: number): Promise<string[]> {
+/** `sha` and the commits before it, newest first. */
+export async function recentCommits({ rest, params }: Repository, sha: string, count: number): Promise<ListedCommit[]> {
   const { data } = await rest.repos.listCommits({ ...params, sha, per_page: count });
-  return data.filter(({ parents }) => parents.length < 2).map(({ commit }) => commit.message.split('\n', 1).join());
+  return data.map(({ sha, parents, commit, author, committer }) => ({
+    sha,
+    tree: commit.tree.sha,
+    parents: parents.map((parent) => parent.sha),
+    message: commit.message,
+    // GitHub itself commits what is made through its API or its pages.
+    makers: [author, ...(commit.committer?.name === 'GitHub' ? [] : [committer])].map((user) => user?.login),
+  }));
 }
 
 export async function isAncestor({ rest, params }: Repository, ancestor: string, sha: string): Promise<boolean> {
@@ -67,31 +69,7 @@ export async function createCommit(
   parent: string,
   tree: string,
   message: string,
-): Promise<string> {
-  return (await rest.git.createCommit({ ...params, parents: [parent], tree, message })).data.sha;
-}
-
-/** Points the branch at `to`, or deletes it, provided that it is still at `from`. Absent means no branch. */
-export async function moveBranch(
-  repository: Repository,
-  branch: string,
-  { from, to }: { readonly from?: string; readonly to?: string },
-): Promise<void> {
-  const { git } = repository.rest;
-  // The REST API has no compare-and-swap, so the nearest thing is a look at the last moment.
-  const precondition = async (): Promise<void> => {
-    const head = await branchHead(repository, branch);
-    if (head !== from && head !== to) throw new BranchMoved(`Someone pushed to ${branch} meanwhile. Run again.`);
-  };
-  const target = { ...repository.params, ref: `heads/${branch}`, request: { precondition } };
-  try {
-    if (!to) await git.deleteRef(target);
-    else if (from) await git.updateRef({ ...target, sha: to, force: true });
-    else await git.createRef({ ...target, ref: `refs/heads/${branch}`, sha: to });
-  } catch (error) {
-    if (!hasStatus(error, 422) || (await branchHead(repository, branch)) !== to) {
-      await precondition();
-      throw error;
-    }
-  }
+): Promise<{ readonly sha: string; readonly author: string }> {
+  const { sha, author } = (await rest.git.createCommit({ ...params, parents: [parent], tree, message })).data;
+  return { sha, author: `${author.name} <${author.email}>` };
 }

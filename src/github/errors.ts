@@ -24,6 +24,12 @@ export class AccessLost extends UserError {}
 /** Someone pushed between our last look at a branch and our write to it. */
 export class BranchMoved extends UserError {}
 
+/** A rule of the repository does not allow this branch, this commit or a forced update. */
+export class BranchRefused extends UserError {}
+
+/** GitHub keeps refusing us, however long we wait. */
+export class LimitPersists extends UserError {}
+
 export function hasStatus(error: unknown, ...statuses: readonly number[]): error is GitHubError {
   return error instanceof GitHubError && statuses.includes(error.status);
 }
@@ -54,18 +60,9 @@ export function isRequestFailure(error: unknown): error is RequestFailure {
   return error instanceof Error && error.name === 'HttpError';
 }
 
-/** How long GitHub wants us to wait, if the failure is a rate limit. */
-export function rateLimitWait({ status, message, response }: RequestFailure): number | undefined {
-  if (!response || (status !== 403 && status !== 429)) return undefined;
-  const {
-    'retry-after': retryAfter,
-    'x-ratelimit-remaining': remaining,
-    'x-ratelimit-reset': reset,
-  } = response.headers;
-  if (Number(retryAfter) > 0) return Number(retryAfter) * 1000;
-  if (remaining === '0' && reset) return Math.max(0, Number(reset) * 1000 - Date.now()) + 1000;
-  return status === 429 || /rate limit/i.test(message) ? 60_000 : undefined;
-}
+/** No permission of the token makes up for this setting, though GitHub's answer names one. */
+const actionsSetting =
+  ' Switch on "Allow GitHub Actions to create and approve pull requests" under Settings → Actions → General, in the repository and its organisation.';
 
 /** `credential` names the variables to check when GitHub does not know us. */
 export function explainFailure(
@@ -87,7 +84,8 @@ export function explainFailure(
   const permission = status === 403 && response.headers['x-accepted-github-permissions'];
   // GitHub answers a write that it does not allow as if there were nothing there.
   const unwritable = status === 404 && writing ? ' Check that the credentials may write to the repository.' : '';
-  const cure = permission ? ` Grant the permission ${permission}.` : unwritable;
+  const granted = permission ? ` Grant the permission ${permission}.` : unwritable;
+  const cure = /Actions is not permitted to create/i.test(said) ? actionsSetting : granted;
   const answer = `GitHub answered ${status} to ${request.method} ${pathname}: ${said.replace(/\.$/, '')}.`;
   return new GitHubError(answer + cure, status, writing);
 }
@@ -99,5 +97,9 @@ export function isAccessLost(error: unknown): boolean {
 
 /** Whether the fault lies beyond the migration at hand, so that going on to the next has no point. */
 export function affectsWholeRepository(error: unknown): boolean {
-  return isTransient(error) || error instanceof RateLimited || isAccessLost(error) || hasStatus(error, 401);
+  return isTransient(error) || affectsEveryRepository(error) || isAccessLost(error);
+}
+
+export function affectsEveryRepository(error: unknown): boolean {
+  return error instanceof RateLimited || error instanceof LimitPersists || hasStatus(error, 401);
 }

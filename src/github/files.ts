@@ -1,5 +1,4 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
-import type { Access } from './access.js';
 import { ignoreStatus } from './errors.js';
 import type { Repository } from './repositories.js';
 
@@ -10,12 +9,14 @@ export interface Listing {
   readonly truncated: boolean;
   /** The size of all files, wanted or not. */
   readonly bytes: number;
-  readonly files: readonly { readonly path: string; readonly sha: string }[];
+  readonly files: readonly { readonly path: string; readonly sha: string; readonly size: number }[];
+  /** What is wanted and is no regular file. */
+  readonly others: readonly { readonly path: string; readonly isFolder: boolean }[];
 }
 
 type RawTree = RestEndpointMethodTypes['git']['getTree']['response']['data'];
 
-const regularFileModes = ['100644', '100755'];
+export const regularFileModes = ['100644', '100755'];
 
 /**
  * The regular files on the default branch that `wanted` picks; undefined for an empty repository.
@@ -31,7 +32,10 @@ export async function listFiles(
     bytes: tree.reduce((sum, { size = 0 }) => sum + size, 0),
     files: tree
       .filter(({ mode, path }) => regularFileModes.includes(mode) && wanted(path))
-      .map(({ path, sha }) => ({ path, sha })),
+      .map(({ path, sha, size = 0 }) => ({ path, sha, size })),
+    others: tree
+      .filter(({ mode, path }) => !regularFileModes.includes(mode) && wanted(path))
+      .map(({ path, type }) => ({ path, isFolder: type === 'tree' })),
   });
   // Typed as a plain string, since the answer no longer has the route's own shape.
   const route: string = 'GET /repos/{owner}/{repo}/git/trees/{tree_sha}';
@@ -39,13 +43,7 @@ export async function listFiles(
   return (await ignoreStatus([409], access.octokit.request(route, query)))?.data;
 }
 
-export async function readBlob({ rest, params }: Repository, sha: string): Promise<string> {
+export async function readBlob({ rest, params }: Pick<Repository, 'rest' | 'params'>, sha: string): Promise<string> {
   const { data } = await rest.git.getBlob({ ...params, file_sha: sha });
   return Buffer.from(data.content, 'base64').toString();
-}
-
-/** A small file on the default branch; undefined when it or its repository is not there. */
-export async function readFile(access: Access, owner: string, name: string, path: string): Promise<string | undefined> {
-  const data = (await ignoreStatus([404], access.octokit.rest.repos.getContent({ owner, repo: name, path })))?.data;
-  return data && 'content' in data ? Buffer.from(data.content, 'base64').toString() : undefined;
 }

@@ -1,19 +1,31 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { ignoreStatus } from './errors.js';
+import { graphql } from './graphql.js';
 import type { Repository } from './repositories.js';
 import { pageSize } from './response-cache.js';
 
 /** An issue, or a pull request as the list of issues shows it. */
 export interface Issue {
   readonly number: number;
+  readonly nodeId: string;
   readonly url: string;
   readonly state: 'open' | 'closed' | 'merged';
   readonly title: string;
   readonly body: string;
 }
 
+export interface IssueChange {
+  readonly title?: string;
+  readonly body?: string;
+  readonly state?: 'open' | 'closed';
+}
+
+interface BodyEdits {
+  readonly node?: { readonly userContentEdits?: { readonly nodes: readonly ({ readonly diff?: string } | null)[] } };
+}
+
 type RawIssue = RestEndpointMethodTypes['issues']['get']['response']['data'];
-type Raw = Pick<RawIssue, 'number' | 'html_url' | 'state' | 'title' | 'body' | 'pull_request'>;
+type Raw = Pick<RawIssue, 'number' | 'node_id' | 'html_url' | 'state' | 'title' | 'body' | 'pull_request'>;
 
 /** Anyone can copy a marker into a body, so only the author tells what is ours. */
 export function isOwnAuthor(login: string | undefined, user: { login: string; type: string } | null): boolean {
@@ -36,32 +48,51 @@ export function isSameBody(a: string, b: string): boolean {
   return clean(a) === clean(b);
 }
 
-/** Opens the issue, or edits the `existing` one where it differs. Without a `state`, it stays open or closed. */
-export async function ensureIssue(
-  repository: Repository,
-  existing: Issue | undefined,
-  title: string,
-  { body, state }: { readonly body: string; readonly state?: 'open' },
-): Promise<Issue> {
-  if (!existing) return toIssue((await repository.rest.issues.create({ ...repository.params, title, body })).data);
-  const isCurrent = isSameBody(existing.body, body) && (!state || existing.state === state);
-  return isCurrent ? existing : updateIssue(repository, existing.number, { body, state });
+export async function getIssue({ rest, params }: Repository, number: number): Promise<Issue> {
+  return toIssue((await rest.issues.get({ ...params, issue_number: number })).data);
 }
 
+/** When any issue or pull request last changed. A comment, a review and a push all count; CI's results do not. */
+export async function lastIssueUpdate({ rest, params }: Repository): Promise<string | undefined> {
+  const request = rest.issues.listForRepo({ ...params, state: 'all', sort: 'updated', per_page: 1 });
+  return (await request).data[0]?.updated_at;
+}
+
+export async function createIssue({ rest, params }: Repository, title: string, body: string): Promise<Issue> {
+  return toIssue((await rest.issues.create({ ...params, title, body })).data);
+}
+
+/** `precondition` runs after any wait for our turn to write, and may throw. */
 export async function updateIssue(
   { rest, params }: Repository,
   number: number,
-  change: { readonly body: string; readonly state?: 'open' | 'closed' },
+  change: IssueChange,
+  precondition: () => Promise<void>,
 ): Promise<Issue> {
-  return toIssue((await rest.issues.update({ ...params, issue_number: number, ...change })).data);
+  return toIssue(
+    (await rest.issues.update({ ...params, issue_number: number, ...change, request: { precondition } })).data,
+  );
 }
 
-export async function addLabels({ rest, params }: Repository, number: number, labels: string[]): Promise<void> {
-  await rest.issues.addLabels({ ...params, issue_number: number, labels });
+/** The body after each of its latest edits, newest first. Empty where GitHub does not tell. */
+export async function bodyVersions({ access }: Repository, { nodeId }: Issue): Promise<string[]> {
+  const query =
+    'query ($id: ID!) { node(id: $id) { ... on Comment { userContentEdits(first: 20) { nodes { diff } } } } }';
+  const answer = await ignoreStatus([403, 404, 422], graphql<BodyEdits>(access, query, { id: nodeId }));
+  // One that a person has deleted from the history has no text.
+  return answer?.node?.userContentEdits?.nodes.flatMap((edit) => edit?.diff ?? []) ?? [];
+}
+
+export async function addLabels(
+  { rest, params }: Repository,
+  number: number,
+  labels: readonly string[],
+): Promise<void> {
+  await rest.issues.addLabels({ ...params, issue_number: number, labels: [...labels] });
 }
 
 export function toIssue(raw: Raw, mergedAt = raw.pull_request?.merged_at): Issue {
   const state = raw.state === 'open' ? 'open' : 'closed';
-  const { number, html_url: url, title } = raw;
-  return { number, url, title, state: mergedAt ? 'merged' : state, body: raw.body ?? '' };
+  const { number, node_id: nodeId, html_url: url, title } = raw;
+  return { number, nodeId, url, title, state: mergedAt ? 'merged' : state, body: raw.body ?? '' };
 }

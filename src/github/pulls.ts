@@ -1,11 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { RestEndpointMethodTypes } from '@octokit/rest';
-import { hasStatus } from './errors.js';
-import { type Issue, toIssue } from './issues.js';
+import { GitHubError, hasStatus } from './errors.js';
+import { graphql } from './graphql.js';
+import { type Issue, type IssueChange, toIssue } from './issues.js';
 import type { Repository } from './repositories.js';
 import { pageSize } from './response-cache.js';
 
 export interface Pull extends Issue {
-  readonly nodeId: string;
   readonly draft: boolean;
   readonly author: string;
   readonly baseBranch: string;
@@ -14,6 +15,12 @@ export interface Pull extends Issue {
   readonly headSha: string;
   readonly fromFork: boolean;
 }
+
+export interface PullChange extends IssueChange {
+  readonly base?: string;
+}
+
+const newPullDelaysMs = [1000, 2000, 4000];
 
 type Responses = RestEndpointMethodTypes['pulls'];
 type Raw = Responses['list']['response']['data'][number] | Responses['create']['response']['data'];
@@ -50,18 +57,37 @@ export async function createPull(
   }
 }
 
+/** `precondition` runs after any wait for our turn to write, and may throw. */
 export async function updatePull(
   { rest, params }: Repository,
   number: number,
-  change: { readonly title?: string; readonly body?: string; readonly base?: string; readonly state?: 'closed' },
+  change: PullChange,
+  precondition: () => Promise<void>,
 ): Promise<Pull> {
-  return toPull((await rest.pulls.update({ ...params, pull_number: number, ...change })).data);
+  return toPull(
+    (await rest.pulls.update({ ...params, pull_number: number, ...change, request: { precondition } })).data,
+  );
+}
+
+/** For a moment after a pull request is made, parts of GitHub do not know it. */
+export async function oncePullIsKnown(pull: Pull, request: () => Promise<void>): Promise<void> {
+  for (const delays = [...newPullDelaysMs]; ; await sleep(delays.shift())) {
+    try {
+      return await request();
+    } catch (error) {
+      const isUnknown =
+        hasStatus(error, 422) && (error.message.includes(pull.nodeId) || /Issue not found/i.test(error.message));
+      if (!isUnknown) throw error;
+      if (delays.length === 0) throw new GitHubError(error.message, 503, true);
+    }
+  }
 }
 
 /** Only GraphQL can do this. */
 export async function setDraft(repository: Repository, pull: Pull, draft: boolean): Promise<void> {
   const mutation = draft ? 'convertPullRequestToDraft' : 'markPullRequestReadyForReview';
-  await repository.access.octokit.graphql(
+  await graphql(
+    repository.access,
     `mutation ($pullRequestId: ID!) { ${mutation}(input: { pullRequestId: $pullRequestId }) { clientMutationId } }`,
     { pullRequestId: pull.nodeId },
   );
@@ -85,7 +111,6 @@ export async function requestReviewers(
 function toPull(raw: Raw): Pull {
   return {
     ...toIssue(raw, raw.merged_at),
-    nodeId: raw.node_id,
     draft: raw.draft ?? false,
     author: raw.user?.login ?? 'ghost',
     baseBranch: raw.base.ref,

@@ -11,6 +11,8 @@ export interface Repository {
   readonly params: { readonly owner: string; readonly repo: string };
   /** Survives renames and transfers. */
   readonly id: number;
+  /** What names it in GraphQL. */
+  readonly nodeId: string;
   readonly owner: string;
   readonly name: string;
   readonly fullName: string;
@@ -22,10 +24,13 @@ export interface Repository {
   readonly archived: boolean;
   readonly disabled: boolean;
   readonly hasIssues: boolean;
+  readonly hasPulls: boolean;
   /** Issues and pull requests together. */
   readonly openCount: number;
   readonly topics: readonly string[];
   readonly pushedAt?: string;
+  /** When its settings last changed. */
+  readonly updatedAt?: string;
 }
 
 type Repos = RestEndpointMethodTypes['repos'];
@@ -75,6 +80,7 @@ function toRepository(access: Access, raw: Raw): Repository {
     rest: access.octokit.rest,
     params: { owner: raw.owner.login, repo: raw.name },
     id: Number(raw.id),
+    nodeId: raw.node_id,
     owner: raw.owner.login,
     name: raw.name,
     fullName: raw.full_name,
@@ -86,8 +92,10 @@ function toRepository(access: Access, raw: Raw): Repository {
     archived: raw.archived ?? false,
     disabled: raw.disabled ?? false,
     hasIssues: raw.has_issues ?? true,
+    hasPulls: !('has_pull_requests' in raw && raw.has_pull_requests === false),
     openCount: raw.open_issues_count ?? 1,
     topics: raw.topics ?? [],
     pushedAt: raw.pushed_at ?? undefined,
+    updatedAt: raw.updated_at ?? undefined,
   };
 }

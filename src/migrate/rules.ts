@@ -12,6 +12,14 @@ export const STALE_BUILD_RULE = {
   after: '',
 };
 
+export const WORKFLOW_FILE_RULE = {
+  id: 'workflow-file',
+  title: 'A file beside the workflows is left to a person',
+  why: 'GitHub refuses a commit that changes anything under `.github/workflows/` without a permission that sdkshift does not ask for. The pull request shows the edit. `sdkshift migrate` in your own checkout makes it.',
+  before: '',
+  after: '',
+};
+
 /** Every rule that can appear in a migration's report: its own, then those that all migrations share. */
 export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] {
   const { id, detects, replacedBy } = migration;
@@ -33,6 +41,7 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
         ]
       : []),
     { ...UNREAD_RULE, id: `${id}/${UNREAD_RULE.id}` },
+    { ...WORKFLOW_FILE_RULE, id: `${id}/${WORKFLOW_FILE_RULE.id}` },
     {
       id: `${id}/vendored-copy`,
       title: 'Vendored code uses the SDK',

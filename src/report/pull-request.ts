@@ -12,6 +12,8 @@ export interface BodyOptions extends ChecklistOptions {
   readonly notices?: readonly string[];
   /** Markdown that ends the body and is never cut: the state marker, the refresh box. */
   readonly footer?: string;
+  /** The length to keep within, where the body is shared with others. */
+  readonly room?: number;
 }
 
 /** GitHub refuses a longer body. */
@@ -50,7 +52,7 @@ export function pullRequestBody(report: Report, checks: readonly CheckWording[],
 
   let [fits, tooMany] = [0, followUps.length + 1];
   for (let shown = followUps.length; tooMany - fits > 1; shown = Math.floor((fits + tooMany) / 2)) {
-    if (bodyWith(shown).length <= BODY_LIMIT) fits = shown;
+    if (bodyWith(shown).length <= (options.room ?? BODY_LIMIT)) fits = shown;
     else tooMany = shown;
   }
   return bodyWith(fits);
@@ -62,7 +64,8 @@ function verdictLine({ state, headline, summary }: Verdict): string {
 
 /** A body that we wrote, with another verdict. */
 export function withVerdict(body: string, verdict: Verdict): string {
-  return body.replace(/^(?:✅|🟡|⛔) \*\*.*/mu, () => verdictLine(verdict));
+  const line = /^(?:✅|🟡|⛔) \*\*.*/mu;
+  return line.test(body) ? body.replace(line, () => verdictLine(verdict)) : `${verdictLine(verdict)}\n\n${body}`;
 }
 
 /** A body that we wrote, with its verdict, checks and fixed items brought up to date. People's edits stay. */

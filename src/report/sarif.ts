@@ -34,7 +34,8 @@ export function sarif(findings: readonly ReviewFinding[], rules: readonly RuleIn
         },
       },
     ],
-    partialFingerprints: { 'sdkshift/v1': fingerprint },
+    // Code scanning reads the first key alone.
+    partialFingerprints: { primaryLocationLineHash: fingerprint, 'sdkshift/v1': fingerprint },
   }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -96,12 +96,12 @@ it('takes a new token when one expires mid-job', async () => {
 });
 
 it.each([/git\/trees/, /git\/blobs/, /matching-refs/, /pulls\?/])(
-  'closes nothing when access goes at %s',
+  'closes nothing, and does not pass for done, after a 404 at %s',
   async (path) => {
     const { github, repo, run } = await opened();
     const writes = github.writes().length;
     intercept(github).get(path).reply(404, { message: 'Not Found' });
-    expect(await run()).toMatchObject({ state: 'skipped', detail: expect.stringContaining('out of reach') });
+    expect(await run()).toMatchObject({ state: 'failed', detail: expect.stringContaining('could not be read') });
     expect(github.writes()).toHaveLength(writes);
     expect(repo.pull(1).state).toBe('open');
   },

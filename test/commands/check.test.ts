@@ -34,7 +34,7 @@ test('prints a blocker as text, JSON and SARIF, and exits 1', async () => {
           locations: [
             { physicalLocation: { artifactLocation: { uri: 'app/my%20tool.ts' }, region: { startLine: 1 } } },
           ],
-          partialFingerprints: { 'sdkshift/v1': finding.fingerprint },
+          partialFingerprints: { primaryLocationLineHash: finding.fingerprint, 'sdkshift/v1': finding.fingerprint },
         },
       ],
     },

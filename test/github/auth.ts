@@ -23,6 +23,7 @@ export function authenticate(state: State, header = ''): Caller {
   if (caller.kind === 'installation') {
     if (caller.expires <= Date.now() || !state.installations.includes(caller.installation))
       throw new HttpError(401, 'Bad credentials');
+    if (caller.lag && caller.lag--) throw new HttpError(401, 'Bad credentials');
     if (caller.installation.suspended) throw new HttpError(403, 'This installation has been suspended');
   }
   return caller;
@@ -68,6 +69,7 @@ export function authorize(caller: Caller, repo: Repo, needs: string): void {
   const [names = '', level] = needs.split(':');
   if (!canSee(caller, repo)) throw new HttpError(404, 'Not Found');
   if (repo.disabled) throw new HttpError(403, 'Repository access blocked');
+  if (names === 'pull_requests' && !repo.hasPulls) throw new HttpError(404, 'Not Found');
   if (level === 'read' && !repo.private) return;
   if (level === 'write' && repo.archived) throw new HttpError(403, 'Repository was archived so is read-only.');
 

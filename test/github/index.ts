@@ -19,6 +19,9 @@ export type { LocalRepository } from './repository.js';
 export { type Files, type RepoSeed, readFolder, readSeed, type Seed } from './seed.js';
 export type LocalGitHub = Awaited<ReturnType<typeof startLocalGitHub>>;
 
+type Match = RegExp | ((request: ServedRequest) => boolean);
+type Act = (request: ServedRequest) => unknown;
+
 const keys = generateKeyPairSync('rsa', { modulusLength: 2048 });
 
 /** Requests are served by this process, so reach it with asynchronous child processes only. */
@@ -28,7 +31,7 @@ export async function startLocalGitHub(seed: Seed) {
   for (const [name, repo] of Object.entries(seed.repos)) addRepo(state, name, repo);
 
   const forget = onExit(() => rmSync(state.root, { recursive: true, force: true }));
-  const hooks = new Set<Hook>();
+  const hooks = { before: new Set<Hook>(), after: new Set<Hook>() };
   const server = createGitHubServer(state, hooks);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   state.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -50,7 +53,7 @@ export async function startLocalGitHub(seed: Seed) {
     requests: state.requests,
     clones: state.clones,
     /** The requests that tried to change a repository. */
-    writes: () => state.requests.filter(({ method, path }) => method !== 'GET' && path.startsWith('/repos')),
+    writes: () => state.requests.filter(isWrite),
     repo: (name: string) => localRepository(state, findRepo(state, name)),
     addRepo: (name: string, repo: RepoSeed) => localRepository(state, addRepo(state, name, repo)),
     webhooks: webhooks(state),
@@ -62,9 +65,10 @@ export async function startLocalGitHub(seed: Seed) {
     botToken(name: string, login = `${state.app.slug}[bot]`): string {
       const repo = findRepo(state, name);
       const installation = found(state.installations.find(({ account }) => account === repo.owner));
+      const { members: _, ...ofRepository } = installation.permissions;
       const scope = {
         installation,
-        permissions: installation.permissions,
+        permissions: login === 'github-actions[bot]' ? ofRepository : installation.permissions,
         repoIds: [repo.id],
         expires: Date.now() + 3_600_000,
       };
@@ -86,17 +90,12 @@ export async function startLocalGitHub(seed: Seed) {
 
     /**
      * Acts once, when a matching request has taken effect and before its caller hears of it. A pattern is tried on
-     * `METHOD /path`. If `act` gives a reply, such as `{ status: 502 }`, the caller gets that instead.
+     * `METHOD /path`, with a mutation's name after it. If `act` gives a reply, such as `{ status: 502 }`, the caller
+     * gets that instead.
      */
-    after(match: RegExp | ((request: ServedRequest) => boolean), act: (request: ServedRequest) => unknown): void {
-      const hook: Hook = async (request) => {
-        const matches = match instanceof RegExp ? match.test(`${request.method} ${request.path}`) : match(request);
-        if (!matches || !hooks.delete(hook)) return undefined;
-        const result = await act(request);
-        return isReply(result) ? result : undefined;
-      };
-      hooks.add(hook);
-    },
+    after: (match: Match, act: Act): void => addHook(hooks.after, match, act),
+    /** The same, when the request has arrived. With a reply from `act`, it has no effect. */
+    before: (match: Match, act: Act): void => addHook(hooks.before, match, act),
 
     async stop(): Promise<void> {
       server.close();
@@ -105,6 +104,20 @@ export async function startLocalGitHub(seed: Seed) {
       forget();
     },
   };
+}
+
+export function isWrite({ method, path, mutation }: ServedRequest): boolean {
+  return mutation !== undefined || (method !== 'GET' && path.startsWith('/repos'));
+}
+
+function addHook(hooks: Set<Hook>, match: Match, act: Act): void {
+  const hook: Hook = async (request) => {
+    const line = [request.method, request.path, request.mutation ?? []].flat().join(' ');
+    if (!(match instanceof RegExp ? match.test(line) : match(request)) || !hooks.delete(hook)) return undefined;
+    const result = await act(request);
+    return isReply(result) ? result : undefined;
+  };
+  hooks.add(hook);
 }
 
 function isReply(value: unknown): value is Reply {
@@ -125,6 +138,7 @@ function emptyState(root: string): State {
         checks: 'write',
         contents: 'write',
         issues: 'write',
+        members: 'read',
         metadata: 'read',
         pull_requests: 'write',
         statuses: 'read',
@@ -137,6 +151,9 @@ function emptyState(root: string): State {
     repos: [],
     tokens: new Map(),
     requests: [],
+    apiVersions: new Set(),
+    lag: { tokens: 0, lists: 0, pulls: 0 },
+    latest: { push: 0, comment: 0 },
     clones: [],
   };
 }

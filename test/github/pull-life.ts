@@ -1,9 +1,20 @@
 // What happens to issues and pull requests, whether a route, a push or a test asks for it.
 import { listCommits, mergeBase, mergeTree } from './git/history.js';
 import { type Signature, writeCommit } from './git/objects.js';
-import { readRef, writeRef } from './git/store.js';
+import { listRefs, readRef, writeRef } from './git/store.js';
 import { checkLength, HttpError, invalid } from './http.js';
-import { type Account, authored, type Issue, isPull, now, type PullIssue, type Repo, type State } from './state.js';
+import {
+  type Account,
+  authored,
+  type Issue,
+  isPull,
+  NO_COMMIT,
+  now,
+  type PullIssue,
+  type Repo,
+  type State,
+  timeOf,
+} from './state.js';
 
 export interface NewPull {
   title?: string;
@@ -29,6 +40,8 @@ export function openIssue(state: State, repo: Repo, by: Account, title = '', bod
     number: repo.issues.length + 1,
     title,
     body: body || null,
+    versions: [body ?? ''],
+    lag: { lists: state.lag.lists, pulls: state.lag.pulls },
     state: 'open',
     state_reason: null,
     closed_at: null,
@@ -102,6 +115,7 @@ export function setState(state: State, repo: Repo, issue: Issue, to: Issue['stat
 /** Call after any branch of `pushed` changes. A pull request whose branch is gone, or has nothing new, closes. */
 export function followBranches(state: State, pushed: Repo, by: Account): void {
   pushed.pushedAt = now();
+  recordActivity(state, pushed, by);
   for (const repo of state.repos.filter(({ name }) => name === pushed.name)) {
     for (const issue of openPulls(repo)) {
       const { head, base } = issue.pull;
@@ -113,8 +127,16 @@ export function followBranches(state: State, pushed: Repo, by: Account): void {
         issue.updated_at = now();
         writeRef(repo.dir, `refs/pull/${issue.number}/head`, sha);
       }
-      if (!sha || listCommits(repo.dir, `${base.sha}..${sha}`).length === 0) setState(state, repo, issue, 'closed', by);
+      if (!sha || listCommits(repo.dir, sha, base.sha).length === 0) setState(state, repo, issue, 'closed', by);
     }
+  }
+}
+
+function recordActivity(state: State, { dir, activity }: Repo, actor: Account): void {
+  const known = new Map(activity.map(({ ref, after }) => [ref, after]));
+  for (const ref of new Set([...known.keys(), ...listRefs(dir, 'refs/heads')])) {
+    const [before, after] = [known.get(ref) ?? NO_COMMIT, readRef(dir, ref) ?? NO_COMMIT];
+    if (before !== after) activity.push({ ref, before, after, actor, timestamp: timeOf(state, 'push') });
   }
 }
 

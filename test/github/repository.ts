@@ -7,7 +7,7 @@ import { addCheckRun } from './routes/checks.js';
 import { addStatus } from './routes/ci.js';
 import { addComment } from './routes/comments.js';
 import { addRepo, commitFiles, type Files, PERSON } from './seed.js';
-import { accountOf, fullName, isPull, now, type Repo, type State } from './state.js';
+import { accountOf, fullName, isPull, type Repo, type State, setBody } from './state.js';
 
 export interface Push {
   files: Files;
@@ -87,7 +87,7 @@ export function localRepository(state: State, repo: Repo) {
       addStatus(state, repo, person(), tip(ref), { context, state: result, target_url }),
     comment: (number: number, body: string, by?: string) => addComment(state, issue(number), person(by), body),
     editBody(number: number, change: (body: string) => string): void {
-      Object.assign(issue(number), { body: change(issue(number).body ?? ''), updated_at: now() });
+      setBody(issue(number), change(issue(number).body ?? ''));
     },
     close: (number: number, by?: string) => setState(state, repo, issue(number), 'closed', person(by)),
     reopen: (number: number, by?: string) => setState(state, repo, issue(number), 'open', person(by)),

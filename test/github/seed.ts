@@ -43,12 +43,14 @@ export function addRepo(
       fork: false,
       installed: true,
       hasIssues: true,
+      hasPulls: true,
+      actionsMayOpenPulls: true,
       drafts: true,
     },
     ...{ topics: [], defaultBranch: 'main', rules: {}, treeLimit: 100_000 },
     ...settings,
     collaborators: { [OPERATOR]: 'write', [PERSON]: 'write', ...settings.collaborators },
-    ...{ id, owner, name: shortName, dir: join(state.root, `${id}.git`), pushedAt: now() },
+    ...{ id, owner, name: shortName, dir: join(state.root, `${id}.git`), pushedAt: now(), activity: [] },
     ...{ issues: [], labels: new Set(), checkRuns: [], statuses: [], workflowRuns: [], verified: new Set() },
   };
   state.repos.push(repo);

@@ -5,16 +5,25 @@ import { authenticate, authorize, findRepo } from './auth.js';
 import { GIT_PATH, serveGit } from './git/http.js';
 import { found, HttpError, ok, type Reply } from './http.js';
 import { checkRequest, describe, type Endpoint } from './openapi.js';
-import { graphql } from './routes/graphql.js';
+import { graphql, mutationOf } from './routes/graphql.js';
 import { routes } from './routes/index.js';
 import { accountOf, type Caller, fullName, type ServedRequest, type State } from './state.js';
 
-/** Runs when a request has taken effect and before its caller hears of it. It may give another reply. */
+/** It may give another reply. */
 export type Hook = (request: ServedRequest) => Promise<Reply | undefined>;
+
+export interface Hooks {
+  /** Run when a request has arrived. One that replies keeps it from taking effect. */
+  readonly before: ReadonlySet<Hook>;
+  /** Run when a request has taken effect and before its caller hears of it. */
+  readonly after: ReadonlySet<Hook>;
+}
+
+const API_VERSIONS = ['2022-11-28'];
 
 let endpoints: Endpoint[] | undefined;
 
-export function createGitHubServer(state: State, hooks: ReadonlySet<Hook>): Server {
+export function createGitHubServer(state: State, hooks: Hooks): Server {
   const server = createServer(async (request, response) => {
     try {
       const url = new URL(state.url + request.url);
@@ -30,17 +39,21 @@ export function createGitHubServer(state: State, hooks: ReadonlySet<Hook>): Serv
   return server;
 }
 
-async function serveRest(state: State, hooks: ReadonlySet<Hook>, url: URL, request: IncomingMessage): Promise<Reply> {
+async function serveRest(state: State, hooks: Hooks, url: URL, request: IncomingMessage): Promise<Reply> {
   const body = await text(request);
-  let reply: Reply;
+  const served: ServedRequest = { method: request.method ?? '', path: decodeURIComponent(url.pathname), status: 0 };
+  const mutation = served.path === '/graphql' && mutationOf(body);
+  if (mutation) served.mutation = mutation;
+  let reply: Reply | undefined;
+  for (const hook of [...hooks.before]) reply = (await hook(served)) ?? reply;
   try {
-    reply = conditional(request, dispatch(state, url, request, body));
+    reply ??= conditional(request, dispatch(state, url, request, body));
   } catch (error) {
     reply = failure(error);
   }
-  const served = { method: request.method ?? '', path: decodeURIComponent(url.pathname), status: reply.status };
+  served.status = reply.status;
   state.requests.push(served);
-  for (const hook of [...hooks]) reply = (await hook(served)) ?? reply;
+  for (const hook of [...hooks.after]) reply = (await hook(served)) ?? reply;
   served.status = reply.status;
   return reply;
 }
@@ -51,6 +64,9 @@ function dispatch(state: State, url: URL, request: IncomingMessage, text: string
     /^\/repositories\/(\d+)/,
     (_, id) => `/repos/${fullName(found(state.repos.find((repo) => repo.id === Number(id))))}`,
   );
+  const version = request.headers['x-github-api-version']?.toString();
+  state.apiVersions.add(version);
+  if (version && !API_VERSIONS.includes(version)) throw new HttpError(400, `API version ${version} is not supported.`);
   const line = `${request.method} ${path}`;
   if (line === 'POST /graphql') return graphql(state, authenticate(state, request.headers.authorization), text);
   endpoints ??= describe(routes);
@@ -99,7 +115,11 @@ function parseBody(text: string): unknown {
 
 function conditional(request: IncomingMessage, reply: Reply): Reply {
   if (request.method !== 'GET' || reply.status !== 200) return reply;
-  const etag = `W/"${createHash('sha256').update(serialize(reply.body)).digest('hex')}"`;
+  // An ETag holds for one token only.
+  const etag = `W/"${createHash('sha256')
+    .update(request.headers.authorization ?? '')
+    .update(serialize(reply.body))
+    .digest('hex')}"`;
   if (request.headers['if-none-match'] === etag) return { status: 304, headers: { etag } };
   return { ...reply, headers: { ...reply.headers, etag } };
 }

@@ -27,6 +27,8 @@ export type Caller =
       permissions: Permissions;
       repoIds?: number[];
       expires: number;
+      /** How many more requests are refused, as the token is new. */
+      lag?: number;
     };
 
 export interface RepoSettings {
@@ -37,13 +39,16 @@ export interface RepoSettings {
   /** Whether the owner's installation covers it. */
   installed: boolean;
   hasIssues: boolean;
+  hasPulls: boolean;
+  /** The setting "Allow GitHub Actions to create and approve pull requests". */
+  actionsMayOpenPulls: boolean;
   /** Whether the owner's plan has draft pull requests. */
   drafts: boolean;
   topics: string[];
   defaultBranch: string;
   collaborators: Record<string, Role>;
   /** Branch rules, each with the names that it covers. */
-  rules: { noCreation?: RegExp; noForcePush?: RegExp };
+  rules: { noCreation?: RegExp; noForcePush?: RegExp; signOff?: RegExp };
   /** Entries after which a recursive tree is truncated. */
   treeLimit: number;
 }
@@ -55,6 +60,8 @@ export interface Repo extends RepoSettings {
   /** The bare repository. */
   dir: string;
   pushedAt: string;
+  /** Each move of a branch, oldest first. */
+  activity: Activity[];
   /** Pull requests too, as on GitHub. */
   issues: Issue[];
   labels: Set<string>;
@@ -62,6 +69,14 @@ export interface Repo extends RepoSettings {
   statuses: Status[];
   workflowRuns: WorkflowRun[];
   verified: Set<string>;
+}
+
+export interface Activity {
+  ref: string;
+  before: string;
+  after: string;
+  timestamp: string;
+  actor: Account;
 }
 
 export interface Authored {
@@ -75,6 +90,10 @@ export interface Issue extends Authored {
   number: number;
   title: string;
   body: string | null;
+  /** The body as it was made and after each edit, oldest first. */
+  versions: string[];
+  /** How many more lists of issues leave it out, and how many more calls do not know it as a pull request. */
+  lag: { lists: number; pulls: number };
   state: 'open' | 'closed';
   state_reason: string | null;
   closed_at: string | null;
@@ -177,6 +196,8 @@ export interface ServedRequest {
   /** Decoded, without the query. */
   path: string;
   status: number;
+  /** The name of a GraphQL mutation. */
+  mutation?: string;
 }
 
 export interface State {
@@ -191,11 +212,31 @@ export interface State {
   repos: Repo[];
   tokens: Map<string, Caller>;
   requests: ServedRequest[];
+  /** Each `X-GitHub-Api-Version` that a request has named, with undefined for none. */
+  apiVersions: Set<string | undefined>;
+  /** For how many uses a new token, issue or pull request is not yet known everywhere. */
+  lag: { tokens: number; lists: number; pulls: number };
+  /** In seconds. */
+  latest: { push: number; comment: number };
   /** The repository of each clone, fetch and ls-remote. */
   clones: string[];
 }
 
 export const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
+
+/** GitHub's times are whole seconds. A test pushes and comments faster than a person can, so the clock runs ahead. */
+export function timeOf({ latest }: State, event: 'push' | 'comment'): string {
+  const other = latest[event === 'push' ? 'comment' : 'push'];
+  latest[event] = Math.max(Math.floor(Date.now() / 1000), other + 1, latest[event]);
+  return new Date(latest[event] * 1000).toISOString().replace('.000', '');
+}
+
+export function setBody(issue: Issue, body: string): void {
+  if (body !== issue.versions.at(-1)) issue.versions.push(body);
+  Object.assign(issue, { body: body || null, updated_at: now() });
+}
+
+export const NO_COMMIT = '0'.repeat(40);
 export const fullName = (repo: Repo): string => `${repo.owner.login}/${repo.name}`;
 export const isPull = (issue: Issue): issue is PullIssue => issue.pull !== undefined;
 

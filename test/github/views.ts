@@ -19,6 +19,9 @@ const issueUrl = (state: State, repo: Repo, issue: Issue): string =>
 export const nodeId = (issue: Issue): string => `${issue.pull ? 'PR' : 'I'}_${issue.id}`;
 export const labelView = (name: string) => ({ name, color: 'ededed', default: false, description: null });
 
+export const selectionOf = ({ repos }: State, owner: Account): string =>
+  repos.every((repo) => repo.owner !== owner || repo.installed) ? 'all' : 'selected';
+
 export function installationView(state: State, { id, account, permissions, suspended }: Installation) {
   return {
     id,
@@ -29,7 +32,7 @@ export function installationView(state: State, { id, account, permissions, suspe
     events: state.app.events,
     target_id: account.id,
     target_type: account.type,
-    repository_selection: state.repos.every((repo) => repo.owner !== account || repo.installed) ? 'all' : 'selected',
+    repository_selection: selectionOf(state, account),
     suspended_at: suspended ? '2026-01-01T00:00:00Z' : null,
   };
 }
@@ -47,11 +50,14 @@ export function repoView(state: State, repo: Repo) {
     fork: repo.fork,
     archived: repo.archived,
     disabled: repo.disabled,
+    node_id: `R_${repo.id}`,
     has_issues: repo.hasIssues,
+    has_pull_requests: repo.hasPulls,
     topics: repo.topics,
     default_branch: repo.defaultBranch,
     open_issues_count: repo.issues.filter((issue) => issue.state === 'open').length,
     pushed_at: repo.pushedAt,
+    updated_at: repo.pushedAt,
     url: apiUrl(state, repo),
     html_url: htmlUrl(state, repo),
     clone_url: `${htmlUrl(state, repo)}.git`,

@@ -1,9 +1,10 @@
 import type { ConfigError } from '../../config/error.js';
-import { ensureIssue, isSameBody, updateIssue } from '../../github/issues.js';
 import { code, message } from '../../report/markdown.js';
 import { shortened } from '../../report/plain-text.js';
+import { editIssue, ensureIssue } from '../body/edit.js';
+import { ownText } from '../body/split.js';
+import type { OwnItem } from '../own-items.js';
 import { markerText, withMarker } from '../pull-request/marker.js';
-import type { OwnItem } from '../pull-request/state.js';
 import type { Visit } from '../visit.js';
 
 const title = 'Fix the sdkshift configuration';
@@ -16,8 +17,10 @@ export async function ensureConfigIssue(visit: Visit, own: readonly OwnItem[], e
   const issue = own.find(({ marker }) => marker.kind === 'config');
   if (!error) {
     if (issue?.state !== 'open') return;
-    const body = withMarker(issue.body, { kind: 'config', closed: 'obsolete' });
-    await updateIssue(repository, issue.number, { body, state: 'closed' });
+    await editIssue(visit, issue, ({ own }) => ({
+      body: withMarker(own, { kind: 'config', closed: 'obsolete' }),
+      state: 'closed',
+    }));
     return;
   }
 
@@ -30,6 +33,6 @@ export async function ensureConfigIssue(visit: Visit, own: readonly OwnItem[], e
     markerText({ kind: 'config' }),
   ].join('\n\n');
   // One that a person closed stays closed until the problems change.
-  if (issue && isSameBody(issue.body, body)) return;
-  await ensureIssue(repository, issue, title, { body, state: 'open' });
+  if (issue && ownText(issue.body) === body) return;
+  await ensureIssue(visit, issue, { title, state: 'open' }, () => body);
 }

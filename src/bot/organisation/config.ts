@@ -1,16 +1,22 @@
 import { migrations } from '../../../transforms/index.js';
-import { type Config, configPaths, resolveConfig } from '../../config/config.js';
+import { type Config, configAmong, configPaths, refuseLongConfig, resolveConfig } from '../../config/config.js';
 import { ConfigError } from '../../config/error.js';
 import { parseConfig } from '../../config/parse.js';
 import type { ConfigFile } from '../../config/schema.js';
 import type { Access } from '../../github/access.js';
-import { type Listing, readBlob, readFile } from '../../github/files.js';
+import { AccessLost } from '../../github/errors.js';
+import { type Listing, readBlob } from '../../github/files.js';
+import { type FoundFile, findFiles, UnreadableFile } from '../../github/find-files.js';
+import type { Repository } from '../../github/repositories.js';
 import type { Bot, Visit } from '../visit.js';
 
 /** The repository that holds an organisation's defaults. */
 export const sharedRepository = '.github';
 
 const maxExtends = 5;
+
+type Reader = Pick<Visit, 'bot' | 'log'>;
+type Place = Pick<Repository, 'rest' | 'params'>;
 
 interface Source {
   readonly name: string;
@@ -20,53 +26,86 @@ interface Source {
 /** The organisation's config is invalid. That is reported once, where it lives, and not in each repository. */
 export class SharedConfigError extends ConfigError {}
 
-export async function readConfig({ bot, repository }: Visit, listing: Listing): Promise<Config> {
-  const { access, owner, name } = repository;
-  const [listed] = configPaths.flatMap((path) => listing.files.filter((file) => file.path === path));
-  const own = listed
-    ? { name: listed.path, text: await readBlob(repository, listed.sha) }
-    : listing.truncated && (await findSource(access, owner, name, configPaths));
-  if (name === sharedRepository && own) forgetSharedConfig(bot, owner);
-  const shared = name === sharedRepository ? [] : await readSharedFiles(bot, access, owner);
+/** The config's folder may be a link too. */
+export function bearsOnConfig(path: string): boolean {
+  return configPaths.some((each) => `${each}/`.startsWith(`${path.toLowerCase()}/`));
+}
+
+export async function readConfig(visit: Reader & Pick<Visit, 'repository'>, listing: Listing): Promise<Config> {
+  const { access, owner, name } = visit.repository;
+  const own = await ownSource(visit.repository, listing);
+  if (name === sharedRepository && own) forgetSharedConfig(visit.bot, owner);
+  const shared = name === sharedRepository ? [] : await readSharedFiles(visit, access, owner);
   return resolveConfig([...shared, ...(own ? await withExtended(access, owner, own) : [])], migrations);
 }
 
-export async function readSharedConfig(bot: Bot, access: Access, owner: string): Promise<Config> {
-  return resolveConfig(await readSharedFiles(bot, access, owner), migrations);
+export async function readSharedConfig(reader: Reader, access: Access, owner: string): Promise<Config> {
+  return resolveConfig(await readSharedFiles(reader, access, owner), migrations);
 }
 
 export function forgetSharedConfig({ missingConfigs }: Bot, owner: string): void {
-  for (const path of configPaths) missingConfigs.delete(missingKey(owner, path));
+  missingConfigs.delete(owner.toLowerCase());
 }
 
-function missingKey(owner: string, path: string): string {
-  return `${owner.toLowerCase()}:${path}`;
+async function ownSource(repository: Repository, { files, others, truncated }: Listing): Promise<Source | undefined> {
+  const isOdd = others.some(({ path, isFolder }) =>
+    isFolder ? configPaths.includes(path.toLowerCase()) : bearsOnConfig(path),
+  );
+  const path = configAmong(files.map((file) => file.path));
+  const listed = files.find((file) => file.path === path);
+  if (!isOdd && !truncated) return listed && readSource(repository, listed, '');
+  const source = await findSource(repository, configPaths, '');
+  if (source === 'unseen') throw new AccessLost('Its files can no longer be read.');
+  return source;
 }
 
-async function readSharedFiles({ missingConfigs }: Bot, access: Access, owner: string): Promise<ConfigFile[]> {
-  for (const path of configPaths.filter((each) => !missingConfigs.has(missingKey(owner, each)))) {
-    const source = await findSource(access, owner, sharedRepository, [path]);
-    if (source) {
-      return withExtended(access, owner, source).catch((error: unknown) => {
-        throw error instanceof ConfigError ? new SharedConfigError(error.source, error.problems) : error;
-      });
+async function readSharedFiles({ bot, log }: Reader, access: Access, owner: string): Promise<ConfigFile[]> {
+  if (bot.missingConfigs.has(owner.toLowerCase())) return [];
+  try {
+    const source = await findElsewhere(access, owner, sharedRepository, configPaths);
+    if (typeof source === 'object') return await withExtended(access, owner, source);
+    if (source === 'unseen' && (await access.isPartial?.())) {
+      const reason = 'If it is private and holds a config, add it to the installation.';
+      log.warn({ reason }, `${owner}/${sharedRepository} does not exist or is hidden from the app`);
     }
-    missingConfigs.set(missingKey(owner, path), true);
+    bot.missingConfigs.set(owner.toLowerCase(), true);
+    return [];
+  } catch (error) {
+    throw error instanceof ConfigError ? new SharedConfigError(error.source, error.problems) : error;
   }
-  return [];
 }
 
-async function findSource(
-  access: Access,
+function findElsewhere(
+  { octokit }: Access,
   owner: string,
-  name: string,
+  repo: string,
   paths: readonly string[],
-): Promise<Source | undefined> {
-  for (const path of paths) {
-    const text = await readFile(access, owner, name, path);
-    if (text !== undefined) return { name: `${owner}/${name}/${path}`, text };
-  }
-  return undefined;
+): ReturnType<typeof findSource> {
+  return findSource({ rest: octokit.rest, params: { owner, repo } }, paths, `${owner}/${repo}/`);
+}
+
+/** `prefix` goes before the path in errors. */
+async function findSource(
+  place: Place,
+  paths: readonly string[],
+  prefix: string,
+): Promise<Source | 'unseen' | undefined> {
+  const found = await findFiles(place, paths).catch((error: unknown) => {
+    throw error instanceof UnreadableFile ? faultOfFile(prefix + error.path, error.message) : error;
+  });
+  if (found === 'unseen') return found;
+  const [file, other] = found;
+  if (file && other) throw faultOfFile(prefix + other.path, `is a second config beside ${file.path}; keep one of them`);
+  return file && readSource(place, file, prefix);
+}
+
+async function readSource(place: Place, { path, sha, size }: FoundFile, prefix: string): Promise<Source> {
+  refuseLongConfig(prefix + path, size);
+  return { name: prefix + path, text: await readBlob(place, sha) };
+}
+
+function faultOfFile(name: string, predicate: string): ConfigError {
+  return new ConfigError(name, [{ line: 1, message: `the file ${predicate}` }]);
 }
 
 /** The file, after all those that it extends. */
@@ -82,7 +121,7 @@ async function withExtended(access: Access, owner: string, source: Source, depth
   if (/(^|[/:])\.\.?([/:]|$)/.test(file._extends)) throw fault('must not hold `.` or `..` as a name');
   if (depth === maxExtends) throw fault(`leads through more than ${maxExtends} files, or in a circle`);
 
-  const extended = await findSource(access, owner, name, path ? [path] : configPaths);
-  if (!extended) throw fault('names a file that does not exist, or that sdkshift has no access to');
+  const extended = await findElsewhere(access, owner, name, path ? [path] : configPaths);
+  if (typeof extended !== 'object') throw fault('names a file that does not exist, or that sdkshift has no access to');
   return [...(await withExtended(access, owner, extended, depth + 1)), file];
 }

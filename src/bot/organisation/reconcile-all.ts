@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import { hasStatus, isTransient, RateLimited } from '../../github/errors.js';
+import { affectsEveryRepository, isTransient, RateLimited } from '../../github/errors.js';
 import type { Repository } from '../../github/repositories.js';
 import { messageOf } from '../../user-error.js';
 import { type Outcome, repositoryOutcome } from '../outcome.js';
-import { cachedOutcome, reconcile } from '../reconcile.js';
+import { reconcile } from '../reconcile.js';
+import { unchangedOutcome } from '../unchanged.js';
 import type { Visit } from '../visit.js';
 
 export interface RunOptions extends Omit<Visit, 'repository' | 'onProgress'> {
@@ -28,10 +29,9 @@ export async function reconcileAll(repositories: readonly Repository[], options:
     onProgress('Looking');
     try {
       const visit = { ...options, repository, onProgress };
-      return cachedOutcome(options.bot, repository) ?? (await withRetries(() => reconcile(visit), options));
+      return (await unchangedOutcome(visit)) ?? (await withRetries(() => reconcile(visit), options));
     } catch (error) {
-      // These would fail every other repository in the same way.
-      if (error instanceof RateLimited || hasStatus(error, 401) || options.signal?.aborted) throw error;
+      if (affectsEveryRepository(error) || options.signal?.aborted) throw error;
       return repositoryOutcome(repository, { state: 'failed', detail: messageOf(error) });
     } finally {
       done++;

@@ -1,5 +1,6 @@
-import { ensureIssue, type Issue } from '../../github/issues.js';
+import type { Issue } from '../../github/issues.js';
 import type { Pull } from '../../github/pulls.js';
+import { ensureIssue } from '../body/edit.js';
 import type { MigrationOutcome, State } from '../outcome.js';
 import { bodyOf, markerOf } from './body.js';
 import { closeIssue, closePull } from './close.js';
@@ -10,10 +11,11 @@ import { publishPull } from './publish.js';
 import type { MigrationRun } from './run-migration.js';
 import type { MigrationState } from './state.js';
 import type { Task } from './task.js';
+import { issueTitleOf } from './title.js';
 
 export interface Applied {
   readonly outcome: MigrationOutcome;
-  /** Ours, if it is open now. */
+  /** Ours, if it is open now, with the head that we know its branch to have. */
   readonly pull?: Pull;
 }
 
@@ -49,7 +51,8 @@ export async function applyDecision(
 
   if (open && (decision.action === 'keep' || decision.action === 'freeze')) {
     const frozen = decision.action === 'freeze';
-    const pull = writes ? await updatePullDetails(task, open, frozen) : open;
+    const updated = writes ? await updatePullDetails(task, open, frozen) : open;
+    const pull = { ...updated, headSha: seen.branch?.head ?? updated.headSha };
     if (writes) await closeIssue(task, seen, 'obsolete');
     const action = frozen && !open.marker?.frozen ? 'freeze' : undefined;
     return { outcome: { ...outcomeFromMarker(id, pull), action, detail: frozen ? frozenDetail : undefined }, pull };
@@ -67,7 +70,7 @@ export async function applyDecision(
     return { outcome: { ...outcome, action, report: run.report } };
   }
   if (action === 'blocked') return { outcome: await ensureBlockedIssue(task, seen, run) };
-  const pull = await updatePullDetails(task, await publishPull(task, seen, run), false);
+  const pull = await publishPull(task, seen, run);
   await closeIssue(task, seen, 'obsolete');
   return { outcome: { ...outcomeFromMarker(id, pull), action }, pull };
 }
@@ -80,10 +83,9 @@ function itemThatExplains(state: State, { pull, issue }: MigrationState): Migrat
 async function ensureBlockedIssue(task: Task, seen: MigrationState, run: MigrationRun): Promise<MigrationOutcome> {
   const { repository, migration } = task;
   const marker = markerOf(task, 'blocked', run);
-  const body = bodyOf(task, run.report, marker, { previous: seen.issue?.body });
-  const title = `Cannot migrate ${migration.title} automatically`;
+  const describe = (previous: string, room: number): string => bodyOf(task, run.report, marker, { previous, room });
   const issue = repository.hasIssues
-    ? await ensureIssue(repository, seen.issue, title, { body, state: 'open' })
+    ? await ensureIssue(task, seen.issue, { title: issueTitleOf(task), state: 'open' }, describe)
     : undefined;
   await closePull(task, seen, 'obsolete');
   const outcome = outcomeFromMarker(migration.id, issue, marker);
@@ -97,5 +99,6 @@ export function outcomeFromMarker(
   item?: Issue,
   marker: Marker | undefined = readMarker(item?.body ?? ''),
 ): MigrationOutcome {
-  return { id, state: marker?.verdict ?? 'review', number: item?.number, url: item?.url, blockers: marker?.blockers };
+  const { verdict: state = 'review', blockers, draft, owners } = marker ?? {};
+  return { id, state, number: item?.number, url: item?.url, blockers, owners: draft ? owners : undefined };
 }

@@ -2,7 +2,7 @@ import type { Pull } from '../../github/pulls.js';
 import type { Repository } from '../../github/repositories.js';
 import { checklist, listedFingerprints, tickedFingerprints } from '../../report/checklist.js';
 import { evidenceOf } from '../../report/evidence.js';
-import { BODY_LIMIT, type BodyOptions, pullRequestBody } from '../../report/pull-request.js';
+import { type BodyOptions, pullRequestBody } from '../../report/pull-request.js';
 import type { FollowUp, Report } from '../../report/report.js';
 import { verdictOf } from '../../report/verdict.js';
 import { checks } from '../../verify/checks/index.js';
@@ -12,9 +12,6 @@ import { inputsDigest, type Task } from './task.js';
 
 const footerStart = '<!-- sdkshift:footer -->';
 const refreshBox = '<!-- sdkshift:refresh -->';
-/** The footer and the verdict are rewritten without the rest, and may grow. */
-const footerRoom = 3000;
-const maxAddedByOthers = 10_000;
 
 export function lineUrl(repository: Repository, sha: string, file: string, line: number): string {
   return `${repository.url}/blob/${sha}/${file.split('/').map(encodeURIComponent).join('/')}#L${line}`;
@@ -28,7 +25,11 @@ export function blockersByRule(followUps: Report['followUps']): Record<string, n
   return blockers;
 }
 
-export function markerOf(task: Task, kind: 'pull' | 'blocked', { report, result }: MigrationRun): Marker {
+export function markerOf(
+  task: Task,
+  kind: 'pull' | 'blocked',
+  { report, result, owners, withheld }: MigrationRun,
+): Marker {
   const blockers = blockersByRule(report.followUps);
   const { migration, base } = task;
   const verdict = verdictOf(report, checks).state;
@@ -42,48 +43,51 @@ export function markerOf(task: Task, kind: 'pull' | 'blocked', { report, result 
     verdict,
     blockers,
     evidence,
+    owners: owners.length > 0 ? owners : undefined,
+    withheld: withheld.length > 0 ? withheld : undefined,
   };
 }
 
-/** The whole body of a pull request or blocked issue. Ticks and what others added are kept from `previous`. */
+/** Our part of a pull request or blocked issue, with the ticks of the `previous` one. */
 export function bodyOf(
   task: Task,
   report: Report,
   marker: Marker,
   { previous = '', ...options }: Partial<BodyOptions> & { readonly previous?: string },
 ): string {
-  const added = splitAtMarker(previous).after.slice(0, maxAddedByOthers);
-  const footer = footerOf(task, marker) + added;
   return pullRequestBody(report, checks, {
     link: (file, line) => lineUrl(task.repository, marker.head ?? marker.base ?? 'HEAD', file, line),
     ticked: tickedFingerprints(previous),
     ...options,
-    footer: footer + ' '.repeat(footerRoom),
-  }).trimEnd();
+    footer: footerOf(task, marker, false),
+  });
 }
 
-/** `body` with a new footer and marker, and everything else as it was. */
-export function withFooter(task: Task, body: string, marker: Marker): string {
-  const { before, after } = splitAtMarker(body);
-  const start = before.lastIndexOf(`\n${footerStart}`);
-  return (start < 0 ? before : before.slice(0, start + 1)) + footerOf(task, marker) + after;
+/** Our part with a new footer and marker, and everything else as it was. */
+export function withFooter(task: Task, own: string, marker: Marker, refreshTicked = isRefreshTicked(own)): string {
+  const { before } = splitAtMarker(own);
+  return before.slice(0, footerIndex(before)) + footerOf(task, marker, refreshTicked);
 }
 
-/** `body` with those of the follow-ups that it does not list yet, so that they can be ticked. They go in if they fit. */
+/** Our part with those of the follow-ups that it does not list yet, so that they can be ticked. */
 export function withNewFollowUps(
   { repository }: Task,
-  body: string,
+  own: string,
   followUps: readonly FollowUp[],
   sha: string,
 ): string {
-  const listed = new Set(listedFingerprints(body).all);
+  const listed = new Set(listedFingerprints(own).all);
   const sections = checklist(
     followUps.filter(({ fingerprint }) => !listed.has(fingerprint)),
     { link: (file, line) => lineUrl(repository, sha, file, line) },
   );
-  const start = splitAtMarker(body).before.lastIndexOf(`\n${footerStart}`) + 1;
-  const longer = body.slice(0, start) + sections.map((section) => `${section}\n\n`).join('') + body.slice(start);
-  return start > 0 && longer.length + footerRoom <= BODY_LIMIT ? longer : body;
+  const start = footerIndex(splitAtMarker(own).before);
+  return own.slice(0, start) + sections.map((section) => `${section}\n\n`).join('') + own.slice(start);
+}
+
+function footerIndex(beforeMarker: string): number {
+  const index = `\n${beforeMarker}`.lastIndexOf(`\n${footerStart}`);
+  return index < 0 ? beforeMarker.length : index;
 }
 
 /** Only people with write access can edit our body, so a tick needs no check of its own. */
@@ -91,11 +95,11 @@ export function isRefreshTicked(body: string): boolean {
   return new RegExp(`^[-*] \\[[xX]\\] ${refreshBox}`, 'm').test(body);
 }
 
-function footerOf(task: Task, marker: Marker): string {
-  return [footerStart, '---', ...footerText(task, marker), markerText(marker)].join('\n\n');
+function footerOf(task: Task, marker: Marker, refreshTicked: boolean): string {
+  return [footerStart, '---', ...footerText(task, marker, refreshTicked), markerText(marker)].join('\n\n');
 }
 
-function footerText(task: Task, { kind, closed, frozen }: Marker): string[] {
+function footerText(task: Task, { kind, closed, frozen }: Marker, refreshTicked: boolean): string[] {
   if (closed === 'obsolete') return ['Closed by sdkshift: this no longer applies to the default branch.'];
   if (closed === 'ignored') return ['Closed on request. Comment `/sdkshift recreate` to start this migration again.'];
   if (kind === 'blocked') {
@@ -110,7 +114,7 @@ function footerText(task: Task, { kind, closed, frozen }: Marker): string[] {
     ...(bumps.length > 0 ? [replaces] : []),
     frozen
       ? 'This branch is yours now: sdkshift no longer updates it. `/sdkshift recreate` starts again and drops your commits.'
-      : `- [ ] ${refreshBox} Regenerate this pull request from the latest default branch`,
+      : `- [${refreshTicked ? 'x' : ' '}] ${refreshBox} Regenerate this pull request from the latest default branch`,
     '<sub>A push to this branch stops our updates. Closing this declines the migration. ' +
       'Commands: `/sdkshift refresh`, `/sdkshift recreate`, `/sdkshift ignore`.</sub>',
   ];

@@ -1,33 +1,31 @@
-import { type Commit, createCommit, createTree, moveBranch, type NewFile } from '../../github/commits.js';
+import { moveBranch } from '../../github/branches.js';
+import { createCommit, createTree, type NewFile } from '../../github/commits.js';
 import { counted } from '../../report/plain-text.js';
+import { provenMessage } from './proof.js';
 import type { MigrationState } from './state.js';
-import { branchOf, type Task } from './task.js';
+import type { Task } from './task.js';
 
-/**
- * Our commit proves itself: its trailer names its own tree and parent, so amending, rebasing or building on it
- * no longer matches. A login could not tell, as a token acts under its owner's name.
- */
-function commitTrailer(tree: string, base: string): string {
-  return `Sdkshift-Proof: v1 tree=${tree} base=${base}`;
-}
-
-export function isOurCommit({ message, tree, parents: [base, ...others] }: Commit): boolean {
-  return base !== undefined && others.length === 0 && message.split(/\r?\n/).includes(commitTrailer(tree, base));
-}
-
-/** Puts `files` on the branch as one commit on the base, and returns that commit. */
+/** Puts `files` on the branch as one commit on the base. `head` differs from `commit` where a bot has built on it. */
 export async function updateBranch(
   task: Task,
-  { branch }: MigrationState,
+  { branch, branchName }: MigrationState,
   files: readonly NewFile[],
   title: string,
-): Promise<string> {
-  const { repository, base, migration } = task;
+): Promise<{ readonly commit: string; readonly head: string }> {
+  const { repository, base, migration, config } = task;
   const tree = await createTree(repository, base, files);
-  if (branch?.ours && branch.commit.tree === tree && branch.commit.parents[0] === base) return branch.head;
+  const ours = branch?.ourCommit;
+  const isSignedAsAsked = ours?.message.includes('\nSigned-off-by: ') === config.signOff;
+  if (branch && ours?.tree === tree && ours.parents[0] === base && isSignedAsAsked) {
+    return { commit: ours.sha, head: branch.head };
+  }
 
-  const summary = `Written by the ${migration.id} migration of sdkshift, in ${counted(files.length, 'file')}.`;
-  const commit = await createCommit(repository, base, tree, [title, summary, commitTrailer(tree, base)].join('\n\n'));
-  await moveBranch(repository, branchOf(migration), { from: branch?.head, to: commit });
-  return commit;
+  const text = `${title}\n\nWritten by the ${migration.id} migration of sdkshift, in ${counted(files.length, 'file')}.`;
+  const commit = (signer?: string): ReturnType<typeof createCommit> =>
+    createCommit(repository, base, tree, provenMessage(tree, base, text, signer));
+  const plain = await commit();
+  // A sign-off must name the author as GitHub does, and only a commit shows how that is.
+  const { sha } = config.signOff ? await commit(plain.author) : plain;
+  await moveBranch(repository, branchName, { from: branch?.head, to: sha });
+  return { commit: sha, head: sha };
 }

@@ -1,31 +1,39 @@
-import { moveBranch } from '../../github/commits.js';
-import { updateIssue } from '../../github/issues.js';
-import { updatePull } from '../../github/pulls.js';
+import { moveBranch } from '../../github/branches.js';
+import { editIssue, editPull } from '../body/edit.js';
 import { withFooter } from './body.js';
+import { readMarker } from './marker.js';
 import type { MigrationState } from './state.js';
-import { branchOf, type Task } from './task.js';
+import type { Task } from './task.js';
 import { withObsoleteMark } from './title.js';
+import { warnIfRefused } from './warn-if-refused.js';
 
 type Reason = 'obsolete' | 'ignored';
 
 /** The mark and the close are one request, so that our close can never read as a person's refusal. */
-export async function closePull(task: Task, { pull, branch }: MigrationState, reason: Reason): Promise<void> {
+export async function closePull(
+  task: Task,
+  { pull, branch, branchName }: MigrationState,
+  reason: Reason,
+): Promise<void> {
   const { repository, migration } = task;
   const becomesRefusal = reason === 'ignored' && pull?.state === 'closed' && pull.marker?.closed === 'obsolete';
   if (!pull || (pull.state !== 'open' && !becomesRefusal)) return;
 
-  const marker = { kind: 'pull' as const, migration: migration.id, ...pull.marker, closed: reason };
-  await updatePull(repository, pull.number, {
-    title: reason === 'obsolete' ? withObsoleteMark(pull.title) : pull.title,
-    body: withFooter(task, pull.body, marker),
-    state: 'closed',
+  const closed = await editPull(task, pull, ({ item, own }) => {
+    // A person has closed or merged it since we looked.
+    if (item.state !== pull.state) return {};
+    const marker = { kind: 'pull' as const, migration: migration.id, ...readMarker(own), closed: reason };
+    const title = reason === 'obsolete' ? withObsoleteMark(item.title) : item.title;
+    return { title, body: withFooter(task, own, marker), state: 'closed' };
   });
-  if (reason === 'obsolete' && branch?.ours) await moveBranch(repository, branchOf(migration), { from: branch.head });
+  if (readMarker(closed.body)?.closed === 'obsolete' && branch?.ourCommit) {
+    await warnIfRefused(task, 'delete the branch', moveBranch(repository, branchName, { from: branch.head }));
+  }
 }
 
 export async function closeIssue(task: Task, { issue }: MigrationState, reason: Reason): Promise<void> {
   const changesRefusal = (issue?.marker.closed === 'ignored') !== (reason === 'ignored');
   if (!issue || (issue.state !== 'open' && !changesRefusal)) return;
-  const body = withFooter(task, issue.body, { ...issue.marker, closed: reason });
-  await updateIssue(task.repository, issue.number, { body, state: 'closed' });
+  const marker = { ...issue.marker, closed: reason };
+  await editIssue(task, issue, ({ own }) => ({ body: withFooter(task, own, marker), state: 'closed' }));
 }

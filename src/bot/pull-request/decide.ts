@@ -26,9 +26,14 @@ export interface Situation {
   readonly request?: Request;
   /** The open pull request from our branch, else the newest. */
   readonly pull?: Item & { readonly headSha: string; readonly retargeted: boolean };
-  /** `orphaned`: the default branch was rewritten, and no longer holds the commit that ours was made from. */
-  readonly branch?: { readonly head: string; readonly ours: boolean; readonly orphaned: boolean };
-  /** The issue that says why nothing can be rewritten. */
+  readonly branch?: {
+    readonly head: string;
+    /** Absent once the branch holds a person's work. It is the head, unless a bot has built on it. */
+    readonly ourCommit?: { readonly sha: string };
+    /** The default branch was rewritten, and no longer holds the commit that ours was made from. */
+    readonly orphaned: boolean;
+  };
+  /** The issue that says why nothing can be rewritten, or why it cannot be pushed. */
   readonly issue?: Item;
   /** Absent until the migration has been run on these inputs. */
   readonly result?: RunSummary;
@@ -64,7 +69,7 @@ export function decide(situation: Situation): Decision {
   }
   if (request === 'ignore') return { action: 'close', reason: 'ignored' };
   if (configured === false) return leave('skipped', 'It is switched off in the config.');
-  if (pullOpen && request !== 'recreate' && (!branch?.ours || pull.retargeted)) return { action: 'freeze' };
+  if (pullOpen && request !== 'recreate' && (!branch?.ourCommit || pull.retargeted)) return { action: 'freeze' };
 
   if (!outdated || result?.kind === 'nothing') {
     if (!anyOpen) return leave(done, result ? 'There is nothing to change.' : undefined);
@@ -84,7 +89,7 @@ export function decide(situation: Situation): Decision {
   }
 
   // A merged head lives on in its pull request, so nothing is lost by reusing the branch.
-  const free = !branch || branch.ours || (pull?.state === 'merged' && pull.headSha === branch.head);
+  const free = !branch || branch.ourCommit || (pull?.state === 'merged' && pull.headSha === branch.head);
   if (!free && request !== 'recreate') {
     return leave('skipped', 'Its branch holds commits that are not ours. Delete or rename the branch to go on.');
   }
@@ -104,7 +109,8 @@ function isRefused({ pull, issue }: Situation): boolean {
 /** The digest covers the old text of each changed file, so a base that would conflict also changes it. */
 function isUpToDate({ pull, branch, inputs, result }: Situation): boolean {
   const marker = pull?.marker;
-  if (!marker?.evidence || marker.closed || marker.rechecked || marker.head !== branch?.head || branch?.orphaned)
-    return false;
+  if (!marker?.evidence || marker.closed || marker.head !== branch?.ourCommit?.sha || branch?.orphaned) return false;
+  // The body describes commits that have been taken off the branch again.
+  if (marker.rechecked && marker.head === branch?.head) return false;
   return marker.inputs === inputs || (result !== undefined && marker.result === result.digest);
 }

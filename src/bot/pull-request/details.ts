@@ -1,41 +1,25 @@
 import { createComment, listOwnComments } from '../../github/comments.js';
-import { GitHubError, isTransient } from '../../github/errors.js';
-import { addLabels, isSameBody } from '../../github/issues.js';
-import { type Pull, requestReviewers, updatePull } from '../../github/pulls.js';
+import type { Pull } from '../../github/pulls.js';
+import { editPull } from '../body/edit.js';
+import { addConfiguredLabels, requestConfiguredReviewers } from './assign.js';
 import { withFooter } from './body.js';
-import { readMarker } from './marker.js';
+import { type Marker, readMarker } from './marker.js';
 import type { Task } from './task.js';
 
 /** The small things of an open pull request: labels, reviewers, the notice of a freeze, the footer. */
 export async function updatePullDetails(task: Task, pull: Pull, frozen: boolean): Promise<Pull> {
-  const { repository, config, migration } = task;
-  const marker = readMarker(pull.body) ?? { kind: 'pull', migration: migration.id };
-
+  const markerIn = (body: string): Marker => readMarker(body) ?? { kind: 'pull', migration: task.migration.id };
+  const marker = markerIn(pull.body);
   if (marker.unassigned) {
-    const { labels } = config;
-    // GitHub refuses the whole request when it names the author.
-    const reviewers = config.reviewers.filter((name) => name.replace(/^@/, '') !== pull.author);
-    if (labels.length > 0) await warnIfRefused(task, 'add labels', addLabels(repository, pull.number, labels));
-    if (reviewers.length > 0) {
-      await warnIfRefused(task, 'request reviewers', requestReviewers(repository, pull.number, reviewers));
-    }
+    await addConfiguredLabels(task, pull);
+    await requestConfiguredReviewers(task, pull);
   }
   if (frozen && !marker.frozen) await announceFreeze(task, pull, marker.head);
 
-  const updated = { ...marker, frozen: frozen || undefined, unassigned: undefined, closed: undefined };
-  const body = withFooter(task, pull.body, updated);
-  return isSameBody(body, pull.body) ? pull : updatePull(repository, pull.number, { body });
-}
-
-/** For what is nice to have: a refusal is logged, and the pull request goes ahead. */
-export async function warnIfRefused({ log }: Task, what: string, request: Promise<void>): Promise<void> {
-  try {
-    await request;
-  } catch (error) {
-    const refused = error instanceof GitHubError || (error instanceof Error && error.name === 'GraphqlResponseError');
-    if (!refused || isTransient(error)) throw error;
-    log.warn({ reason: error.message }, `Could not ${what}`);
-  }
+  return editPull(task, pull, ({ own }) => {
+    const updated = { ...markerIn(own), frozen: frozen || undefined, unassigned: undefined, closed: undefined };
+    return { body: withFooter(task, own, updated) };
+  });
 }
 
 async function announceFreeze({ repository }: Task, pull: Pull, ourHead = 'unknown'): Promise<void> {

@@ -1,10 +1,10 @@
 import { migrations } from '../../../transforms/index.js';
-import { configPaths } from '../../config/config.js';
 import { type Listing, readBlob } from '../../github/files.js';
 import { type Detection, detect, isManifest } from '../../migrate/detect.js';
 import type { Inspection } from '../../migrate/inspect.js';
 import { inspectIsolated } from '../../migrate/isolated.js';
 import { treeOf } from '../../migrate/tree.js';
+import { bearsOnConfig } from '../organisation/config.js';
 import type { Visit } from '../visit.js';
 import { withCheckout } from './checkout.js';
 import { digest } from './marker.js';
@@ -22,7 +22,7 @@ const maxManifestsByApi = 30;
 const sdkPrefixes = migrations.map(({ detects }) => detects.name.replace(/\/.*/, '/'));
 
 export function isManifestOrConfig(path: string): boolean {
-  return isManifest(path) || configPaths.includes(path);
+  return isManifest(path) || bearsOnConfig(path);
 }
 
 /** Asks the API, and clones only where that cannot tell. It reads no manifest twice. */

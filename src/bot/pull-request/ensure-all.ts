@@ -1,14 +1,15 @@
 import { migrations } from '../../../transforms/index.js';
-import { defaultHead } from '../../github/commits.js';
+import { defaultHead } from '../../github/branches.js';
 import { affectsWholeRepository } from '../../github/errors.js';
 import { isSameBody } from '../../github/issues.js';
 import { messageOf } from '../../user-error.js';
 import type { MigrationOutcome } from '../outcome.js';
+import { listOwnItems } from '../own-items.js';
 import { outcomeFromMarker } from './apply.js';
+import { isFromBranchOf } from './branch-name.js';
 import { answerCommand, type Command, commandUsage, unansweredCommands } from './commands.js';
 import { type EnsuredPull, ensurePullRequest } from './ensure.js';
-import { listOwnItems } from './state.js';
-import { isFromBranchOf, isOutdated, type RepositoryContext, type Task } from './task.js';
+import { isOutdated, type RepositoryContext, type Task } from './task.js';
 import { updateVerdict } from './verdict.js';
 
 const frozenRefusal =
@@ -57,16 +58,17 @@ export async function updateVerdicts(ensured: readonly EnsuredPull[]): Promise<M
 }
 
 async function outcomeWithVerdict({ task, pull, outcome }: EnsuredPull): Promise<MigrationOutcome> {
-  const current = pull && task.mode === 'write' && (await updateVerdict(task));
-  if (!current || isSameBody(current.body, pull.body)) return outcome;
+  const current = pull && task.mode === 'write' && (await updateVerdict(task, pull));
+  if (!current || outcome.state === 'failed' || isSameBody(current.body, pull.body)) return outcome;
   return { ...outcome, ...outcomeFromMarker(outcome.id, current), action: outcome.action ?? 'update' };
 }
 
-function ownNumbersOf({ migration, own, openPulls }: Task): number[] {
+function ownNumbersOf(task: Task): number[] {
+  const { migration, own, openPulls } = task;
   return [
     ...own.filter(({ marker }) => marker.migration === migration.id),
     // Its marker may have been edited away.
-    ...openPulls.filter((pull) => isFromBranchOf(migration, pull)),
+    ...openPulls.filter((pull) => isFromBranchOf(task, pull)),
   ].map(({ number }) => number);
 }
 

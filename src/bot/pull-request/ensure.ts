@@ -1,9 +1,12 @@
+import { BranchRefused } from '../../github/errors.js';
+import { listOwnItems } from '../own-items.js';
 import { type Applied, applyDecision, issuesOffDetail } from './apply.js';
 import { isRefreshTicked } from './body.js';
 import type { Command } from './commands.js';
 import { type Decision, decide, type Request, type RunSummary } from './decide.js';
+import { reportRefusal, standingRefusal } from './refusal.js';
 import { type MigrationRun, runKey, runMigration } from './run-migration.js';
-import { listOwnItems, type MigrationState, readMigrationState } from './state.js';
+import { type MigrationState, readMigrationState } from './state.js';
 import { inputsDigest, isOutdated, type Task } from './task.js';
 
 export interface EnsuredPull extends Applied {
@@ -19,33 +22,41 @@ export async function ensurePullRequest(task: Task, command?: Command): Promise<
   const finish = async (seen: MigrationState, decision: Decision, run?: MigrationRun): Promise<EnsuredPull> => {
     return { ...(await applyDecision(task, seen, decision, run)), task, decision, run };
   };
+  const refused = (applied: Applied): EnsuredPull => {
+    return { ...applied, task, decision: { action: 'leave', state: 'failed', detail: applied.outcome.detail } };
+  };
   const atLimit = (seen: MigrationState): boolean =>
     hasNothingOpen(seen) && allowance !== undefined && allowance.remaining <= 0;
   const waiting: Decision = { action: 'leave', state: 'waiting', detail: 'The limit for this run is reached.' };
 
-  const first = await readMigrationState(task, task.own);
+  const first = await readMigrationState(task, task.own, command);
   const afresh = effectiveRequest(first, command) !== undefined;
   const known = afresh ? undefined : bot.results.get(runKey(task));
   const guess = decideOn(task, first, command, known);
   if (guess.action === 'blocked' && !repository.hasIssues && hasNothingOpen(first)) {
     return finish(first, { action: 'leave', state: 'blocked', detail: issuesOffDetail });
   }
-  if (task.mode === 'scan' || !['run', 'open', 'refresh', 'blocked'].includes(guess.action))
-    return finish(first, guess);
+  if (!['run', 'open', 'refresh', 'blocked'].includes(guess.action)) return finish(first, guess);
+  const standing = afresh ? undefined : await standingRefusal(task, first);
+  if (standing) return refused(standing);
+  if (task.mode === 'scan') return finish(first, guess);
   if (atLimit(first)) return finish(first, waiting);
   const failure = afresh ? undefined : bot.failures.get(runKey(task));
   if (failure) return finish(first, { action: 'leave', state: 'failed', detail: failure });
 
   const run = await runMigration(task);
   // That took minutes, in which a person may have pushed, ticked or closed.
-  const seen = await readMigrationState(task, await listOwnItems(repository));
+  const seen = await readMigrationState(task, await listOwnItems(repository), command);
   task.signal?.throwIfAborted();
   const decision = decideOn(task, seen, command, run.result);
   if (allowance && hasNothingOpen(seen) && (decision.action === 'open' || decision.action === 'blocked')) {
     if (atLimit(seen)) return finish(seen, waiting);
     allowance.remaining--;
   }
-  return finish(seen, decision, run);
+  return finish(seen, decision, run).catch(async (error: unknown) => {
+    if (!(error instanceof BranchRefused)) throw error;
+    return refused(await reportRefusal(task, seen, error.message));
+  });
 }
 
 function hasNothingOpen({ pull, issue }: MigrationState): boolean {
@@ -54,9 +65,10 @@ function hasNothingOpen({ pull, issue }: MigrationState): boolean {
 
 function effectiveRequest({ pull, branch }: MigrationState, command?: Command): Request | undefined {
   if (!command) return pull?.state === 'open' && isRefreshTicked(pull.body) ? 'refresh' : undefined;
-  // Leave to overwrite covers the commits that its giver could see, and no later ones.
-  const pushedSince = branch && Date.parse(branch.commit.committedAt) > Date.parse(command.comment.createdAt);
-  return command.request === 'recreate' && pushedSince ? 'refresh' : command.request;
+  if (command.request !== 'recreate' || !branch || branch.ourCommit) return command.request;
+  // Leave to overwrite covers what its giver could see. GitHub's times are whole seconds, so a tie proves nothing.
+  const wasThere = branch.pushedAt && Date.parse(branch.pushedAt) < Date.parse(command.comment.createdAt);
+  return wasThere ? 'recreate' : 'refresh';
 }
 
 function decideOn(task: Task, seen: MigrationState, command?: Command, result?: RunSummary): Decision {

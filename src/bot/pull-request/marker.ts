@@ -36,13 +36,28 @@ const markerSchema = z.looseObject({
   rechecked: z.string().optional(),
   /** Why we closed it. A close without this is a person's. */
   closed: z.enum(['obsolete', 'ignored']).optional(),
+  /** What GitHub said when it refused our branch. `inputs` then also covers the branch's name and rules. */
+  refusal: z.string().optional(),
+  /** The earlier issue that says the same. */
+  twinOf: z.number().optional(),
+  /** Those whom CODEOWNERS names for the changed files. */
+  owners: z.array(z.string()).optional(),
+  /** The changed files that we may not write. */
+  withheld: z.array(z.string()).optional(),
+  /** A digest of the body that this one was written to replace. */
+  replaced: z.string().optional(),
+  /** A signature of each line that we wrote. All others are someone else's. */
+  lines: z
+    .string()
+    .regex(/^(?:[0-9a-z]{7,10}(?: +|$))*$/)
+    .optional(),
 });
 
 export type Marker = z.infer<typeof markerSchema>;
 
 const version = 1;
 // Repository text never starts a line of a body, and the last marker wins, so a file's name cannot forge one.
-const markerLine = /^<!-- sdkshift:v(\d+) (\{.*\}) -->(?=\s*$)/gm;
+const markerLine = /^<!-- sdkshift:v(\d+) (\{[^>\n]*\}) -->/gm;
 
 function lastMarker(body: string): RegExpExecArray | undefined {
   return [...body.matchAll(markerLine)].at(-1);

@@ -1,13 +1,16 @@
-import { isSameBody } from '../../github/issues.js';
-import { createPull, findPull, type Pull, updatePull } from '../../github/pulls.js';
+import { createPull, findPull, type Pull } from '../../github/pulls.js';
 import { UserError } from '../../user-error.js';
+import { editPull } from '../body/edit.js';
+import { joinBody, roomBeside } from '../body/join.js';
+import { splitBody } from '../body/split.js';
 import { ciEvidenceOf } from '../ci/evidence.js';
 import { bodyOf, markerOf } from './body.js';
 import { updateBranch } from './branch.js';
+import { updatePullDetails } from './details.js';
 import { readMarker } from './marker.js';
 import type { MigrationRun } from './run-migration.js';
 import type { MigrationState } from './state.js';
-import { branchOf, type Task } from './task.js';
+import type { Task } from './task.js';
 import { titleOf, withoutObsoleteMark } from './title.js';
 import { followDraftState, judgeBody } from './verdict.js';
 
@@ -16,30 +19,42 @@ const noDraftNotice = 'This would be a draft, but drafts are not available in th
 interface Content {
   readonly title: string;
   readonly draft: boolean;
-  /** The body, with the ticks and additions of the one before it. */
-  describe(previous: string, notices: readonly string[], unassigned?: boolean): string;
+  /** Our part of the body, with the ticks of the one before it. */
+  describe(options: Parameters<typeof bodyOf>[3], unassigned?: boolean): string;
 }
 
 /** Brings the branch and then the pull request in line with `run`. It is safe to stop after any write. */
 export async function publishPull(task: Task, seen: MigrationState, run: MigrationRun): Promise<Pull> {
   const title = await titleOf(task);
-  const head = await updateBranch(task, seen, run.files, title);
+  const { commit, head } = await updateBranch(task, seen, run.files, title);
   // The commit may be one that their CI has already seen.
   const ci = await ciEvidenceOf(task, head);
-  const describe: Content['describe'] = (previous, notices, unassigned) => {
-    const body = bodyOf(task, run.report, { ...markerOf(task, 'pull', run), head, unassigned }, { previous, notices });
+  const describe: Content['describe'] = (options, unassigned) => {
+    const body = bodyOf(task, run.report, { ...markerOf(task, 'pull', run), head: commit, unassigned }, options);
     return judgeBody(task, body, head, ci)?.body ?? body;
   };
-  const content = { title, draft: readMarker(describe('', []))?.draft ?? false, describe };
-  return seen.pull?.state === 'open' ? refreshPull(task, seen.pull, content) : openPull(task, seen.pull, content);
+  const content = { title, draft: readMarker(describe({}))?.draft ?? false, describe };
+  const pull = await (seen.pull?.state === 'open'
+    ? refreshPull(task, seen.pull, content)
+    : openPull(task, seen, content));
+  // Just after a push, GitHub may still give the pull request its earlier head.
+  return { ...(await updatePullDetails(task, pull, false)), headSha: head };
 }
 
-async function openPull(task: Task, earlier: Pull | undefined, content: Content): Promise<Pull> {
-  const { repository, migration, config } = task;
+async function openPull(task: Task, { pull: earlier, branchName }: MigrationState, content: Content): Promise<Pull> {
+  const { repository, config } = task;
   const unassigned = config.labels.length + config.reviewers.length > 0 || undefined;
+  const previous = splitBody(earlier?.state === 'closed' ? earlier.body : '');
+  // Notes come along unless they would crowd out the description. They also stay where they were typed.
+  const sources = roomBeside([previous]) > roomBeside([]) / 2 ? [previous] : [];
   const create = (draft: boolean, notices: string[]): Promise<Pull | undefined> => {
-    const body = content.describe(earlier?.state === 'closed' ? earlier.body : '', notices, unassigned);
-    return createPull(repository, { head: branchOf(migration), title: content.title, body, draft });
+    const own = content.describe({ previous: previous.own, notices, room: roomBeside(sources) }, unassigned);
+    return createPull(repository, {
+      head: branchName,
+      title: content.title,
+      body: joinBody(own, sources) ?? own,
+      draft,
+    });
   };
   try {
     const pull = (await create(content.draft, [])) ?? (await create(false, [noDraftNotice]));
@@ -47,7 +62,7 @@ async function openPull(task: Task, earlier: Pull | undefined, content: Content)
     return pull;
   } catch (error) {
     // A create may succeed and still be answered with an error, and another run may have been quicker.
-    const found = await findPull(repository, branchOf(migration));
+    const found = await findPull(repository, branchName);
     if (found?.state === 'open') return found;
     throw error;
   }
@@ -58,13 +73,13 @@ async function refreshPull(
   seen: NonNullable<MigrationState['pull']>,
   { describe, draft }: Content,
 ): Promise<Pull> {
-  const { repository, migration } = task;
   await followDraftState(task, seen, draft);
-  // Writes are spaced out, and a person may have ticked a box since we looked.
-  const pull = (await findPull(repository, branchOf(migration))) ?? seen;
-  const notices = draft && pull.body.includes(noDraftNotice) ? [noDraftNotice] : [];
-  const body = describe(pull.body, notices, seen.marker?.unassigned);
-  if (isSameBody(body, pull.body) && !seen.retargeted) return pull;
-  const base = seen.retargeted ? repository.defaultBranch : undefined;
-  return updatePull(repository, pull.number, { title: withoutObsoleteMark(pull.title), body, base });
+  return editPull(task, seen, ({ item, own, room }) => {
+    const notices = draft && own.includes(noDraftNotice) ? [noDraftNotice] : [];
+    return {
+      title: withoutObsoleteMark(item.title),
+      body: describe({ previous: own, notices, room }, seen.marker?.unassigned),
+      base: seen.retargeted ? task.repository.defaultBranch : undefined,
+    };
+  });
 }

@@ -6,25 +6,32 @@ import { evidenceOf } from '../../report/evidence.js';
 import type { Report } from '../../report/report.js';
 import { messageOf } from '../../user-error.js';
 import { withCheckout } from './checkout.js';
+import { codeOwnersOf } from './code-owners.js';
 import type { RunSummary } from './decide.js';
 import { digest } from './marker.js';
 import { inputsDigest, optionsOf, type Task } from './task.js';
+import { withoutWorkflowFiles } from './workflow-files.js';
 
 /** A migration that has been run on the task's base. */
 export interface MigrationRun {
   readonly report: Report;
   readonly files: readonly NewFile[];
   readonly result: RunSummary;
+  /** Those whom CODEOWNERS names for the files. */
+  readonly owners: string[];
+  /** The paths of the changes that we may not write. */
+  readonly withheld: string[];
 }
 
 export async function runMigration(task: Task): Promise<MigrationRun> {
   const { bot, signal, onProgress } = task;
   const run = await withCheckout(task, task.base, async (dir): Promise<MigrationRun> => {
-    const prepared = await bot.prepare(dir, optionsOf(task), { signal, onProgress }).catch((error: unknown) => {
+    const whole = await bot.prepare(dir, optionsOf(task), { signal, onProgress }).catch((error: unknown) => {
       bot.failures.set(runKey(task), messageOf(error));
       throw error;
     });
     bot.failures.delete(runKey(task));
+    const { withheld, ...prepared } = withoutWorkflowFiles(task, whole);
     task.onPrepared?.(prepared);
     const { report, changes } = prepared;
     const files = await Promise.all(
@@ -36,7 +43,11 @@ export async function runMigration(task: Task): Promise<MigrationRun> {
     );
     const { checks } = evidenceOf(report);
     const result = { kind: kindOf(prepared), digest: digest([changes, report.followUps, checks]) };
-    return { report, files, result };
+    const owners = await codeOwnersOf(
+      dir,
+      files.map(({ path }) => path),
+    );
+    return { report, files, result, owners, withheld };
   });
   bot.results.set(runKey(task), run.result);
   return run;

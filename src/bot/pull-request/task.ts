@@ -3,10 +3,10 @@ import type { Migration } from '../../../transforms/kit/migration.js';
 import { type Config, migrateOptions } from '../../config/config.js';
 import type { Pull } from '../../github/pulls.js';
 import type { MigrateOptions } from '../../migrate/options.js';
+import type { OwnItem } from '../own-items.js';
 import type { Visit } from '../visit.js';
 import type { DetectedSdks } from './detect.js';
 import { digest } from './marker.js';
-import type { OwnItem } from './state.js';
 
 /** A visit, with what it has read of the repository before it turns to the migrations. */
 export interface RepositoryContext extends Visit {
@@ -23,20 +23,6 @@ export interface Task extends RepositoryContext {
   readonly migration: Migration;
   /** The head of the default branch. */
   readonly base: string;
-}
-
-const branchPrefix = 'sdkshift/';
-
-export function branchOf({ id }: Migration): string {
-  return branchPrefix + id;
-}
-
-export function isOurBranch(name: string): boolean {
-  return name.startsWith(branchPrefix);
-}
-
-export function isFromBranchOf(migration: Migration, { headBranch, fromFork }: Pull): boolean {
-  return headBranch === branchOf(migration) && !fromFork;
 }
 
 export function isOutdated({ detected, migration }: Pick<Task, 'detected' | 'migration'>): boolean {

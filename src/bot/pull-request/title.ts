@@ -1,4 +1,4 @@
-import { recentSubjects } from '../../github/commits.js';
+import { recentCommits } from '../../github/commits.js';
 import type { Task } from './task.js';
 
 const conventionalSubject = /^[a-z]+(\(.+\))?!?: \S/;
@@ -8,10 +8,15 @@ const sampleSize = 20;
 export async function titleOf({ repository, base, config, migration }: Task): Promise<string> {
   let conventional = config.commitStyle === 'conventional';
   if (config.commitStyle === 'auto') {
-    const subjects = await recentSubjects(repository, base, sampleSize);
+    const commits = (await recentCommits(repository, base, sampleSize)).filter(({ parents }) => parents.length < 2);
+    const subjects = commits.map(({ message }) => message.split('\n', 1).join());
     conventional = subjects.filter((subject) => conventionalSubject.test(subject)).length * 2 > subjects.length;
   }
   return `${conventional ? 'chore(deps): migrate' : 'Migrate'} ${migration.title}`;
+}
+
+export function issueTitleOf({ migration }: Task): string {
+  return `Cannot migrate ${migration.title} automatically`;
 }
 
 const obsoleteSuffix = ' (no longer needed)';

@@ -1,15 +1,17 @@
 import { type CheckText, rewordCheckRun } from '../../github/checks.js';
-import { isSameBody } from '../../github/issues.js';
-import { findPull, type Pull, setDraft, updatePull } from '../../github/pulls.js';
+import { findPull, type Pull, setDraft } from '../../github/pulls.js';
 import { countTicked } from '../../report/checklist.js';
 import type { CiEvidence, Evidence } from '../../report/evidence.js';
 import { withVerdict } from '../../report/pull-request.js';
 import { type Verdict, verdictFrom } from '../../report/verdict.js';
 import { checks } from '../../verify/checks/index.js';
+import { editPull } from '../body/edit.js';
+import { ownText } from '../body/split.js';
 import { ciEvidenceOf } from '../ci/evidence.js';
-import { warnIfRefused } from './details.js';
+import { requestConfiguredReviewers } from './assign.js';
 import { type Marker, readMarker, withMarker } from './marker.js';
-import { branchOf, type Task } from './task.js';
+import type { Task } from './task.js';
+import { warnIfRefused } from './warn-if-refused.js';
 
 /** A pull request's verdict, and its body and marker once they say so. */
 export interface Judged {
@@ -18,7 +20,7 @@ export interface Judged {
   readonly marker: Marker;
 }
 
-/** Judges a body by its stored evidence, its ticks and their CI at `head`. Undefined for one that stores no evidence. */
+/** Judges our part of a body by its stored evidence, its ticks and their CI at `head`. Undefined for one that stores no evidence. */
 export function judgeBody({ config }: Task, body: string, head: string, ci: CiEvidence): Judged | undefined {
   const stored = readMarker(body);
   if (!stored?.evidence) return undefined;
@@ -47,6 +49,8 @@ function withoutProofs({ open, checks }: Evidence): Evidence {
 /** A person's own choice of draft state stands until what we want changes. */
 export async function followDraftState(task: Task, pull: Pull, draft: boolean | undefined): Promise<void> {
   if (draft === undefined || draft === readMarker(pull.body)?.draft || draft === pull.draft) return;
+  // They were asked when it opened, and may have passed over a draft. GitHub itself now asks the code owners.
+  if (!draft) await requestConfiguredReviewers(task, pull);
   await warnIfRefused(task, 'change the draft state', setDraft(task.repository, pull, draft));
 }
 
@@ -59,24 +63,19 @@ export function checkTextOf({ headline, summary }: Verdict): CheckText {
  * Brings the verdict of our open pull request in line with its ticks and their CI: in the draft state, the check run and
  * the body. It runs no migration, and writes only what differs. Returns the pull request as it then is.
  */
-export async function updateVerdict(task: Task): Promise<Pull | undefined> {
-  const { repository, migration } = task;
-  const pull = await findPull(repository, branchOf(migration));
+export async function updateVerdict(task: Task, seen: Pull): Promise<Pull | undefined> {
+  const { repository } = task;
+  const pull = await findPull(repository, seen.headBranch);
   const stored = pull && readMarker(pull.body);
   if (pull?.state !== 'open' || !stored) return undefined;
   // Just after a refresh, GitHub may still give the pull request its earlier head.
-  const head = (!stored.frozen && stored.head) || pull.headSha;
+  const head = stored.frozen ? pull.headSha : seen.headSha;
   const ci = await ciEvidenceOf(task, head, stored.base);
-  const judged = judgeBody(task, pull.body, head, ci);
+  const judged = judgeBody(task, ownText(pull.body), head, ci);
   if (!judged) return pull;
 
   // The body is written last: its marker says that the draft state is done.
   await followDraftState(task, pull, judged.marker.draft);
   if (task.config.reviewComments) await rewordCheckRun(repository, head, checkTextOf(judged.verdict));
-  if (isSameBody(judged.body, pull.body)) return pull;
-
-  // Writes are spaced out, and a person may have ticked a box since we looked.
-  const latest = (await findPull(repository, branchOf(migration))) ?? pull;
-  const body = judgeBody(task, latest.body, head, ci)?.body;
-  return body ? updatePull(repository, latest.number, { body }) : latest;
+  return editPull(task, pull, ({ own }) => ({ body: judgeBody(task, own, head, ci)?.body }));
 }

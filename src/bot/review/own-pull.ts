@@ -1,7 +1,7 @@
 import type { Severity } from '../../../transforms/kit/migration.js';
 import { type Annotation, type CheckOutput, completeCheckRun, pendingCheckRun } from '../../github/checks.js';
 import { cloneAt } from '../../github/clone.js';
-import { type Pull, updatePull } from '../../github/pulls.js';
+import type { Pull } from '../../github/pulls.js';
 import { confirmHead, listOwnReviews, listPullFiles } from '../../github/reviews.js';
 import { listedFingerprints } from '../../report/checklist.js';
 import { evidenceOf } from '../../report/evidence.js';
@@ -12,6 +12,8 @@ import type { FollowUp } from '../../report/report.js';
 import type { Verdict } from '../../report/verdict.js';
 import { withScratch } from '../../sandbox/scratch.js';
 import { checks } from '../../verify/checks/index.js';
+import { editPull } from '../body/edit.js';
+import { ownText } from '../body/split.js';
 import { ciEvidenceOf } from '../ci/evidence.js';
 import { blockersByRule, withNewFollowUps } from '../pull-request/body.js';
 import { withCheckout } from '../pull-request/checkout.js';
@@ -20,6 +22,7 @@ import { type Marker, readMarker, withMarker } from '../pull-request/marker.js';
 import { runMigration } from '../pull-request/run-migration.js';
 import { optionsOf, type Task } from '../pull-request/task.js';
 import { checkTextOf, type Judged, judgeBody } from '../pull-request/verdict.js';
+import { withWorkflowBlockers } from '../pull-request/workflow-files.js';
 import { diffsOf } from './diff.js';
 import { isReviewed, reportedFingerprints } from './marker.js';
 import { postReview } from './post.js';
@@ -27,40 +30,40 @@ import { postReview } from './post.js';
 const LEVELS: Record<Severity, Annotation['level']> = { blocker: 'failure', check: 'warning', info: 'notice' };
 const MAX_ANNOTATIONS = 1000;
 
-/** Puts the follow-ups of our own pull request on their lines, and keeps them true once a person has pushed. */
+/** Puts the follow-ups of our own pull request on their lines, and keeps them true once someone else has pushed. */
 export async function reviewOwnPull({ task, pull, run }: EnsuredPull): Promise<void> {
   const marker = pull && readMarker(pull.body);
   if (!pull || !marker) return;
-  if (marker.frozen) return recheckAfterPush(task, pull, marker);
+  if (marker.frozen || marker.head !== pull.headSha) return recheckAfterPush(task, pull, marker);
   const listed = listedFingerprints(pull.body);
   if (listed.all.length === 0 || !task.config.reviewComments) return;
 
-  // Just after a refresh, GitHub may still give the pull request its earlier head.
-  const current = { ...pull, headSha: marker.head ?? pull.headSha };
   const { repository } = task;
-  const reviews = await listOwnReviews(repository, current);
+  const reviews = await listOwnReviews(repository, pull);
   const reported = reportedFingerprints(reviews);
-  const checkRun = await pendingCheckRun(repository, current.headSha);
-  const reviewDue = !isReviewed(reviews, current.headSha) && listed.pressing.some((each) => !reported.has(each));
+  const checkRun = await pendingCheckRun(repository, pull.headSha);
+  const reviewDue = !isReviewed(reviews, pull.headSha) && listed.pressing.some((each) => !reported.has(each));
   // A workflow's token may be unable to make one, and must not migrate again on every run to find that out.
   const checkDue = checkRun && (repository.access.installation !== undefined || run !== undefined);
   if (!reviewDue && !checkDue) return;
 
   const { followUps } = (run ?? (await runMigration(task))).report;
-  if (reviewDue) await reviewFollowUps(task, current, followUps, reported);
+  if (reviewDue) await reviewFollowUps(task, pull, followUps, reported);
   if (!checkDue) return;
-  const judged = judgeBody(task, pull.body, current.headSha, await ciEvidenceOf(task, current.headSha, marker.base));
-  if (judged) await completeCheckRun(repository, current.headSha, checkOf(judged.verdict, followUps), checkRun);
+  const judged = judgeBody(task, ownText(pull.body), pull.headSha, await ciEvidenceOf(task, pull.headSha, marker.base));
+  if (judged) await completeCheckRun(repository, pull.headSha, checkOf(judged.verdict, followUps), checkRun);
 }
 
 /** The body is written last: its marker says that this head is done. */
-async function recheckAfterPush(task: Task, pull: Pull, { base, head, rechecked, evidence }: Marker): Promise<void> {
+async function recheckAfterPush(task: Task, pull: Pull, stored: Marker): Promise<void> {
+  const { base, head, rechecked, evidence, withheld = [] } = stored;
   const { bot, repository, signal, config } = task;
   if (!base || (evidence && (rechecked ?? head) === pull.headSha)) return;
   const { report, fixed, open } = await withCheckout(task, base, (baseDir) =>
     withScratch('head', async (headDir) => {
       await cloneAt(repository, pull.headSha, headDir, signal);
-      return bot.reviewer.recheck({ baseDir, headDir }, optionsOf(task), { signal });
+      const recheck = await bot.reviewer.recheck({ baseDir, headDir }, optionsOf(task), { signal });
+      return withWorkflowBlockers(task, recheck, withheld, { baseDir, headDir });
     }),
   );
 
@@ -68,7 +71,7 @@ async function recheckAfterPush(task: Task, pull: Pull, { base, head, rechecked,
   const stillOpen = new Set(open.map(({ fingerprint }) => fingerprint));
   const judge = (body: string): Judged | undefined => {
     const marker = {
-      ...(readMarker(body) ?? { kind: 'pull' as const }),
+      ...(readMarker(body) ?? stored),
       rechecked: pull.headSha,
       blockers: blockersByRule(open),
       evidence: evidenceOf(report, { fixed }),
@@ -83,11 +86,10 @@ async function recheckAfterPush(task: Task, pull: Pull, { base, head, rechecked,
   if (config.reviewComments && report.followUps.length > 0) {
     await reviewFollowUps(task, pull, open, reportedFingerprints(await listOwnReviews(repository, pull)));
     const checkRun = await pendingCheckRun(repository, pull.headSha);
-    const verdict = judge(pull.body)?.verdict;
+    const verdict = judge(ownText(pull.body))?.verdict;
     if (checkRun && verdict) await completeCheckRun(repository, pull.headSha, checkOf(verdict, open), checkRun);
   }
-  const { body } = await confirmHead(repository, pull);
-  await updatePull(repository, pull.number, { body: judge(body)?.body });
+  await editPull(task, await confirmHead(repository, pull), ({ own }) => ({ body: judge(own)?.body }));
 }
 
 async function reviewFollowUps(

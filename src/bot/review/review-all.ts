@@ -3,9 +3,10 @@ import { affectsWholeRepository, BranchMoved, isTransient } from '../../github/e
 import { getPull, type Pull } from '../../github/pulls.js';
 import type { Repository } from '../../github/repositories.js';
 import { messageOf } from '../../user-error.js';
+import { isFromBranchOf } from '../pull-request/branch-name.js';
 import type { EnsuredPull } from '../pull-request/ensure.js';
 import { digest } from '../pull-request/marker.js';
-import { isFromBranchOf, type RepositoryContext } from '../pull-request/task.js';
+import type { RepositoryContext } from '../pull-request/task.js';
 import { reviewOtherPull } from './other-pulls.js';
 import { reviewOwnPull } from './own-pull.js';
 
@@ -16,7 +17,8 @@ export async function reviewPulls(context: RepositoryContext, ensured: readonly 
   const { bot, repository, log, config, openPulls } = context;
   if (context.mode !== 'write') return;
 
-  const isOurs = (pull: Pull): boolean => ensured.some(({ task }) => isFromBranchOf(task.migration, pull));
+  const isOurs = (pull: Pull): boolean =>
+    ensured.some((each) => each.pull?.number === pull.number || isFromBranchOf(each.task, pull));
   const work = [
     ...ensured.flatMap((entry) => (entry.pull ? [{ pull: entry.pull, review: () => reviewOwnPull(entry) }] : [])),
     ...openPulls
@@ -32,7 +34,9 @@ export async function reviewPulls(context: RepositoryContext, ensured: readonly 
     // A review with nothing to say leaves no trace on GitHub, so only this saves doing it again.
     const key = `${repository.id} ${pull.number}`;
     const inputs = digest([pull.headSha, pull.baseBranch, config.reviewComments, migrateOptions(config)]);
-    if (bot.reviewed.get(key) === inputs) continue;
+    const isRewritten = ensured.some((each) => each.run && each.pull === pull);
+    if (bot.reviewed.get(key) === inputs && !isRewritten) continue;
+    bot.reviewed.delete(key);
     try {
       await review();
     } catch (error) {

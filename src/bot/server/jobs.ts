@@ -13,7 +13,8 @@ import { type Outcome, repositoryOutcome } from '../outcome.js';
 import { type LastOutcomes, memoryOutcomes } from '../queue/last-outcomes.js';
 import { DatabaseDown } from '../queue/postgres/down.js';
 import type { Handler, Job, Queue } from '../queue/queue.js';
-import { cachedOutcome, reconcile } from '../reconcile.js';
+import { reconcile } from '../reconcile.js';
+import { unchangedOutcome } from '../unchanged.js';
 import type { Bot, Visit } from '../visit.js';
 
 export interface Service {
@@ -65,17 +66,20 @@ export function jobHandler(service: Service): Handler {
 
   async function sweepInstallation({ installation, owner }: JobOf<'installation'>, { log }: Context): Promise<void> {
     const repositories = await listRepositories(app.access(installation), owner);
-    const due = repositories.filter((repository) => !cachedOutcome(bot, repository));
-    for (const { id, name } of due) {
+    let queued = 0;
+    for (const repository of repositories) {
+      if (await unchangedOutcome({ bot, log, repository, mode: 'write' })) continue;
+      const { id, name } = repository;
+      queued++;
       await queue.add({ kind: 'repository', installation, id, owner, name }, { background: true });
     }
     await queue.add({ kind: 'dashboard', installation, owner }, soon);
-    log.info({ repositories: repositories.length, queued: due.length }, 'Swept');
+    log.info({ repositories: repositories.length, queued }, 'Swept');
   }
 
   async function refreshDashboard({ installation, owner }: JobOf<'dashboard'>, context: Context): Promise<void> {
     const access = app.access(installation);
-    const { dashboard } = await readSharedConfig(bot, access, owner);
+    const { dashboard } = await readSharedConfig(context, access, owner);
     if (!dashboard) return;
     const repositories = await listRepositories(access, owner);
     const seen = await reconcileAll(repositories, { ...context, mode: 'scan', forOverview: true });
@@ -84,7 +88,7 @@ export function jobHandler(service: Service): Handler {
     const all = seen.map(({ repository, url, visibility, ...outcome }, index) => {
       return { ...(lastFailures[index] ?? outcome), repository, url, visibility };
     });
-    await ensureDashboard(access, owner, dashboard, all);
+    await ensureDashboard(bot, access, owner, dashboard, all);
   }
 
   async function run(job: Job, context: Context): Promise<void> {

@@ -1,9 +1,9 @@
 import type { Probot } from 'probot';
 import { ownCheckName } from '../../github/checks.js';
 import { forgetSharedConfig, sharedRepository } from '../organisation/config.js';
+import { mayBeOurBranch } from '../pull-request/branch-name.js';
 import { isCommand } from '../pull-request/commands.js';
 import { readMarker } from '../pull-request/marker.js';
-import { isOurBranch } from '../pull-request/task.js';
 import type { Queue } from '../queue/queue.js';
 import type { Bot } from '../visit.js';
 
@@ -78,7 +78,7 @@ export function queueJobsOnWebhooks(probot: Probot, queue: Queue, bot: Bot, ownL
     ({ payload }) => queueRepository(payload, payload.repository),
   );
   probot.on('pull_request.edited', async ({ payload }) => {
-    if (isOurBranch(payload.pull_request.head.ref)) await queueRepository(payload, payload.repository);
+    if (mayBeOurBranch(payload.pull_request.head.ref)) await queueRepository(payload, payload.repository);
   });
   probot.on(['issue_comment.created', 'issue_comment.edited'], async ({ payload }) => {
     if (isCommand(payload.comment.body)) await queueRepository(payload, payload.repository);
@@ -95,14 +95,14 @@ export function queueJobsOnWebhooks(probot: Probot, queue: Queue, bot: Bot, ownL
     const { repository, installation } = payload;
     const isBase = branches.includes(repository.default_branch) && !bot.idleRepositories.has(repository.id);
     // Without the sender, which for CI may be whoever pushed: us.
-    if (isBase || branches.some((name) => name && isOurBranch(name)))
+    if (isBase || branches.some((name) => name && mayBeOurBranch(name)))
       await queueRepository({ installation }, repository);
   }
 
   probot.on('check_run.completed', async ({ payload }) => {
     const { name, check_suite } = payload.check_run;
     // On the default branch, the end of the whole suite is soon enough.
-    const isOnOurs = isOurBranch(check_suite.head_branch ?? '');
+    const isOnOurs = mayBeOurBranch(check_suite.head_branch ?? '');
     if (isOnOurs && name !== ownCheckName) await queueForCi(payload, [check_suite.head_branch]);
   });
   probot.on('check_suite.completed', async ({ payload }) => {

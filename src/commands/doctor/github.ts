@@ -7,8 +7,13 @@ import { readSettings } from '../serve/settings.js';
 import { type Diagnosis, diagnose, failed, ok, warning } from './diagnosis.js';
 
 const settingsPage = 'under "Permissions & events" in the app\'s settings';
-/** Without these sdkshift works, and sees less of a repository's CI. */
-const forReadingCi = ['actions (read)', 'statuses (read)'];
+const missesCi = "verdicts miss part of what a private repository's CI says";
+/** Without these sdkshift works, at this cost. */
+const optional: Readonly<Record<string, string>> = {
+  'actions (read)': missesCi,
+  'members (read)': 'no team can be asked for review',
+  'statuses (read)': missesCi,
+};
 
 export async function checkGitHub(env: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
   const connection = connect(env);
@@ -49,8 +54,9 @@ function missingPermissions(held: Permissions, { default_permissions: needed }: 
 }
 
 function lacking(missing: readonly string[], name: string, detail: string): Diagnosis {
-  if (missing.some((each) => !forReadingCi.includes(each))) return failed(name, detail);
-  return warning(name, `${detail} Until then, verdicts miss part of what a private repository's CI says.`);
+  if (missing.some((each) => !optional[each])) return failed(name, detail);
+  const costs = new Set(missing.map((each) => optional[each]));
+  return warning(name, `${detail} Until then, ${[...costs].join(', and ')}.`);
 }
 
 function checkPermissions({ permissions }: Registration, manifest: AppManifest): Diagnosis {

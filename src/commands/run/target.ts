@@ -55,8 +55,8 @@ async function runOwner(owner: string, runMode: RunMode, session: Session, flags
   // A part of the organisation would pass for the whole.
   if (flags.dryRun || flags.match || flags.topic) return { outcomes };
   const publish = async (): Promise<string | undefined> => {
-    const { dashboard } = await readSharedConfig(session.bot, access, owner);
-    return dashboard && ensureDashboard(access, owner, dashboard, outcomes);
+    const { dashboard } = await readSharedConfig(session, access, owner);
+    return dashboard && ensureDashboard(session.bot, access, owner, dashboard, outcomes);
   };
   const failed = (error: unknown): undefined => {
     session.show('');

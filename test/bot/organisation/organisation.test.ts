@@ -97,7 +97,7 @@ describe('the dashboard', () => {
       'acme/old': { archived: true, files: outdated },
     });
     const access = await signIn(github.env, 'acme');
-    const publish = (outcomes) => ensureDashboard(access, 'acme', 'board', outcomes);
+    const publish = (outcomes) => ensureDashboard(quickBot(), access, 'acme', 'board', outcomes);
     await publish(await runAll());
     github.repo('acme/done').merge(1);
     github.repo('acme/declined').close(1);
@@ -121,7 +121,7 @@ describe('the dashboard', () => {
     expect(body).not.toContain('secret');
     expect(dashboardBody(outcomes, 'private')).toContain('acme/secret');
     expect(overviewText(outcomes, false)).toMatch(/Needs work \(2\)\n {2}acme\/rough .*1 blocker.*\n {2}acme\/secret/);
-    await expect(ensureDashboard(access, 'acme', 'absent', outcomes)).rejects.toThrow('does not exist');
+    await expect(ensureDashboard(quickBot(), access, 'acme', 'absent', outcomes)).rejects.toThrow('does not exist');
   });
 
   it('shows the protocol of each server, and clones only those on v2, once', async () => {

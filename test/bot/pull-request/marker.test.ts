@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { isOurCommit } from '../../../src/bot/pull-request/branch.js';
 import { markerText, readMarker, withMarker } from '../../../src/bot/pull-request/marker.js';
+import { isOurCommit } from '../../../src/bot/pull-request/proof.js';
 
 // Open pull requests hold these texts. Never change them: add a case for each new format.
 const storedMarker =
@@ -24,7 +24,7 @@ it.each([`- \`${storedMarker}\``, '<!-- sdkshift:v1 {"kind": -->', '<!-- sdkshif
 );
 
 it('knows our commit by the first format of the trailer, and no other commit', () => {
-  const ours = { sha: '', committedAt: '', message: `Migrate\n\n${storedTrailer}`, tree: '1111', parents: ['2222'] };
+  const ours = { sha: '', message: `Migrate\n\n${storedTrailer}`, tree: '1111', parents: ['2222'] };
   const others = [{ tree: '3333' }, { parents: ['3333'] }, { parents: ['2222', '3333'] }, { message: 'Migrate' }];
   expect(isOurCommit(ours)).toBe(true);
   expect(others.filter((change) => isOurCommit({ ...ours, ...change }))).toEqual([]);

@@ -60,7 +60,7 @@ it('follows the config and the style of the history', async () => {
 it('opens the pull request even when a reviewer is refused', async () => {
   const { repo, warnings, writesOfRun } = await opened({ ...outdated, '.github/sdkshift.yml': 'reviewers: [nobody]' });
   expect(repo.pulls()).toHaveLength(1);
-  expect(warnings).toEqual(['Could not request reviewers']);
+  expect(warnings).toEqual(['Could not request reviewers (nobody)']);
   expect(await writesOfRun()).toEqual([]);
 });
 

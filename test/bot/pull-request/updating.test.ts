@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { ownText } from '../../../src/bot/body/split.js';
 import { branch, markerOf, migrated, opened, outdated, quickBot, single, unrelated } from '../support/world.js';
 
 vi.mock('../../../transforms/index.js', () => import('../support/migrations.js'));
@@ -169,7 +170,7 @@ describe('the body', () => {
     const { body } = repo.pull(1);
     repo.editBody(1, () => '');
     await run();
-    expect(repo.pull(1).body).toBe(body);
+    expect(ownText(repo.pull(1).body)).toBe(ownText(body));
   });
 
   it('is left alone when a newer release wrote it', async () => {

@@ -1,6 +1,10 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { PgBoss } from 'pg-boss';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { inspectDatabase, openDatabase } from '../../../src/bot/queue/postgres/database.js';
+import { postgresOutcomes } from '../../../src/bot/queue/postgres/outcomes.js';
+import { postgresPacer } from '../../../src/bot/queue/postgres/pacer.js';
 import { postgresQueue } from '../../../src/bot/queue/postgres/queue.js';
 import { scheduleOnce } from '../../../src/bot/queue/postgres/schedule.js';
 import { hasPostgres, type Postgres, startPostgres } from '../support/postgres.js';
@@ -41,6 +45,30 @@ describe.skipIf(!hasPostgres)('on PostgreSQL', () => {
     for (let round = 0; round < 30; round++) await Promise.all(workers.map(({ queue }) => queue.add(job(round % 3))));
     await idle(workers[0].queue);
     expect([ran.size, overlaps]).toEqual([3, []]);
+  });
+
+  it('carries on from the database of release 0.1.0', async () => {
+    const boss = new PgBoss({ connectionString: url, schema: 'sdkshift_queue', supervise: false, schedule: false });
+    await boss.start();
+    await boss.stop({ graceful: false });
+    for (const name of ['tables.sql', 'jobs.sql'])
+      await postgres.sql(
+        url,
+        `\n${readFileSync(new URL(`../fixtures/release-0.1.0/${name}`, import.meta.url), 'utf8')}`,
+      );
+    // As if it had been left just now.
+    await postgres.sql(url, "UPDATE sdkshift_queue.job SET start_after = now(), keep_until = now() + interval '1 day'");
+
+    const { database, queue } = await worker({ concurrency: 1 });
+    const waiting = { kind: 'repository', installation: 1, id: 7, owner: 'acme', name: 'app' } as const;
+    await queue.add(waiting);
+    const ran = [];
+    await queue.work(async (each) => void ran.push(each));
+    await idle(queue);
+    expect(ran[0]).toEqual(waiting);
+    expect(ran.map(({ kind }) => kind).sort()).toEqual(['dashboard', 'installation', 'repository', 'sweep']);
+    expect((await postgresOutcomes(database).failures()).get(7)).toMatchObject({ repository: 'acme/config' });
+    expect(await postgresPacer(database).pausedFor('installation:1')).toBeGreaterThan(0);
   });
 
   it('fires a tick on one worker only', async () => {

@@ -1,3 +1,4 @@
+import { readCommit, readLeaves } from './objects.js';
 import { git } from './store.js';
 
 export interface ChangedFile {
@@ -15,13 +16,38 @@ const STATUS: Record<string, string> = { A: 'added', D: 'removed', M: 'modified'
 /** GitHub does not publish its limit. Past this one a file has no patch, like a binary or a bare rename. */
 const MAX_PATCH_LINES = 3000;
 
-export function mergeBase(dir: string, a: string, b: string): string | undefined {
-  return git(dir, 'merge-base', a, b)?.trim();
+// History is walked in process: a child process for each request would make long tests slow.
+
+/** Newest first: what `tip` holds and `without` does not. */
+export function listCommits(dir: string, tip: string, without?: string): string[] {
+  const seen = new Set(without ? listCommits(dir, without) : []);
+  const oldestFirst: string[] = [];
+  const visit = (sha: string): void => {
+    if (seen.has(sha)) return;
+    seen.add(sha);
+    readCommit(dir, sha).parents.forEach(visit);
+    oldestFirst.push(sha);
+  };
+  visit(tip);
+  return oldestFirst.reverse();
 }
 
-/** Newest first. */
-export function listCommits(dir: string, ...range: string[]): string[] {
-  return git(dir, 'rev-list', ...range)?.match(/\w+/g) ?? [];
+export function mergeBase(dir: string, a: string, b: string): string | undefined {
+  const ofA = new Set(listCommits(dir, a));
+  return listCommits(dir, b).find((sha) => ofA.has(sha));
+}
+
+/** The paths that `head` changed since it left `base`. */
+export function changedPaths(dir: string, base: string, head: string): string[] {
+  const leavesOf = (sha: string) => readLeaves(dir, readCommit(dir, sha).tree);
+  const [from, to] = [leavesOf(mergeBase(dir, base, head) ?? base), leavesOf(head)];
+  const differs = (path: string): boolean => JSON.stringify(from.get(path)) !== JSON.stringify(to.get(path));
+  return [...new Set([...from.keys(), ...to.keys()])].filter(differs);
+}
+
+export function isMergeable(dir: string, base: string, head: string): boolean {
+  const theirs = new Set(changedPaths(dir, head, base));
+  return !changedPaths(dir, base, head).some((path) => theirs.has(path)) || mergeTree(dir, base, head) !== undefined;
 }
 
 /** The merged tree, or undefined on a conflict. Needs git 2.38. */
@@ -31,6 +57,7 @@ export function mergeTree(dir: string, base: string, head: string): string | und
 
 /** What `head` changed since it left `base`. */
 export function changedFiles(dir: string, base: string, head: string): ChangedFile[] {
+  if (changedPaths(dir, base, head).length === 0) return [];
   const diff = (...flags: string[]): string => git(dir, 'diff', '-M', ...flags, `${base}...${head}`) ?? '';
   const sections = diff()
     .split(/(?<=^|\n)diff --git /)

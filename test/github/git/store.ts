@@ -76,10 +76,11 @@ export function deleteRef(dir: string, ref: string): void {
   }
 }
 
-export function listRefs(dir: string): string[] {
-  const paths = readdirSync(join(dir, 'refs'), { recursive: true, encoding: 'utf8' });
+export function listRefs(dir: string, under = 'refs'): string[] {
+  if (!existsSync(join(dir, under))) return [];
+  const paths = readdirSync(join(dir, under), { recursive: true, encoding: 'utf8' });
   return paths
-    .map((path) => `refs/${path}`)
+    .map((path) => `${under}/${path}`)
     .filter((ref) => readRef(dir, ref))
     .sort();
 }

@@ -1,7 +1,7 @@
 import { isGranted, issueToken } from '../auth.js';
 import { type Call, created, found, HttpError, noContent, ok, page, type Reply, route } from '../http.js';
 import type { Caller, Installation, Permissions } from '../state.js';
-import { installationView, repoView } from '../views.js';
+import { installationView, repoView, selectionOf } from '../views.js';
 
 interface Scope {
   repositories?: string[];
@@ -54,12 +54,13 @@ function mintToken(call: Call<Scope>): Reply {
     permissions,
     repoIds,
     expires,
+    lag: state.lag.tokens,
   };
   return created({
     token: issueToken(state, caller),
     expires_at: new Date(expires).toISOString(),
     permissions,
-    repository_selection: scoped ? 'selected' : 'all',
+    repository_selection: scoped ? 'selected' : selectionOf(state, installation.account),
     repositories: scoped ? repos.map((repo) => repoView(state, repo)) : undefined,
   });
 }

@@ -1,12 +1,12 @@
 import { authorizeEdit } from '../auth.js';
 import { type Call, checkLength, created, found, invalid, noContent, ok, page, route } from '../http.js';
-import { type Account, authored, type Comment, type Issue, now, type State } from '../state.js';
+import { type Account, authored, type Comment, type Issue, now, type State, timeOf } from '../state.js';
 import { commentView } from '../views.js';
 import { issueOf, ordered, READ, WRITE } from './issues.js';
 
 export function addComment(state: State, issue: Issue, by: Account, body: string): Comment {
   checkBody(body);
-  const comment = { ...authored(state, by), body, reactions: [] };
+  const comment = { ...authored(state, by), created_at: timeOf(state, 'comment'), body, reactions: [] };
   issue.comments.push(comment);
   issue.updated_at = now();
   return comment;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { changedFiles, listCommits, mergeBase } from '../git/history.js';
 import { type Entry, readCommit, readObject, readTree, TREE_MODE } from '../git/objects.js';
-import { resolveCommit } from '../git/store.js';
+import { git, resolveCommit } from '../git/store.js';
 import { type Call, found, HttpError, ok, page, type Reply, route } from '../http.js';
 import { commitView } from '../views.js';
 import { base64Lines, nonEmpty } from './git-data.js';
@@ -42,8 +42,8 @@ function compare({ state, repo, param }: Call<unknown>): Reply {
   const base = found(resolveCommit(repo.dir, baseName));
   const head = found(resolveCommit(repo.dir, headName));
   const common = found(mergeBase(repo.dir, base, head));
-  const ahead = listCommits(repo.dir, '--reverse', `${base}..${head}`);
-  const behind = listCommits(repo.dir, `${head}..${base}`).length;
+  const ahead = listCommits(repo.dir, head, base).reverse();
+  const behind = listCommits(repo.dir, base, head).length;
   const [level, notLevel] = ahead.length > 0 ? ['ahead', 'diverged'] : ['identical', 'behind'];
   return ok({
     status: behind === 0 ? level : notLevel,
@@ -63,7 +63,10 @@ export const contentRoutes = [
   route('GET /repos/{owner}/{repo}/commits', 'contents:read', (call) => {
     const repo = nonEmpty(call);
     const tip = found(resolveCommit(repo.dir, call.query.sha ?? 'HEAD'));
-    const commits = listCommits(repo.dir, tip, ...(call.query.path ? ['--', call.query.path] : []));
+    const { path } = call.query;
+    const commits = path
+      ? (git(repo.dir, 'rev-list', tip, '--', path)?.match(/\w+/g) ?? [])
+      : listCommits(repo.dir, tip);
     return page(call, commits, (sha) => commitView(call.state, repo, sha));
   }),
   route('GET /repos/{owner}/{repo}/commits/{ref}', 'contents:read', (call) => {

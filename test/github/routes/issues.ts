@@ -1,8 +1,8 @@
 import { authorizeEdit } from '../auth.js';
-import { type Call, checkLength, created, found, HttpError, ok, page, route } from '../http.js';
+import { type Call, checkLength, created, found, HttpError, invalid, ok, page, route } from '../http.js';
 import { openIssue, setState } from '../pull-life.js';
-import { type Authored, type Issue, now, type Repo } from '../state.js';
-import { issueView, labelView } from '../views.js';
+import { type Authored, type Issue, now, type Repo, setBody } from '../state.js';
+import { issueView, labelView, nodeId } from '../views.js';
 
 type Label = string | { name: string };
 export interface Edit {
@@ -36,10 +36,15 @@ export function edit({ state, repo, caller, body }: Call<Edit>, issue: Issue): v
   checkLength('body', body.body);
   if (body.state) setState(state, repo, issue, body.state, caller.account);
   if (body.labels) setLabels(repo, issue, body.labels);
-  if (body.body !== undefined) issue.body = body.body || null;
+  if (body.body !== undefined) setBody(issue, body.body);
   issue.title = body.title ?? issue.title;
   issue.state_reason = body.state_reason ?? issue.state_reason;
   issue.updated_at = now();
+}
+
+export function refuseWhileNew(issue: Issue): void {
+  if (issue.pull && issue.lag.pulls && issue.lag.pulls--)
+    throw invalid('PullRequest', `Could not resolve to a node with the global id of '${nodeId(issue)}'.`);
 }
 
 function setLabels(repo: Repo, issue: Issue, labels: readonly Label[]): void {
@@ -55,6 +60,7 @@ export const issueRoutes = [
     const { state, repo, query } = call;
     const wanted = repo.issues.filter(
       (issue) =>
+        !(issue.lag.lists && issue.lag.lists--) &&
         inState(call, issue) &&
         (repo.hasIssues || issue.pull) &&
         (!query.creator || issue.user.login === query.creator) &&
@@ -83,6 +89,7 @@ export const issueRoutes = [
   route<Edit>('POST /repos/{owner}/{repo}/issues/{issue_number}/labels', WRITE, (call) => {
     const issue = issueOf(call);
     authorizeEdit(call.caller, call.repo);
+    refuseWhileNew(issue);
     setLabels(call.repo, issue, [...issue.labels, ...(call.body.labels ?? [])]);
     return ok(issue.labels.map(labelView));
   }),

@@ -1,10 +1,10 @@
 import { authorizeEdit } from '../auth.js';
-import { type ChangedFile, changedFiles, listCommits, mergeTree } from '../git/history.js';
-import { type Call, created, found, HttpError, ok, page, route } from '../http.js';
+import { type ChangedFile, changedFiles, changedPaths, isMergeable, listCommits } from '../git/history.js';
+import { type Call, created, found, HttpError, invalid, ok, page, route } from '../http.js';
 import { baseTip, mergePull, type NewPull, openPull } from '../pull-life.js';
 import { isPull, type PullIssue, type Repo, type State } from '../state.js';
 import { commitView, pullView } from '../views.js';
-import { type Edit, edit, inState, ordered } from './issues.js';
+import { type Edit, edit, inState, ordered, refuseWhileNew } from './issues.js';
 
 export function pullOf({ repo, param }: Call<unknown>): PullIssue {
   return found(repo.issues.filter(isPull).find(({ number }) => number === Number(param('pull_number'))));
@@ -15,12 +15,11 @@ export function filesOf(repo: Repo, issue: PullIssue, head = issue.pull.head.sha
 }
 
 const commitsOf = (repo: Repo, issue: PullIssue): string[] =>
-  listCommits(repo.dir, '--reverse', `${baseTip(repo, issue)}..${issue.pull.head.sha}`);
+  listCommits(repo.dir, issue.pull.head.sha, baseTip(repo, issue)).reverse();
 
 export function fullPullView(state: State, repo: Repo, issue: PullIssue) {
   const { pull } = issue;
-  const mergeable =
-    issue.state === 'open' ? mergeTree(repo.dir, baseTip(repo, issue), pull.head.sha) !== undefined : null;
+  const mergeable = issue.state === 'open' ? isMergeable(repo.dir, baseTip(repo, issue), pull.head.sha) : null;
   const known = mergeable ? 'clean' : 'dirty';
   return {
     ...pullView(state, repo, issue),
@@ -31,7 +30,7 @@ export function fullPullView(state: State, repo: Repo, issue: PullIssue) {
     comments: issue.comments.length,
     review_comments: pull.comments.length,
     commits: commitsOf(repo, issue).length,
-    changed_files: filesOf(repo, issue).length,
+    changed_files: changedPaths(repo.dir, baseTip(repo, issue), pull.head.sha).length,
   };
 }
 
@@ -48,9 +47,14 @@ export const pullRoutes = [
     const direction = query.sort && query.sort !== 'created' ? 'asc' : 'desc';
     return page(call, ordered(call, wanted, direction), (issue) => pullView(state, repo, issue));
   }),
-  route<NewPull>('POST /repos/{owner}/{repo}/pulls', 'pull_requests:write', ({ state, repo, caller, body }) =>
-    created(fullPullView(state, repo, openPull(state, repo, caller.account, body))),
-  ),
+  route<NewPull>('POST /repos/{owner}/{repo}/pulls', 'pull_requests:write', ({ state, repo, caller, body }) => {
+    if (caller.account.login === 'github-actions[bot]' && !repo.actionsMayOpenPulls) {
+      throw new HttpError(403, 'GitHub Actions is not permitted to create or approve pull requests.', {
+        headers: { 'x-accepted-github-permissions': 'pull_requests=write' },
+      });
+    }
+    return created(fullPullView(state, repo, openPull(state, repo, caller.account, body)));
+  }),
   route('GET /repos/{owner}/{repo}/pulls/{pull_number}', 'pull_requests:read', (call) =>
     ok(fullPullView(call.state, call.repo, pullOf(call))),
   ),
@@ -89,6 +93,9 @@ export const pullRoutes = [
       const { state, repo, caller, body } = call;
       const issue = pullOf(call);
       authorizeEdit(caller, repo);
+      refuseWhileNew(issue);
+      if (body.team_reviewers?.length && caller.kind === 'installation' && !caller.permissions.members)
+        throw invalid('PullRequest', "Could not resolve to a node with the global id of 'T_1'.");
       const reviewers = (body.reviewers ?? []).map((login) => {
         const account = state.accounts.get(login.toLowerCase());
         if (account === issue.user) throw new HttpError(422, 'Review cannot be requested from pull request author.');

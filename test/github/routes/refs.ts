@@ -1,5 +1,5 @@
 import { mergeBase } from '../git/history.js';
-import { readObject } from '../git/objects.js';
+import { readCommit, readObject } from '../git/objects.js';
 import { deleteRef, isRefName, listRefs, readRef, writeRef } from '../git/store.js';
 import { type Call, created, found, HttpError, noContent, ok, page, route } from '../http.js';
 import { followBranches } from '../pull-life.js';
@@ -22,9 +22,40 @@ function existing(call: Call<unknown>): { ref: string; sha: string } {
   return { ref, sha };
 }
 
-function point({ state, repo, caller }: Call<unknown>, ref: string, sha: string): object {
+type Actor = Pick<Call<unknown>, 'state' | 'repo' | 'caller'>;
+
+export function createRef(call: Actor, ref: string, sha: string): object {
+  const refs = listRefs(call.repo.dir);
+  if (!isRefName(ref)) throw new HttpError(422, `${ref} is not a valid ref name.`);
+  if (refs.includes(ref)) throw new HttpError(422, 'Reference already exists');
+  if (refs.some((other) => ref.startsWith(`${other}/`) || other.startsWith(`${ref}/`)))
+    throw new HttpError(422, 'Reference update failed');
+  if (call.repo.rules.noCreation?.test(branchOf(ref)))
+    throw ruleViolation('Cannot create ref due to creations being restricted.');
+  return point(call, ref, sha);
+}
+
+export function updateRef(call: Actor, ref: string, from: string, to: string, force = false): object {
+  const { dir, rules } = call.repo;
+  if (readObject(dir, 'commit', to) && mergeBase(dir, from, to) !== from) {
+    if (!force) throw new HttpError(422, 'Update is not a fast forward');
+    if (rules.noForcePush?.test(branchOf(ref))) throw ruleViolation('Cannot force-push to this branch');
+  }
+  return point(call, ref, to);
+}
+
+export function removeRef({ state, repo, caller }: Actor, ref: string): void {
+  if (branchOf(ref) === repo.defaultBranch) throw new HttpError(422, 'Cannot delete the default branch');
+  deleteRef(repo.dir, ref);
+  followBranches(state, repo, caller.account);
+}
+
+function point({ state, repo, caller }: Actor, ref: string, sha: string): object {
   if (ref.startsWith('refs/pull/')) throw new HttpError(422, 'refs/pull/* is read-only.');
   if (!readObject(repo.dir, 'commit', sha)) throw new HttpError(422, 'Object does not exist');
+  const { message, author } = readCommit(repo.dir, sha);
+  if (repo.rules.signOff?.test(branchOf(ref)) && !message.endsWith(`Signed-off-by: ${author.name} <${author.email}>`))
+    throw ruleViolation('Commit message must match a given regex pattern: Signed-off-by');
   writeRef(repo.dir, ref, sha);
   followBranches(state, repo, caller.account);
   return refView(repo, ref);
@@ -39,31 +70,25 @@ export const refRoutes = [
     return ok(refs.map((ref) => refView(call.repo, ref)));
   }),
   route<{ ref: string; sha: string }>('POST /repos/{owner}/{repo}/git/refs', 'contents:write', (call) => {
-    const { ref, sha } = call.body;
-    const refs = listRefs(nonEmpty(call).dir);
-    if (!isRefName(ref)) throw new HttpError(422, `${ref} is not a valid ref name.`);
-    if (refs.includes(ref)) throw new HttpError(422, 'Reference already exists');
-    if (refs.some((other) => ref.startsWith(`${other}/`) || other.startsWith(`${ref}/`)))
-      throw new HttpError(422, 'Reference update failed');
-    if (call.repo.rules.noCreation?.test(branchOf(ref)))
-      throw ruleViolation('Cannot create ref due to creations being restricted.');
-    return created(point(call, ref, sha));
+    nonEmpty(call);
+    return created(createRef(call, call.body.ref, call.body.sha));
   }),
   route<{ sha: string; force?: boolean }>('PATCH /repos/{owner}/{repo}/git/refs/{ref}', 'contents:write', (call) => {
-    const { repo, body } = call;
     const { ref, sha } = existing(call);
-    if (readObject(repo.dir, 'commit', body.sha) && mergeBase(repo.dir, sha, body.sha) !== sha) {
-      if (!body.force) throw new HttpError(422, 'Update is not a fast forward');
-      if (repo.rules.noForcePush?.test(branchOf(ref))) throw ruleViolation('Cannot force-push to this branch');
-    }
-    return ok(point(call, ref, body.sha));
+    return ok(updateRef(call, ref, sha, call.body.sha, call.body.force));
   }),
   route('DELETE /repos/{owner}/{repo}/git/refs/{ref}', 'contents:write', (call) => {
-    const { ref } = existing(call);
-    if (branchOf(ref) === call.repo.defaultBranch) throw new HttpError(422, 'Cannot delete the default branch');
-    deleteRef(call.repo.dir, ref);
-    followBranches(call.state, call.repo, call.caller.account);
+    removeRef(call, existing(call).ref);
     return noContent;
+  }),
+  route('GET /repos/{owner}/{repo}/activity', 'contents:read', (call) => {
+    const { ref } = call.query;
+    return page(call, call.repo.activity.filter((each) => !ref || branchOf(each.ref) === branchOf(ref)).reverse());
+  }),
+  route('GET /repos/{owner}/{repo}/rules/branches/{branch}', 'metadata:read', (call) => {
+    const types = { noCreation: 'creation', noForcePush: 'non_fast_forward', signOff: 'commit_message_pattern' };
+    const active = Object.entries(call.repo.rules).filter(([, names]) => names?.test(call.param('branch')));
+    return page(call, active, ([rule]) => ({ type: types[rule as keyof typeof types] }));
   }),
   route('GET /repos/{owner}/{repo}/branches', 'contents:read', (call) => {
     const { dir } = call.repo;

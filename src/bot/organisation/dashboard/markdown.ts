@@ -12,14 +12,22 @@ type Visibility = Repository['visibility'];
 const openness: readonly Visibility[] = ['private', 'internal', 'public'];
 const detailLength = 300;
 
-const issueEnding = ['<sub>sdkshift rewrites this issue as things change.</sub>', markerText({ kind: 'dashboard' })];
+export const issueEnding = [
+  '<sub>sdkshift rewrites its part of this issue as things change.</sub>',
+  markerText({ kind: 'dashboard' }),
+];
 
 export function mayBeNamed({ visibility }: Outcome, audience: Visibility): boolean {
   return openness.indexOf(visibility) >= openness.indexOf(audience);
 }
 
 /** A repository that some readers of the dashboard cannot see is counted, and neither named nor described. */
-export function dashboardBody(outcomes: readonly Outcome[], audience: Visibility, ending = issueEnding): string {
+export function dashboardBody(
+  outcomes: readonly Outcome[],
+  audience: Visibility,
+  ending = issueEnding,
+  room = BODY_LIMIT,
+): string {
   const overview = overviewOf(outcomes);
   for (let rows = 512; ; rows = Math.floor(rows / 2)) {
     const body = render(overview, ending, (all, row) => {
@@ -31,20 +39,20 @@ export function dashboardBody(outcomes: readonly Outcome[], audience: Visibility
         ...(hidden > 0 ? [`- ${counted(hidden, 'private repository', 'private repositories')}`] : []),
       ].join('\n');
     });
-    if (body.length <= BODY_LIMIT || rows === 0) return body;
+    if (body.length <= room || rows === 0) return body;
   }
 }
 
 type List = (outcomes: readonly Outcome[], row: (outcome: Outcome) => string) => string;
 
 function render(overview: Overview, ending: readonly string[], list: List): string {
-  const { checked, concerned, merged, sections, chart, blockers, protocols } = overview;
+  const { checked, allClear, concerned, merged, sections, chart, blockers, protocols } = overview;
   const blockerRows = blockers.map(({ rule, repositories }) => [code(rule), String(repositories)]);
   const folded = (title: string, count: number, content: string): string =>
     `<details><summary>${title} (${count})</summary>\n\n${content}\n\n</details>`;
 
   return [
-    concerned > 0 ? `**${merged} of ${concerned} migrated.** ${checked}.` : `**Nothing is outdated.** ${checked}.`,
+    concerned > 0 ? `**${merged} of ${concerned} migrated.** ${checked}.` : `**${allClear}.** ${checked}.`,
     ...(chart.length > 0 ? [fence(columns(chart).join('\n'), 'text')] : []),
     ...sections.map(({ state, title, outcomes }) =>
       state === 'merged' || state === 'skipped'
@@ -68,10 +76,14 @@ function row(outcome: Outcome): string {
 }
 
 function migrationText(migration: MigrationOutcome): string {
-  const { id, url } = migration;
+  const { id, url, owners } = migration;
   const blockers = blockerCount(migration);
   const name = url ? link(code(id), url) : code(id);
-  return [name, ...(blockers > 0 ? [counted(blockers, 'blocker')] : []), ...detailText(migration)].join(' – ');
+  // As code, or each edit of the dashboard would call on them.
+  const owned = owners ? [`a draft, owned by ${owners.map(code).join(', ')}`] : [];
+  return [name, ...(blockers > 0 ? [counted(blockers, 'blocker')] : []), ...owned, ...detailText(migration)].join(
+    ' – ',
+  );
 }
 
 function detailText({ detail }: { readonly detail?: string }): string[] {

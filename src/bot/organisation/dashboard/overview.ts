@@ -10,6 +10,8 @@ interface Group {
 export interface Overview {
   /** "12 repositories checked". */
   readonly checked: string;
+  /** What to say when none is concerned. It speaks only of those that were read. */
+  readonly allClear: string;
   /** Repositories that have or had something to migrate. */
   readonly concerned: number;
   readonly merged: number;
@@ -51,6 +53,7 @@ export function overviewOf(outcomes: readonly Outcome[]): Overview {
     .filter((section) => section.outcomes.length > 0);
   return {
     checked: `${counted(outcomes.length, 'repository', 'repositories')} checked`,
+    allClear: allClear(inState('current').length, inState('skipped').length),
     concerned,
     merged: inState('merged').length,
     sections,
@@ -64,6 +67,13 @@ export function overviewOf(outcomes: readonly Outcome[]): Overview {
       .sort()
       .map((title) => ({ title, outcomes: outcomes.filter(({ protocols }) => protocols?.includes(title)) })),
   };
+}
+
+function allClear(read: number, skipped: number): string {
+  if (skipped === 0) return 'Nothing is outdated';
+  return read === 0
+    ? 'Every one was skipped'
+    : `No old SDK in ${counted(read, 'repository', 'repositories')}, and ${skipped} skipped`;
 }
 
 /** The migrations that are worth a mention beside a repository's name. */

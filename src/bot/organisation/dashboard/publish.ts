@@ -1,15 +1,17 @@
 import type { Access } from '../../../github/access.js';
-import { ensureIssue } from '../../../github/issues.js';
 import { getRepository } from '../../../github/repositories.js';
 import { UserError } from '../../../user-error.js';
+import { ensureIssue } from '../../body/edit.js';
 import type { Outcome } from '../../outcome.js';
-import { listOwnItems } from '../../pull-request/state.js';
-import { dashboardBody } from './markdown.js';
+import { mendOwnItems } from '../../own-items.js';
+import type { Bot } from '../../visit.js';
+import { dashboardBody, issueEnding } from './markdown.js';
 
 const title = 'SDK migration dashboard';
 
 /** Edits the one dashboard issue in place and returns its address. One that a person closed stays closed. */
 export async function ensureDashboard(
+  bot: Bot,
   access: Access,
   owner: string,
   name: string,
@@ -20,7 +22,9 @@ export async function ensureDashboard(
     const cause = repository ? 'takes no issues' : 'does not exist or is out of reach';
     throw new UserError(`The dashboard's repository ${owner}/${name} ${cause}. Mend that, or change \`dashboard\`.`);
   }
-  const body = dashboardBody(outcomes, repository.visibility);
-  const issue = (await listOwnItems(repository)).find(({ marker }) => marker.kind === 'dashboard');
-  return (await ensureIssue(repository, issue, title, { body })).url;
+  const visit = { bot, repository, mode: 'write' as const };
+  const issue = (await mendOwnItems(visit)).find(({ marker }) => marker.kind === 'dashboard');
+  const describe = (_: string, room: number): string =>
+    dashboardBody(outcomes, repository.visibility, issueEnding, room);
+  return (await ensureIssue(visit, issue, { title }, describe)).url;
 }

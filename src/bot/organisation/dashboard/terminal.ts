@@ -14,7 +14,7 @@ const actionWords: Record<NonNullable<MigrationOutcome['action']>, Record<'done'
 
 /** The dashboard, for a terminal. `wrote` is false when the actions were only foreseen. */
 export function overviewText(outcomes: readonly Outcome[], wrote: boolean): string {
-  const { checked, concerned, merged, sections, chart, blockers, protocols } = overviewOf(outcomes);
+  const { checked, allClear, concerned, merged, sections, chart, blockers, protocols } = overviewOf(outcomes);
   const rowsOf = (some: readonly Outcome[]): string[][] => some.flatMap((outcome) => rows(outcome, wrote));
   const closed = outcomes.filter((each) => each.state === 'current' && migrationsToShow(each).length > 0);
   const held = blockers.map(({ rule, repositories }) => [rule, counted(repositories, 'repository', 'repositories')]);
@@ -26,7 +26,9 @@ export function overviewText(outcomes: readonly Outcome[], wrote: boolean): stri
     indented('No longer needed', columns(rowsOf(closed))),
     indented('Commonest blockers', columns(held)),
     indented(PROTOCOL_HEADING, columns(spoken)),
-    concerned > 0 ? indented(progress, columns(chart)) : [`${checked}; nothing is outdated`],
+    concerned > 0
+      ? indented(progress, columns(chart))
+      : [`${checked}; ${allClear.replace(/^./, (letter) => letter.toLowerCase())}`],
   ];
   return printable(paragraphs(blocks)).trimEnd();
 }
@@ -47,6 +49,7 @@ function rows(outcome: Outcome, wrote: boolean, withState = false): string[][] {
       action && actionWords[action][wrote ? 'done' : 'foreseen'],
       (withState || state !== outcome.state) && stateTitles.get(state)?.toLowerCase(),
       blockers > 0 && counted(blockers, 'blocker'),
+      migration.owners && `owned by ${migration.owners.join(' ')}`,
     ];
     const notes = [facts.filter(Boolean).join(', '), url, migration.detail].filter(Boolean);
     return [repository, id, oneLine(notes.join('  '))];
