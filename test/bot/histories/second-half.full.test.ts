@@ -1,0 +1,9 @@
+// In two files, so that two cores share the work.
+import { vi } from 'vitest';
+import { testHistories } from './histories.js';
+
+vi.mock('../../../transforms/index.js', () => import('../support/migrations.js'));
+vi.mock('../../../src/github/clone.js', () => import('./clone.js'));
+vi.mock('node:timers/promises', () => import('../support/short-waits.js'));
+
+testHistories(526, 1050);
