@@ -1,3 +1,4 @@
+import { lineAt } from '../kit/edits.js';
 import type { Project } from '../kit/js/project/project.js';
 import type { Finding, MigrationInput, MigrationOutput, Transform } from '../kit/migration.js';
 import { defineTransform, OTHER_RULES, type Purpose } from '../kit/runner.js';
@@ -72,11 +73,11 @@ const native = defineTransform({
 /** What the imports alone show, which spares most repositories the analysis of values. */
 function obstaclesAtFirstSight(input: MigrationInput): Finding[] {
   const project = open(input, 'migrate', true);
-  return (project ? obstaclesIn(project) : []).map(({ path, line, message }) => ({
+  return (project ? obstaclesIn(project) : []).map(({ path, offset, message }) => ({
     rule: NATIVE,
     severity: 'blocker',
     file: path,
-    line,
+    line: lineAt(input.tree.read(path) ?? '', offset),
     message,
   }));
 }

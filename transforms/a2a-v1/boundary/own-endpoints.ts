@@ -15,7 +15,7 @@ const TRANSPORTS = ['JsonRpcTransportHandler', 'jsonRpcHandler', 'restHandler', 
 export const serves = (copy: Copy): boolean => takes(copy, ...TRANSPORTS);
 
 /** Where a server's own code looks into requests in their 0.3 form. A 1.0 request would get past what it checks. */
-export function requestReadIn(copy: Copy): Line | undefined {
+export function requestReadIn(copy: Copy): (Line & { offset: number }) | undefined {
   // With none of the SDK's classes, the code may be a whole server of its own.
   if (!serves(copy) && takes(copy, 'A2AClient', 'ClientFactory', 'DefaultRequestHandler')) return undefined;
   const { graph, tree } = copy.model.project;
@@ -27,7 +27,7 @@ export function requestReadIn(copy: Copy): Line | undefined {
     const isCode = ({ index }: RegExpExecArray): boolean =>
       !/^\s*(\*|\/[/*])/.test(text.slice(text.lastIndexOf('\n', index) + 1, index));
     const read = patterns.flatMap((pattern) => [...text.matchAll(pattern)]).find(isCode);
-    if (read) return { path, line: lineAt(text, read.index) };
+    if (read) return { path, line: lineAt(text, read.index), offset: read.index };
   }
   return undefined;
 }

@@ -1,14 +1,14 @@
-import { lineAt, startOf } from '../../kit/edits.js';
+import { startOf } from '../../kit/edits.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
-import type { SourceFile } from '../../kit/js/syntax/source-file.js';
-import type { Line } from '../../kit/rule.js';
 import { copiesIn } from '../boundary/copies.js';
 import { isOnEarlySdk, takes } from '../boundary/names.js';
 import { requestReadIn } from '../boundary/own-endpoints.js';
 import { type Reference, referencesIn } from '../boundary/references.js';
 
-export interface Obstacle extends Line {
+interface Obstacle {
+  readonly path: string;
+  readonly offset: number;
   readonly message: string;
 }
 
@@ -36,19 +36,17 @@ function obstacleTo({ file, form, names, specifier }: Reference): string | undef
   return undefined;
 }
 
-const lineOf = ({ path, text }: SourceFile, offset: number): Line => ({ path, line: lineAt(text, offset) });
-
 /** What rules out a rewrite to 1.x values, and needs no analysis to be seen. */
 export function obstaclesIn(project: Project): Obstacle[] {
   const found: Obstacle[] = [];
   for (const reference of project.moving.flatMap(referencesIn)) {
     const message = obstacleTo(reference);
-    if (message) found.push({ ...lineOf(reference.file, startOf(reference.span)), message });
+    if (message) found.push({ path: reference.file.path, offset: startOf(reference.span), message });
   }
   for (const copy of copiesIn(project).all) {
     const serves = takes(copy, 'jsonRpcHandler') && takes(copy, 'agentCardHandler');
     const isOwnWire = !serves && (takes(copy, 'DefaultRequestHandler') || !takes(copy, 'ClientFactory'));
-    const own = requestReadIn(copy) ?? (isOwnWire ? lineOf(copy.model, 0) : undefined);
+    const own = requestReadIn(copy) ?? (isOwnWire ? { path: copy.model.path, offset: 0 } : undefined);
     if (own)
       found.push({
         ...own,
@@ -64,7 +62,7 @@ export function obstaclesIn(project: Project): Obstacle[] {
         ]
       : [/\bfinal:/, RUNS_TASKS];
     const mark = marks.exec(text);
-    if (mark) found.push({ path, line: lineAt(text, mark.index), message });
+    if (mark) found.push({ path, offset: mark.index, message });
   }
   return found;
 }

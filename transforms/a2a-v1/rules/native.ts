@@ -117,7 +117,8 @@ export const native = defineRule({
   before: 'res.json(task);',
   after: 'res.json(Task.toJSON(task));',
   runOnProject(project, context) {
-    for (const { message, ...at } of obstaclesIn(project)) context.report(at, 'blocker', message);
+    for (const { path, offset, message } of obstaclesIn(project))
+      context.report(project.file(path)?.at(offset) ?? { path, line: 1 }, 'blocker', message);
     for (const node of unfollowedIn(project))
       context.report(node, 'blocker', 'This value could not be followed to or from the SDK, so it keeps its 0.3 form.');
   },
