@@ -10,7 +10,7 @@ import { type Adapter, adapterFor, adapterName, adaptersOf } from '../zod/adapte
 import { endsOnZod4, zodPlan } from '../zod/plan.js';
 import { CONVERTER_FLOOR, requireAtLeast, ZOD_3_FLOOR } from '../zod/ranges.js';
 import type { SchemaSite } from '../zod/sites.js';
-import { allowsBelow, CONVERTER, ZOD } from '../zod/versions.js';
+import { allowsBelow, CONVERTER, installedVersion, isLocked, ZOD } from '../zod/versions.js';
 
 export const zodKept = defineRule({
   id: 'mcp-v2/zod-kept',
@@ -69,10 +69,20 @@ function declareAdapterNeeds(project: Project, { owner, path, names }: Adapter):
   if (!owner) return;
   const zod = project.dependencyOf(path, ZOD);
   const converter = project.dependencyOf(path, CONVERTER);
-  if (!converter && names.join() !== 'fromZod4') requireAtLeast(project, owner, CONVERTER, CONVERTER_FLOOR);
+  // zod 3.25 accepts more than 3.24, such as a time with no seconds, so a locked 3.24 gets the converter that fits it.
+  const isOn324 = isLocked(project, owner) && /^3\.24\.[1-9]/.test(installedVersion(project, owner));
+  const keeps324 = isOn324 && zod && !converter && names.join() === 'fromZod3' && !endsOnZod4(project, path);
+  if (keeps324)
+    project.dependencyChanges.push({
+      manifest: owner.manifest,
+      section: zod.section,
+      name: CONVERTER,
+      range: '~3.24.5',
+    });
+  else if (!converter && names.join() !== 'fromZod4') requireAtLeast(project, owner, CONVERTER, CONVERTER_FLOOR);
   // The converter's newer releases import `zod/v3`.
   const floor = converter && allowsBelow(converter, '3.25.0') ? '3.24.0' : '3.25.28';
-  if (!endsOnZod4(project, path) && (!zod || allowsBelow(zod, floor))) {
+  if (!keeps324 && !endsOnZod4(project, path) && (!zod || allowsBelow(zod, floor))) {
     requireAtLeast(project, declarerOf(project, path, ZOD) ?? owner, ZOD, ZOD_3_FLOOR);
   }
 }

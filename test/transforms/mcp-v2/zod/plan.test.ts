@@ -240,11 +240,11 @@ test('a range that allows both majors is held to the one that is locked', async 
     'package.json': manifest({ zod: '^3.25.0 || ^4.0.0' }),
     'package-lock.json': JSON.stringify({
       lockfileVersion: 3,
-      packages: { 'node_modules/zod': { version: '3.25.76' } },
+      packages: { '': {}, 'node_modules/zod': { version: '3.25.76' } },
     }),
     'server.js': server("server.tool('a', { a: z.string().url() }, run);"),
   });
-  expect(zod).toBe('^3.25.0');
+  expect(zod).toBe('^3.25.76');
 });
 
 test('a shape is wrapped where the linter refuses what is deprecated', async () => {
@@ -253,4 +253,17 @@ test('a shape is wrapped where the linter refuses what is deprecated', async () 
     'server.ts': server(`${PLAIN}\nserver.tool('b', {}, run);`),
   });
   expect(text('server.ts').match(/inputSchema: z\.object\(/g)).toHaveLength(2);
+});
+
+test('a locked zod 3.24 is not raised, as 3.25 accepts more', async () => {
+  const { text, zod } = await migrate({
+    'package.json': manifest({ [V1]: '1.12.0', zod: '^3.22.0' }),
+    'package-lock.json': JSON.stringify({
+      lockfileVersion: 3,
+      packages: { '': {}, 'node_modules/zod': { version: '3.24.2' } },
+    }),
+    'server.js': server("server.tool('a', { a: z.string().datetime() }, run);"),
+  });
+  expect(zod).toBe('^3.22.0');
+  expect(JSON.parse(text('package.json')).dependencies['zod-to-json-schema']).toBe('~3.24.5');
 });
