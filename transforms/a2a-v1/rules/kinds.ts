@@ -32,7 +32,7 @@ import { holds } from '../model/shapes.js';
 import { returnTypeOf } from '../model/syntax.js';
 import { typeAt } from '../model/types.js';
 import { dotOf, replaceLink, replaceWithOperation } from '../rewrite/edits.js';
-import { addThrowingDefault, keepExhaustive } from '../rewrite/switches.js';
+import { addThrowingDefault } from '../rewrite/switches.js';
 
 const GUARDS: Readonly<Record<string, string>> = {
   text: 'isTextPart',
@@ -103,7 +103,8 @@ function switchOnPart(context: RuleContext, file: SourceFile, statement: t.Switc
     const [shape, other] = typeAt(use).shapes;
     if (shape && !other) replaceWithOperation(context, use, [use, ` as ${helper(file, shape, 'type')}`]);
   }
-  keepExhaustive(context, statement, whole.filter(isNever), 'content', 'part');
+  for (const use of whole.filter(isNever))
+    context.report(use, 'blocker', 'A 1.x part is not `never` here, as it may have no `content`.');
 }
 
 function switchOnEvent(context: RuleContext, file: SourceFile, statement: t.SwitchStatement, read: Member): void {
