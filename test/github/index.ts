@@ -11,7 +11,7 @@ import { findRepo, issueToken } from './auth.js';
 import { found, type Reply } from './http.js';
 import { localRepository } from './repository.js';
 import { addRepo, OPERATOR, PERSON, type RepoSeed, type Seed } from './seed.js';
-import { createGitHubServer, type Hook } from './server.js';
+import { createGitHubFetch, createGitHubServer, type Hook } from './server.js';
 import { accountOf, type ServedRequest, type State } from './state.js';
 import { deliver, type Webhook, webhooks } from './webhooks.js';
 
@@ -48,6 +48,7 @@ export async function startLocalGitHub(seed: Seed) {
 
   return {
     url: state.url,
+    fetch: createGitHubFetch(state, hooks),
     env,
     state,
     requests: state.requests,

@@ -19,6 +19,8 @@ export interface Hooks {
   readonly after: ReadonlySet<Hook>;
 }
 
+type Head = Pick<IncomingMessage, 'method' | 'headers'>;
+
 const API_VERSIONS = ['2022-11-28'];
 
 let endpoints: Endpoint[] | undefined;
@@ -29,7 +31,7 @@ export function createGitHubServer(state: State, hooks: Hooks): Server {
       const url = new URL(state.url + request.url);
       if (url.pathname === '/_requests') send(response, ok(state.requests));
       else if (GIT_PATH.test(url.pathname)) await serveGit(state, url, request, response);
-      else send(response, await serveRest(state, hooks, url, request));
+      else send(response, await serveRest(state, hooks, url, request, await text(request)));
     } catch (error) {
       send(response, failure(error));
     }
@@ -39,8 +41,17 @@ export function createGitHubServer(state: State, hooks: Hooks): Server {
   return server;
 }
 
-async function serveRest(state: State, hooks: Hooks, url: URL, request: IncomingMessage): Promise<Reply> {
-  const body = await text(request);
+/** The API without a socket, for tests that make many thousands of calls. */
+export function createGitHubFetch(state: State, hooks: Hooks) {
+  return async (url: string, { method, headers, body = '' }: Head & { body?: string }): Promise<Response> => {
+    const reply = await serveRest(state, hooks, new URL(url), { method, headers }, body);
+    const content = [204, 304].includes(reply.status) ? null : serialize(reply.body).toString();
+    const init = { status: reply.status, headers: { 'content-type': 'application/json', ...reply.headers } };
+    return Object.defineProperty(new Response(content, init), 'url', { value: url });
+  };
+}
+
+async function serveRest(state: State, hooks: Hooks, url: URL, request: Head, body: string): Promise<Reply> {
   const served: ServedRequest = { method: request.method ?? '', path: decodeURIComponent(url.pathname), status: 0 };
   const mutation = served.path === '/graphql' && mutationOf(body);
   if (mutation) served.mutation = mutation;
@@ -58,7 +69,7 @@ async function serveRest(state: State, hooks: Hooks, url: URL, request: Incoming
   return reply;
 }
 
-function dispatch(state: State, url: URL, request: IncomingMessage, text: string): Reply {
+function dispatch(state: State, url: URL, request: Head, text: string): Reply {
   // GitHub also takes a repository by id, though its description leaves that out.
   const path = url.pathname.replace(
     /^\/repositories\/(\d+)/,
@@ -113,7 +124,7 @@ function parseBody(text: string): unknown {
   }
 }
 
-function conditional(request: IncomingMessage, reply: Reply): Reply {
+function conditional(request: Head, reply: Reply): Reply {
   if (request.method !== 'GET' || reply.status !== 200) return reply;
   // An ETag holds for one token only.
   const etag = `W/"${createHash('sha256')

@@ -27,8 +27,8 @@ export function splitBody(body: string): SplitBody {
   const text = body.replaceAll('\r\n', '\n');
   const marker = readMarker(text);
   const { before, after } = marker ? splitAtMarker(text) : { before: text, after: '' };
-  const above = before.split('\n');
-  // What is left of the marker's line stays empty, and what was typed after it on that line becomes the next.
+  const above = (marker ? before.replace(/(?<=[^\n])$/, '\n') : before).split('\n');
+  // The marker's line stays empty. What was typed on it becomes a line above or below.
   const markerIndex = marker ? above.length - 1 : -1;
   const typed = [...above, ...(after ? after.replace(/^[ \t]*\n|^[ \t]+/, '').split('\n') : [])];
   const trimmed = typed.map((line) => line.trimEnd());

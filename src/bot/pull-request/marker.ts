@@ -58,9 +58,11 @@ export type Marker = z.infer<typeof markerSchema>;
 const version = 1;
 // Repository text never starts a line of a body, and the last marker wins, so a file's name cannot forge one.
 const markerLine = /^<!-- sdkshift:v(\d+) (\{[^>\n]*\}) -->/gm;
+/** Someone has typed in front of it. The only line of ours that ends in a repository's own text is a quotation. */
+const markerAfterWords = /<!-- sdkshift:v(\d+) (\{[^>\n]*\}) -->(?=\r?$)(?<!^>.*)/gm;
 
 function lastMarker(body: string): RegExpExecArray | undefined {
-  return [...body.matchAll(markerLine)].at(-1);
+  return [...body.matchAll(markerLine)].at(-1) ?? [...body.matchAll(markerAfterWords)].at(-1);
 }
 
 /** Undefined when the body has none, or a damaged one. */

@@ -36,6 +36,14 @@ it('keeps a remark with its follow-up, and no stale line of ours with words that
   expect(body).not.toContain('Two blockers');
 });
 
+it("finds the marker, and keeps the words, when someone types on the marker's line", () => {
+  for (const body of [written.replace('<!-- sdkshift:v1', 'Mine $&'), `${written}Mine`]) {
+    expect(ownText(body)).toBe(first);
+    expect(rewrite(body)).toMatch(/^Mine ?$/m);
+  }
+  expect(readMarker(`> +${markerText({ kind: 'pull' })}`)).toBeUndefined();
+});
+
 it('keeps the whole of a line in which our words were replaced', () => {
   expect(rewrite(written.replace('passed, with', 'flaky, with'))).toContain('| Types | flaky, with nothing new |');
 });

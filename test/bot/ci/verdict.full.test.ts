@@ -101,7 +101,7 @@ it("keeps a red verdict through a refresh of the same commit, and a person's cho
   const requests = github.requests.length;
   repo.comment(1, '/sdkshift refresh');
   expect((await writesOfRun()).map(({ path }) => path.split('/').at(-1))).toEqual(['trees', 'reactions']);
-  expect(github.requests.slice(requests).filter(({ path }) => path === '/graphql')).toEqual([]);
+  expect(github.requests.slice(requests).filter(({ mutation }) => mutation)).toEqual([]);
   expect([lineOf(repo), repo.pull(1).pull.draft]).toEqual([expect.stringMatching(/^⛔/), false]);
 });
 
@@ -154,7 +154,7 @@ it.each([false, true])('works out once what an earlier release did not store (ta
   if (takenOver) repo.push({ branch, files: { 'mine.js': '' } });
   await run();
   const head = repo.head(branch);
-  const marker = { ...markerOf(repo.pull(1)), evidence: undefined, verdict: 'ready' };
+  const marker = { ...markerOf(repo.pull(1)), evidence: undefined, lines: undefined, verdict: 'ready' };
   repo.editBody(1, (body) =>
     `${withMarker(body, marker)}\n\nMy note`
       .replace(/.*/, '✅ **Ready to merge.** Passed.')

@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { ownText } from '../../../src/bot/body/split.js';
 import { reconcileAll } from '../../../src/bot/organisation/reconcile-all.js';
 import { connect, tokenAccess } from '../../../src/github/access.js';
@@ -12,7 +14,7 @@ import { migrate, stubBot } from './rules.js';
 const quiet = () => {};
 const log = { debug: quiet, info: quiet, warn: quiet, error: quiet };
 const files = { ...outdated, '.github/sdkshift.yml': 'reviewComments: false\ncommitStyle: plain\n' };
-const happenings = ['', '', '', '', 'person', 'person', 'person', 'person', '502', 'kill'];
+const happenings = [...Array(12).fill(''), ...Array(6).fill('person'), '502', 'kill'];
 
 function picker(seed: number): Pick {
   let state = Math.imul(seed, 0x9e3779b1);
@@ -53,7 +55,7 @@ async function play(github: LocalGitHub, seed: number): Promise<void> {
   }
 
   const token = github.botToken(`acme/${name}`);
-  const access = tokenAccess(connect(github.env), token);
+  const access = tokenAccess({ ...connect(github.env), fetch: github.fetch }, token);
   const repository = await getRepository({ ...access, login: async () => 'sdkshift[bot]' }, 'acme', name);
   async function run(as: typeof phase) {
     phase = as;
@@ -63,6 +65,8 @@ async function play(github: LocalGitHub, seed: number): Promise<void> {
     const visited = reconcileAll([{ ...repository, openCount: 1 }], { bot, log, mode: 'write' });
     const outcomes = await visited.catch((error) => (phase === 'dead' ? [] : Promise.reject(error)));
     phase = 'calm';
+    const { state, detail, migrations = [] } = outcomes[0] ?? {};
+    if (state === 'failed') story.push(`failed: ${detail ?? migrations[0].detail}`);
     return outcomes[0];
   }
 
@@ -89,6 +93,7 @@ async function play(github: LocalGitHub, seed: number): Promise<void> {
 function expectOneTruePull(repo, { state, migrations }): void {
   const [pull, ...others] = repo.pulls().filter((each) => each.state === 'open');
   expect(others).toEqual([]);
+  expect(state).not.toBe('failed');
   const isNeeded = repo.files()['package.json'] !== migrated['package.json'];
   const onBranch = repo.head(branch) ? repo.files(branch) : {};
   const isTheirs = Object.keys(onBranch).some((path) => path.startsWith('mine'));
@@ -112,6 +117,8 @@ function expectOneTruePull(repo, { state, migrations }): void {
 export function testHistories(first: number, last: number): void {
   beforeAll(async () => {
     host.github = await startLocalGitHub({ repos: {} });
+    // Each clone lists the temporary folder, which on a busy machine takes longer than a history.
+    vi.stubEnv('TMPDIR', mkdtempSync(join(host.github.state.root, 'tmp-')));
   });
   afterAll(() => host.github.stop());
 

@@ -1,6 +1,7 @@
 // In the place of the rules. All else is the real bot.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { createBot } from '../../../src/bot/visit.js';
 import { migrated } from '../support/world.js';
 
@@ -33,11 +34,16 @@ function prepare(dir) {
   return { changes, report: { migrations: [migration], followUps: followUpsIn(dir), verification: [] } };
 }
 
-export function stubBot() {
-  const recheck = async ({ baseDir, headDir }) => {
-    const [{ report }, open] = [prepare(baseDir), followUpsIn(headDir)];
-    const gone = report.followUps.filter(({ rule }) => !open.some((each) => each.rule === rule));
-    return { report, open, fixed: new Set(gone.map(({ fingerprint }) => fingerprint)) };
-  };
-  return createBot(async (dir) => prepare(dir), { recheck, review: undefined });
+async function recheck({ baseDir, headDir }) {
+  const [{ report }, open] = [prepare(baseDir), followUpsIn(headDir)];
+  const gone = report.followUps.filter(({ rule }) => !open.some((each) => each.rule === rule));
+  return { report, open, fixed: new Set(gone.map(({ fingerprint }) => fingerprint)) };
+}
+
+const bot = createBot(async (dir) => prepare(dir), { recheck, review: undefined });
+
+/** A bot that remembers nothing, as in a new process. A Map stands in for each cache, which takes long to set up. */
+export function stubBot(): typeof bot {
+  const caches = Object.entries(bot).filter(([, value]) => value instanceof LRUCache);
+  return { ...bot, ...Object.fromEntries(caches.map(([name]) => [name, new Map()])) };
 }

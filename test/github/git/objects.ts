@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
 
 export interface Entry {
   mode: string;
@@ -23,6 +24,9 @@ export interface Commit {
 
 export const TREE_MODE = '040000';
 
+/** An object never changes. */
+const inflated = new LRUCache<string, Buffer>({ max: 1000 });
+
 const objectPath = (dir: string, sha: string): string => join(dir, 'objects', sha.slice(0, 2), sha.slice(2));
 
 export function writeObject(dir: string, type: string, content: Buffer | string): string {
@@ -38,8 +42,10 @@ export function writeObject(dir: string, type: string, content: Buffer | string)
 
 /** Undefined when there is no such object, or it has another type. */
 export function readObject(dir: string, type: string, sha: string): Buffer | undefined {
-  if (!/^[0-9a-f]{40}$/.test(sha) || !existsSync(objectPath(dir, sha))) return undefined;
-  const object = inflateSync(readFileSync(objectPath(dir, sha)));
+  const key = `${dir} ${sha}`;
+  if (!inflated.has(key) && !(/^[0-9a-f]{40}$/.test(sha) && existsSync(objectPath(dir, sha)))) return undefined;
+  const object = inflated.get(key) ?? inflateSync(readFileSync(objectPath(dir, sha)));
+  inflated.set(key, object);
   return object.toString('latin1', 0, type.length) === type ? object.subarray(object.indexOf(0) + 1) : undefined;
 }
 
