@@ -1,8 +1,8 @@
 import { defineRule } from '../../kit/js/rule.js';
 import { adapt, clientsOf } from '../compat/peers.js';
-import { hasBehaviour } from '../compat/releases.js';
 import { keepErrors } from '../errors/kept.js';
 import { abortTests } from '../errors/reliance.js';
+import { hasBehaviour } from '../releases.js';
 
 export const abort = defineRule({
   id: 'mcp-v2/abort',

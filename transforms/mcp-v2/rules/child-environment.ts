@@ -4,8 +4,8 @@ import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, spreadsOf } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { predates } from '../releases.js';
 import { constructorCalls } from '../transports/constructions.js';
-import { predates } from '../transports/releases.js';
 
 export const childEnvironment = defineRule({
   id: 'mcp-v2/child-environment',

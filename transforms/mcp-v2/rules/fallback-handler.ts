@@ -4,7 +4,7 @@ import { callOf, type Node } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { compatName } from '../compat/module.js';
 import { callsOn, fallbacksOf, usesOfClass } from '../compat/peers.js';
-import { hasBehaviour } from '../compat/releases.js';
+import { hasBehaviour } from '../releases.js';
 
 export const fallbackHandler = defineRule({
   id: 'mcp-v2/fallback-handler',

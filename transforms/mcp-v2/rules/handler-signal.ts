@@ -1,9 +1,9 @@
 import { ownerOf, shippedFiles } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
+import { predates } from '../releases.js';
 import { v1 } from '../sdk.js';
 import { NODE_HTTP, WEB_HTTP } from '../transports/bodies.js';
 import { constructorCalls } from '../transports/constructions.js';
-import { predates } from '../transports/releases.js';
 
 const CONTEXT = ['RequestHandlerExtra'];
 

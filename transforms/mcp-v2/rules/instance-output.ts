@@ -8,8 +8,8 @@ import { propertiesNamed } from '../../kit/js/syntax/source-file.js';
 import { MCP } from '../../mcp/library.js';
 import { isZod } from '../../mcp/registration.js';
 import { compatName } from '../compat/module.js';
-import { hasBehaviour } from '../compat/releases.js';
 import { sideOf } from '../imports/homes.js';
+import { hasBehaviour } from '../releases.js';
 
 export const instanceOutput = defineRule({
   id: 'mcp-v2/instance-output',

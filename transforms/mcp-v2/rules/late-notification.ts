@@ -3,8 +3,8 @@ import { isInTest } from '../../kit/js/analysis/origins.js';
 import { shippedFiles } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { adapt, ownMethodsOf, serversOf } from '../compat/peers.js';
-import { hasBehaviour } from '../compat/releases.js';
 import { holdingOf } from '../context/holders.js';
+import { hasBehaviour } from '../releases.js';
 
 export const lateNotification = defineRule({
   id: 'mcp-v2/late-notification',

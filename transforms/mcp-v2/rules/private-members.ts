@@ -33,7 +33,9 @@ export const privateMembers = defineRule({
 });
 
 function readsOnlyKeys(table: Member): boolean {
-  const [user, entry] = [userOf(table), memberOn(table)];
+  const orDefault = userOf(table);
+  const value = is(orDefault, 'LogicalExpression') ? orDefault : table;
+  const [user, entry] = [userOf(value), memberOn(value)];
   const usesKeys =
     (isCall(user) && calleeName(user) === 'keys') ||
     (is(user, 'BinaryExpression') && user.operator === 'in') ||

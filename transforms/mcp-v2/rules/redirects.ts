@@ -1,9 +1,9 @@
 import { resolved } from '../../kit/js/analysis/bindings.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
+import { isPublished, isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, type Node, stringOf } from '../../kit/js/syntax/nodes.js';
+import { comesWithFreshInstall, predates } from '../releases.js';
 import { constructorCalls } from '../transports/constructions.js';
-import { predates } from '../transports/releases.js';
 
 export const redirects = defineRule({
   id: 'mcp-v2/redirects',
@@ -14,11 +14,13 @@ export const redirects = defineRule({
   once: true,
   run(file, context) {
     if (isTestFile(file.path) || !predates(file, 'sameOriginRedirects')) return;
+    // A published package's users have had the protection since v1 gained it, as their installs ignore the lockfile.
+    const severity = isPublished(file) && comesWithFreshInstall(file, 'sameOriginRedirects') ? 'info' : 'check';
     for (const call of constructorCalls(file, 'StreamableHTTPClientTransport', 'SSEClientTransport')) {
       if (isLoopback(call.arguments[0])) continue;
       context.report(
         call,
-        'check',
+        severity,
         "A server that redirects this client to another origin is now refused. If one does, use the address that it redirects to, or pass `redirectPolicy: 'follow'`.",
       );
     }

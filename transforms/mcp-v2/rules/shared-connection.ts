@@ -7,10 +7,10 @@ import { readTemplate } from '../../kit/js/rewrite/templates.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { type Call, hasSpread, is, isFunction, isMember, isUndefined, valueAt } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { predates } from '../releases.js';
 import { liftsBodyLimit, NODE_HTTP, requestsTo, WEB_HTTP } from '../transports/bodies.js';
 import { constructorCalls } from '../transports/constructions.js';
 import { outlives } from '../transports/lifetimes.js';
-import { predates } from '../transports/releases.js';
 import { sharedConnects } from '../transports/shared-servers.js';
 
 const CONNECT = 'connectShared';

@@ -3,11 +3,11 @@ import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { type Call, hasSpread, isCall, unwrap } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { predates } from '../releases.js';
 import { constructorAssertions } from '../transports/assertions.js';
 import { liftsBodyLimit, NODE_HTTP, WEB_HTTP } from '../transports/bodies.js';
 import { constructorCalls } from '../transports/constructions.js';
 import { addOption, hasOption } from '../transports/options.js';
-import { predates } from '../transports/releases.js';
 
 interface Limit {
   readonly option: string;

@@ -5,10 +5,10 @@ import { objectCode } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { type Call, hasSpread } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { predates } from '../releases.js';
 import { constructorAssertions } from '../transports/assertions.js';
 import { constructorCalls } from '../transports/constructions.js';
 import { addArguments, addOption, hasOption } from '../transports/options.js';
-import { predates } from '../transports/releases.js';
 import { endlessInput, processAt } from '../transports/stdin.js';
 
 const TRANSPORT = 'StdioServerTransport';

@@ -6,8 +6,8 @@ import { defineRule } from '../../kit/js/rule.js';
 import { calleeName, is, keyOf, type Node, parentOf, within } from '../../kit/js/syntax/nodes.js';
 import { membersNamed } from '../../kit/js/syntax/source-file.js';
 import { functionOf } from '../../kit/js/syntax/statements.js';
+import { predates } from '../releases.js';
 import { v1 } from '../sdk.js';
-import { predates } from '../transports/releases.js';
 
 export const transportCallbacks = defineRule({
   id: 'mcp-v2/transport-callbacks',

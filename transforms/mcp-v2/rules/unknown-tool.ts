@@ -5,9 +5,9 @@ import type { Project } from '../../kit/js/project/project.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, calleeName, isWritten, type Node, stringOf, valueAt } from '../../kit/js/syntax/nodes.js';
 import { adapt, callsOn, handlerRegistrations, instancesOf, isCalledOn, isHosted } from '../compat/peers.js';
-import { hasBehaviour } from '../compat/releases.js';
 import { mayBeCaught, requestsIn } from '../errors/caught.js';
 import { handledMethod } from '../handlers/methods.js';
+import { hasBehaviour } from '../releases.js';
 import { v1 } from '../sdk.js';
 
 const MADE_UP =

@@ -16,9 +16,9 @@ import {
   valueAt,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perFile, perProject } from '../../kit/js/syntax/source-file.js';
+import { predates } from '../releases.js';
 import { constructorCalls } from './constructions.js';
 import { mayHold, trailOf } from './lifetimes.js';
-import { predates } from './releases.js';
 
 export const NODE_HTTP = 'StreamableHTTPServerTransport';
 export const WEB_HTTP = 'WebStandardStreamableHTTPServerTransport';

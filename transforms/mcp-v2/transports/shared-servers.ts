@@ -22,9 +22,9 @@ import {
 import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
 import { functionOf } from '../../kit/js/syntax/statements.js';
 import { bindingOf } from '../../kit/js/syntax/variables.js';
+import { predates } from '../releases.js';
 import { v1, v1PathOf } from '../sdk.js';
 import { mayHold, outlives, trailOf } from './lifetimes.js';
-import { predates } from './releases.js';
 
 const SERVERS = ['McpServer', 'Server'];
 

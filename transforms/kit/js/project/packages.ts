@@ -55,4 +55,10 @@ export function filesRunBy({ project, path }: SourceFile): SourceFile[] {
 export const importsFrom = (project: Project, path: string, specifiers: RegExp): boolean =>
   project.graph.specifiersOf(path).some((specifier) => specifiers.test(specifier));
 
+/** Whether a file's package is made to be installed from a registry. Many that are not merely lack `private`. */
+export function isPublished({ project, path }: SourceFile): boolean {
+  const member = ownerOf(project, path);
+  return member?.private === false && /"(?:bin|files|exports)"\s*:/.test(project.tree.read(member.manifest) ?? '');
+}
+
 export const shippedCalls = (project: Project): Call[] => shippedFiles(project).flatMap((file) => file.calls);
