@@ -2,10 +2,9 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { isWrite } from '../github/index.js';
 import { sdkshift, v1Server } from './support/binary.js';
 import { branch, markerOf, unrelated, world } from './support/world.js';
-
-const isWrite = ({ method, path }) => method !== 'GET' && path.startsWith('/repos/');
 
 it('survives kill -9 during the clone and after each write of opening, refreshing and closing', async () => {
   const { github } = await world({ 'acme/app': { files: v1Server('labels: [deps]') } });
@@ -30,7 +29,7 @@ it('survives kill -9 during the clone and after each write of opening, refreshin
   async function crashThrough() {
     const diedOn = new Set();
     const isFresh = (request) => {
-      const write = `${request.method} ${request.path.replace('/repos/acme/app/', '')}`;
+      const write = request.mutation ?? `${request.method} ${request.path.replace('/repos/acme/app/', '')}`;
       return isWrite(request) && !diedOn.has(write) && diedOn.add(write);
     };
     while (await runUntil(isFresh));
@@ -50,9 +49,7 @@ it('survives kill -9 during the clone and after each write of opening, refreshin
   expect(repo.pull(1)).toMatchObject({ state: 'open', labels: ['deps'] });
 
   const base = repo.push({ files: v1Server('labels: [deps]', 'renamed') });
-  expect(await crashThrough()).toEqual(
-    expect.arrayContaining([...commit, `PATCH git/refs/heads/${branch}`, 'PATCH pulls/1']),
-  );
+  expect(await crashThrough()).toEqual(expect.arrayContaining([...commit, 'updateRefs', 'PATCH pulls/1']));
   expect(markerOf(repo.pull(1))).toMatchObject({ base, head: repo.head(branch) });
   expect(markerOf(repo.pull(1)).frozen).toBeUndefined();
 

@@ -8,7 +8,6 @@ const sentences = [
   '### Check: behaviour may differ',
   '### Good to know',
   '### Commonest blockers',
-  '### MCP protocol',
   'This would be a draft, but drafts are not available in this repository.',
   'Closed by sdkshift: this no longer applies to the default branch.',
   'Closed on request. Comment `/sdkshift recreate` to start this migration again.',
@@ -49,6 +48,7 @@ const following: readonly (readonly [RegExp, RegExp])[] = [
 ];
 
 const inDashboard = [
+  /^### [A-Z]+ protocol/,
   /^### [A-Z][a-z ]+ \(\d+\)/,
   /^<details><summary>.* \(\d+\)<\/summary>/,
   /^<\/details>/,
