@@ -39,7 +39,8 @@ export async function restoreMissedEdit(
   const [current, theirs] = [splitBody(item.body), splitBody(missed)];
   const seen = splitBody(versions.find((version) => bodyDigest(version) === replaced) ?? missed);
   const own = withTicksChanged(current.own, seen, theirs);
-  if (isSameBody(item.body, written)) return { own, sources: [theirs] };
+  // Our write may itself have put back an earlier edit, which the person did not see.
+  if (isSameBody(item.body, written)) return { own, sources: [theirs, withoutNotesOf(current, [seen])] };
   return { own, sources: [current, withoutNotesOf(theirs, [current, splitBody(written)])] };
 }
 
