@@ -16,6 +16,8 @@ export interface ListedCommit extends Commit {
 export interface NewFile {
   readonly path: string;
   readonly text: string;
+  /** For a file that is not text, in the place of `text`. */
+  readonly bytes?: Buffer;
   readonly executable: boolean;
 }
 
@@ -50,6 +52,12 @@ export async function isAncestor({ rest, params }: Repository, ancestor: string,
 }
 
 export async function createTree(repository: Repository, base: string, files: readonly NewFile[]): Promise<string> {
+  const blobs = new Map<string, string>();
+  for (const { path, bytes } of files) {
+    if (!bytes) continue;
+    const blob = { ...repository.params, content: bytes.toString('base64'), encoding: 'base64' };
+    blobs.set(path, (await repository.rest.git.createBlob(blob)).data.sha);
+  }
   const { data } = await repository.rest.git.createTree({
     ...repository.params,
     base_tree: (await getCommit(repository, base)).tree,
@@ -57,7 +65,7 @@ export async function createTree(repository: Repository, base: string, files: re
       path,
       type: 'blob',
       mode: executable ? '100755' : '100644',
-      content: text,
+      ...(blobs.has(path) ? { sha: blobs.get(path) } : { content: text }),
     })),
   });
   return data.sha;

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Tree } from '../../transforms/kit/migration.js';
 import { pathMatcher } from '../config/path-matcher.js';
+import { encodingOf, isBinary } from '../packages/binary.js';
 import { messageOf, UserError } from '../user-error.js';
 import { LIMITS, megabytes } from './limits.js';
 import { patternsWithAttribute } from './tree/attributes.js';
@@ -39,6 +40,7 @@ export function readTree(dir: string, ignorePaths: readonly string[] = []): Fold
   const standIns = new Map<string, string | undefined>();
   const read = (path: string): string | undefined => {
     if (!known.has(path)) return undefined;
+    if (isBinary(path)) return readBytes(dir, path).toString(encodingOf(path));
     const text = searchable(readBytes(dir, path));
     if (!standIns.has(path)) standIns.set(path, standInOf(path, text));
     return text;
@@ -55,7 +57,7 @@ export function readTree(dir: string, ignorePaths: readonly string[] = []): Fold
     if (ignored(path)) return 'ignored by the config';
     if (isVendored(path)) return 'vendored';
     const bytes = readBytes(dir, path);
-    if (!isUtf8(bytes)) return 'not UTF-8';
+    if (!isUtf8(bytes) && !isBinary(path)) return 'not UTF-8';
     // A lockfile is generated and may be large, yet it is ours to refresh.
     if (!isSource(path)) return undefined;
     if (bytes.length > LIMITS.editableBytes) return `larger than ${megabytes(LIMITS.editableBytes)}`;

@@ -2,10 +2,12 @@ import { createTwoFilesPatch, OMIT_HEADERS } from 'diff';
 import { type Colors, colouredChange, printable } from './plain-text.js';
 import type { FileChange } from './report.js';
 
-/** A patch that `git apply` takes. */
+/** A patch that `git apply` takes. A binary lockfile is only named. */
 export function unifiedDiff(changes: readonly FileChange[]): string {
   return changes
     .map(({ path, before, after }) => {
+      if (after.includes('\0') && path.endsWith('.lockb'))
+        return `Binary files ${quoted(`a/${path}`)} and ${quoted(`b/${path}`)} differ\n`;
       const hunks = createTwoFilesPatch('', '', before ?? '', after, '', '', {
         context: 3,
         headerOptions: OMIT_HEADERS,

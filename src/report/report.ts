@@ -77,6 +77,7 @@ export interface CheckWording {
   readonly ciStandsIn?: boolean;
 }
 
+/** The texts of a binary lockfile hold one character for each byte. */
 export interface FileChange {
   readonly path: string;
   /** Absent for a new file. */

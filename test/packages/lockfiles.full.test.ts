@@ -89,7 +89,7 @@ describe('a lockfile that cannot be refreshed', () => {
   });
 
   it.each([
-    ['bun.lockb', 'binary', /binary.*Run `bun install`/],
+    ['bun.lockb', 'binary', /did not write.*Run `bun install`/],
     ['pnpm-lock.yaml', "lockfileVersion: '9.0'\npnpmfileChecksum: abc\n", /pnpmfile.*Run `pnpm install/],
   ])('leaves %s to a person', async (name, text, message) => {
     const result = await refreshed(

@@ -2,6 +2,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { NewFile } from '../../github/commits.js';
 import type { PreparedMigration } from '../../migrate/options.js';
+import { bytesOf, isBinary } from '../../packages/binary.js';
 import { evidenceOf } from '../../report/evidence.js';
 import type { Report } from '../../report/report.js';
 import { messageOf } from '../../user-error.js';
@@ -38,6 +39,7 @@ export async function runMigration(task: Task): Promise<MigrationRun> {
       changes.map(async ({ path, before, after }) => ({
         path,
         text: after,
+        ...(isBinary(path) && { bytes: bytesOf(path, after) }),
         executable: before !== undefined && ((await lstat(join(dir, path))).mode & 0o100) !== 0,
       })),
     );

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { bytesOf } from '../../packages/binary.js';
 import type { FileChange } from '../../report/report.js';
 import { codeOf, UserError } from '../../user-error.js';
 import { JOURNAL, JOURNAL_OF_FINISHED } from './interrupted.js';
@@ -37,8 +38,8 @@ const statOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoE
 export function openJournal(dir: string, changes: readonly FileChange[]): Journal {
   const files = changes.map(({ path, before, after }) => ({
     path,
-    before: before === undefined ? undefined : digest(before),
-    after: digest(after),
+    before: before === undefined ? undefined : digest(bytesOf(path, before)),
+    after: digest(bytesOf(path, after)),
   }));
   const folders = new Set(changes.flatMap(({ path }) => foldersOf(path)));
   const newFolders = [...folders].filter((folder) => !statOf(join(dir, folder)));

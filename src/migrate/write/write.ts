@@ -1,6 +1,7 @@
 import { chmodSync, chownSync, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { encodingOf } from '../../packages/binary.js';
 import type { FileChange } from '../../report/report.js';
 import { codeOf, messageOf, UserError } from '../../user-error.js';
 import { finish, type Journal, openJournal, type Places, placesOf, refuseSymlinkedFolders, undo } from './journal.js';
@@ -46,14 +47,15 @@ export async function writeChanges(dir: string, changes: readonly FileChange[]):
   signals.release();
 }
 
-function writeDraft({ target, draft }: Places, { before, after }: FileChange): void {
+function writeDraft({ target, draft }: Places, { path, before, after }: FileChange): void {
+  const encoding = encodingOf(path);
   const old = lstatSync(target, { throwIfNoEntry: false });
   if (before === undefined && old) throw new Error('something ignored or linked already has that name');
-  if (before !== undefined && !(old?.isFile() && readFileSync(target, 'utf8') === before)) {
+  if (before !== undefined && !(old?.isFile() && readFileSync(target, encoding) === before)) {
     throw new Error('it changed while sdkshift was running, so run the command again');
   }
   mkdirSync(dirname(target), { recursive: true });
-  writeFileSync(draft, after, { flag: 'wx', mode: old ? 0o600 : 0o666 });
+  writeFileSync(draft, after, { encoding, flag: 'wx', mode: old ? 0o600 : 0o666 });
   if (!old) return;
   // Root in a container would otherwise take the file away from its owner.
   if (process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);

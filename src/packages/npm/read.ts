@@ -17,7 +17,7 @@ export const sections: readonly string[] = [
 
 export const npm: PackageSystem = {
   manifest: 'package.json',
-  lockAndWorkspaceFiles: [...lockfileNames, 'pnpm-workspace.yaml', '.yarnrc.yml'],
+  lockAndWorkspaceFiles: [...lockfileNames, 'bun.lockb', 'pnpm-workspace.yaml', '.yarnrc.yml'],
   readerOf,
   toNpmRange: (range) => validRange(range) ?? undefined,
   apply: async (...args) => (await import('./write.js')).apply(...args),

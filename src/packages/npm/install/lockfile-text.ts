@@ -1,9 +1,12 @@
+import { isBinary } from '../../binary.js';
 import { withoutBom } from '../../json.js';
 import { parseLockfile } from '../lockfiles.js';
 import { CannotInstall } from './cannot-install.js';
 import { withOldEntries } from './lockfile-entries.js';
 import type { Manager } from './managers.js';
+import { binaryFormatOf } from './managers.js';
 import { type OperatorSettings, PUBLIC_REGISTRIES, PUBLIC_REGISTRY } from './operator-settings.js';
+import { NAME as STAND_IN } from './stand-ins/stand-in.js';
 
 /** A download address: the registry, then `name/-/name-1.0.0.tgz` or `@scope/name/-/…`. */
 const TARBALL = /(https?:\/\/[^\s"']*?\/)((?:@[\w.-]+(?:\/|%2[fF]))?[\w.-]+\/-\/)(?:@[\w.-]+\/)?([^\s"'/]+?\.tgz)/g;
@@ -22,9 +25,10 @@ export function lockfileForManager(text: string, manager: Manager, operator: Ope
 
 /** The manager's output in the manner of the old file, so that the diff holds only what had to change. */
 export function restoredLockfile(old: string, fresh: string, manager: Manager, operator: OperatorSettings): string {
-  const [preamble, before] = splitPreamble(old, manager);
-  const format = (text: string): string | undefined =>
-    /(?:lockfileVersion"?: ['"]?|^__metadata:\s+version: )(\d+)/m.exec(text)?.[1];
+  const binary = isBinary(manager.lockfile);
+  const [preamble, before] = binary ? ['', old] : splitPreamble(old, manager);
+  const format = (text: string): string | number | undefined =>
+    binary ? binaryFormatOf(text) : /(?:lockfileVersion"?: ['"]?|^__metadata:\s+version: )(\d+)/m.exec(text)?.[1];
   if (format(before) && format(before) !== format(fresh)) {
     throw new CannotInstall(`its format would change from ${format(before)} to ${format(fresh)}`);
   }
@@ -37,11 +41,13 @@ export function restoredLockfile(old: string, fresh: string, manager: Manager, o
   if (lost)
     throw new CannotInstall(`it would lose the workspace member \`${lost}\`, whose manifest is not among the files`);
 
-  const text = withOldEntries(before, withOldAddresses(before, fresh, manager, operator), manager);
+  const text = binary ? fresh : withOldEntries(before, withOldAddresses(before, fresh, manager, operator), manager);
   const leaked = operator.routes.allowed.find(
     ({ host, href }) => href !== PUBLIC_REGISTRY && text.includes(host) && !before.includes(host),
   );
   if (leaked) throw new CannotInstall('it would hold the address of the registry that sdkshift uses');
+  if (binary) return text;
+  if (text.includes(STAND_IN)) throw new CannotInstall('the entry of a git or URL dependency could not be kept');
   return (
     (old.startsWith('\uFEFF') ? '\uFEFF' : '') +
     (preamble + text).replaceAll('\n', old.includes('\r\n') ? '\r\n' : '\n')

@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import type { Tree } from '../../../../transforms/kit/migration.js';
+import { isBinary } from '../../binary.js';
 import { type JsonObject, objectAt, readJsonOrYaml, stringsAt } from '../../json.js';
 import { fileIn, isInside, relativeTo } from '../../paths.js';
 import { type Project, workspaceGlobs } from '../projects.js';
@@ -16,6 +17,7 @@ import {
   requireSafeRange,
 } from './safety.js';
 import type { ScratchCopy } from './scratch-copy.js';
+import { addStandIns } from './stand-ins/index.js';
 
 /** All that a package manager gets to see of a project. */
 export interface ManagerInput {
@@ -27,6 +29,10 @@ export interface ManagerInput {
   readonly packageDirs: readonly string[];
   /** For Yarn 2 and later, whose one settings file also has to hold the operator's. */
   readonly yarnSettings: JsonObject;
+  /** Whether only a lockfile is wanted, in which git and URL dependencies can stay as they are. */
+  readonly lockOnly: boolean;
+  /** Gives those their entries back in the lockfile that the manager wrote. */
+  withoutStandIns(lockText: string): string;
 }
 
 /** The fields that a lockfile records or that decide what is installed. */
@@ -36,13 +42,22 @@ const FIELDS = `name version private license bin engines os cpu libc funding wor
 );
 
 /** Rewrites a project's manifests and settings to what is harmless. Throws `CannotInstall` where that cannot be done. */
-export function managerInputOf(copy: ScratchCopy, tree: Tree, project: Project, manager: Manager): ManagerInput {
+export function managerInputOf(
+  copy: ScratchCopy,
+  tree: Tree,
+  project: Project,
+  manager: Manager,
+  lockOnly: boolean,
+): ManagerInput {
   const { operator } = copy;
   const { dir } = project;
   const files = new Map<string, string>();
   const packageDirs = new Set(project.members);
+  const lockfile = fileIn(dir, manager.lockfile);
+  const lockText = tree.read(lockfile);
+  const pinnedBy = lockOnly ? lockText : '';
   const settingsIn = (name: string): JsonObject =>
-    harmlessSettings(fileIn(dir, name), readJsonOrYaml(tree, fileIn(dir, name)), packageDirs);
+    harmlessSettings(fileIn(dir, name), readJsonOrYaml(tree, fileIn(dir, name)), packageDirs, pinnedBy);
   const yarnSettings = settingsIn('.yarnrc.yml');
 
   if (manager.family === 'pnpm' && isPnpmWorkspace(tree, project)) {
@@ -53,15 +68,18 @@ export function managerInputOf(copy: ScratchCopy, tree: Tree, project: Project, 
   for (const packageDir of packageDirs) {
     const file = fileIn(packageDir, 'package.json');
     if (packageDir === dir || tree.read(file) !== undefined) {
-      files.set(file, `${JSON.stringify(harmlessManifest(tree, packageDir, manager, packageDirs), null, 2)}\n`);
+      files.set(
+        file,
+        `${JSON.stringify(harmlessManifest(tree, packageDir, manager, packageDirs, pinnedBy), null, 2)}\n`,
+      );
     }
   }
   files.set(fileIn(dir, '.npmrc'), harmlessNpmrc(tree.read(fileIn(dir, '.npmrc')) ?? ''));
 
-  const lockfile = fileIn(dir, manager.lockfile);
-  const lockText = tree.read(lockfile);
-  if (lockText !== undefined) {
-    requireSafeLockfile(lockfile, lockText, copy);
+  if (lockText !== undefined && isBinary(lockfile)) {
+    files.set(lockfile, lockText);
+  } else if (lockText !== undefined) {
+    requireSafeLockfile(lockfile, lockText, copy, lockOnly);
     files.set(lockfile, lockfileForManager(lockText, manager, operator));
   } else if (manager.family === 'berry') {
     files.set(lockfile, '');
@@ -78,16 +96,22 @@ export function managerInputOf(copy: ScratchCopy, tree: Tree, project: Project, 
     requireSafePatch(path, tree.read(path) ?? '');
     files.set(path, tree.read(path) ?? '');
   }
-  return { project, manager, files, packageDirs: [...packageDirs], yarnSettings };
+  const withoutStandIns = lockOnly ? addStandIns(files, dir, manager) : (text: string): string => text;
+  return { project, manager, files, packageDirs: [...packageDirs], yarnSettings, lockOnly, withoutStandIns };
 }
 
-function harmlessManifest(tree: Tree, dir: string, { family }: Manager, links: Set<string>): JsonObject {
+function harmlessManifest(tree: Tree, dir: string, { family }: Manager, links: Set<string>, pinnedBy = ''): JsonObject {
   const file = fileIn(dir, 'package.json');
   const json = readJsonOrYaml(tree, file);
   for (const key of [...sections, 'overrides', 'resolutions', 'catalog', 'catalogs']) {
-    for (const link of requireSafeRange(file, dir, key, objectAt(json, key))) links.add(link);
+    for (const link of requireSafeRange(file, dir, key, objectAt(json, key), pinnedBy)) links.add(link);
   }
-  harmlessSettings(file, { ...objectAt(json, 'workspaces'), patchedDependencies: json.patchedDependencies }, links);
+  harmlessSettings(
+    file,
+    { ...objectAt(json, 'workspaces'), patchedDependencies: json.patchedDependencies },
+    links,
+    pinnedBy,
+  );
   const { workspaces, name, bin } = json;
   const globs = [...workspaceGlobs(tree, dir), workspaces, objectAt(workspaces).packages].flat();
   for (const glob of globs.filter((entry) => typeof entry === 'string')) {
@@ -113,6 +137,6 @@ function harmlessManifest(tree: Tree, dir: string, { family }: Manager, links: S
     scripts: Object.fromEntries(scripts.map((script) => [script, 'exit 0'])),
     ...(meta.length > 0 && { dependenciesMeta: Object.fromEntries(meta) }),
     ...(typeof directory === 'string' && { publishConfig: { directory, linkDirectory } }),
-    pnpm: harmlessSettings(file, objectAt(json, 'pnpm'), links),
+    pnpm: harmlessSettings(file, objectAt(json, 'pnpm'), links, pinnedBy),
   };
 }

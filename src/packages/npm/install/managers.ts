@@ -83,14 +83,21 @@ function yarn(lockText: string, declaredMajor: string | undefined): Manager {
   return { ...common, family: 'yarn', release, lock: install, install };
 }
 
-function bun(lockfile: string): Manager {
+/** The number that follows the two lines at the start of `bun.lockb`. */
+export function binaryFormatOf(lockText: string): number | undefined {
+  return /^#!\/usr\/bin\/env bun\nbun-lockfile-format-v0\n(.)/s.exec(lockText)?.[1]?.charCodeAt(0);
+}
+
+function bun(lockfile: string, lockText: string): Manager {
+  // Later releases raise the binary format, which the Bun of such a project could then not read.
+  const version = binaryFormatOf(lockText) === 2 ? '1.2.19' : '1.5.0';
   const system = process.platform === 'win32' ? 'windows' : process.platform;
   const name = `@oven/bun-${system}-${process.arch === 'arm64' ? 'aarch64' : process.arch}`;
   const install = ['install', '--ignore-scripts', '--no-progress'];
   return {
     family: 'bun',
     lockfile,
-    release: { name, version: '1.5.0', entry: system === 'windows' ? 'bin/bun.exe' : 'bin/bun' },
+    release: { name, version, entry: system === 'windows' ? 'bin/bun.exe' : 'bin/bun' },
     lock: [...install, '--lockfile-only'],
     install,
     command: 'bun install',
@@ -113,7 +120,7 @@ export function managerOfLockfile(tree: Tree, project: Project, lockfile: string
   if (lockfile === 'pnpm-lock.yaml')
     return pnpm(text, name === 'pnpm' ? major : undefined, isPnpmWorkspace(tree, project));
   if (lockfile === 'yarn.lock') return yarn(text, name === 'yarn' ? major : undefined);
-  return lockfile.startsWith('bun.') ? bun(lockfile) : npm(lockfile);
+  return lockfile.startsWith('bun.') ? bun(lockfile, text) : npm(lockfile);
 }
 
 /** The manager that the project's own people install with. */

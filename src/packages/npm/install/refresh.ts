@@ -1,4 +1,5 @@
 import type { Tree } from '../../../../transforms/kit/migration.js';
+import { isBinary } from '../../binary.js';
 import type { LockfileResult, LockfileUpdate, RefreshInput } from '../../package-system.js';
 import { fileIn } from '../../paths.js';
 import { type Project, projectsOf } from '../projects.js';
@@ -44,7 +45,7 @@ async function refreshOne(before: Tree, after: Tree, project: Project, manager: 
   }
   return withScratchCopy('lockfile', async (copy) => {
     async function lock(tree: Tree, ...flags: string[]): Promise<ManagerResult> {
-      const input = await writeManagerInput(copy, tree, project, manager);
+      const input = await writeManagerInput(copy, tree, project, manager, { lockOnly: true });
       const outcome = await runManager(copy, input, [...manager.lock, ...flags]);
       if ('rejected' in outcome || !manager.confirm) return outcome;
       return runManager(copy, input, [...manager.confirm, ...flags]);
@@ -65,7 +66,7 @@ async function refreshOne(before: Tree, after: Tree, project: Project, manager: 
 
 /** Lockfiles that we could only get wrong. */
 function refuseUnsupportedLockfile(text: string, { family, lockfile }: Manager): void {
-  if (lockfile === 'bun.lockb') throw new CannotInstall('it is binary, and only text lockfiles are refreshed');
+  if (isBinary(lockfile) && !text.startsWith('#!/usr/bin/env bun\n')) throw new CannotInstall('Bun did not write it');
   if (/^(?:<{7}|>{7}) /m.test(text)) throw new CannotInstall('it holds merge conflict markers');
   if (/^pnpmfileChecksum:/m.test(text))
     throw new CannotInstall('it depends on a pnpmfile, which is code and is never run');

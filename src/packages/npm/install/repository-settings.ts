@@ -18,13 +18,13 @@ const PLAIN = new Set(
 const RANGES = new Set(['catalog', 'catalogs', 'overrides', 'packageExtensions']);
 
 /** The harmless part of a repository's pnpm or Yarn settings. Adds the folders that they link to to `links`. */
-export function harmlessSettings(file: string, settings: JsonObject, links: Set<string>): JsonObject {
+export function harmlessSettings(file: string, settings: JsonObject, links: Set<string>, pinnedBy = ''): JsonObject {
   const dir = dirOf(file);
   return Object.fromEntries(
     Object.entries(settings).filter(([key, value]) => {
       // Managers expand `${VAR}` in their settings, and the environment holds the registry's token.
       if (JSON.stringify(value)?.includes('${')) return false;
-      if (RANGES.has(key)) for (const link of requireSafeRange(file, dir, key, value)) links.add(link);
+      if (RANGES.has(key)) for (const link of requireSafeRange(file, dir, key, value, pinnedBy)) links.add(link);
       if (key === 'patchedDependencies')
         for (const patch of Object.values(stringsAt(value))) requireInsideRepository(file, dir, patch);
       return PLAIN.has(key) || RANGES.has(key) || key === 'patchedDependencies';

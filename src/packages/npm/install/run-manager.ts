@@ -6,6 +6,7 @@ import type { Mount } from '../../../sandbox/bubblewrap.js';
 import { findProgram } from '../../../sandbox/find-program.js';
 import { withGateway } from '../../../sandbox/gateway.js';
 import { type Command, run } from '../../../sandbox/run.js';
+import { encodingOf, isBinary } from '../../binary.js';
 import { fileIn } from '../../paths.js';
 import type { Project } from '../projects.js';
 import { CannotInstall } from './cannot-install.js';
@@ -21,7 +22,7 @@ const MANAGER_TIMEOUT_MS = 6 * 60_000;
 async function writeFiles(dir: string, files: Iterable<readonly [string, string]>): Promise<void> {
   for (const [path, text] of files) {
     await mkdir(dirname(join(dir, path)), { recursive: true });
-    await writeFile(join(dir, path), text);
+    await writeFile(join(dir, path), text, encodingOf(path));
   }
 }
 
@@ -31,8 +32,9 @@ export async function writeManagerInput(
   tree: Tree,
   project: Project,
   manager: Manager,
+  { lockOnly = false } = {},
 ): Promise<ManagerInput> {
-  const input = managerInputOf(copy, tree, project, manager);
+  const input = managerInputOf(copy, tree, project, manager, lockOnly);
   await writeFiles(copy.root, input.files);
   return input;
 }
@@ -50,9 +52,10 @@ export async function runManager(
   const rejected = await runProgram(copy, program, args, join(copy.root, project.dir), input.yarnSettings);
   if (rejected) return { rejected };
   const lockfile = fileIn(project.dir, manager.lockfile);
-  const lockText = await readFile(join(copy.root, lockfile), 'utf8').catch(() => '');
+  const written = await readFile(join(copy.root, lockfile), encodingOf(lockfile)).catch(() => '');
+  const lockText = input.withoutStandIns(written);
   // A package in the registry can bring in a `file:` dependency of its own.
-  requireSafeLockfile(lockfile, lockText, copy);
+  if (!isBinary(lockfile)) requireSafeLockfile(lockfile, lockText, copy, input.lockOnly);
   return { lockText };
 }
 

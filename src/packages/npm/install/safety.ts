@@ -3,6 +3,7 @@ import semver from 'semver';
 import { isObject } from '../../json.js';
 import { CannotInstall } from './cannot-install.js';
 import { type OperatorSettings, PUBLIC_REGISTRIES, withSlash } from './operator-settings.js';
+import { isPinnedSource, isRemoteRange } from './pinned-sources.js';
 import type { ScratchCopy } from './scratch-copy.js';
 
 /** The tree path that `path` means in `dir`; undefined when it leads out of the repository. */
@@ -18,11 +19,16 @@ export function requireInsideRepository(file: string, dir: string, path: string)
   return inside;
 }
 
-/** Accepts a range that a registry or the repository itself provides. Returns the folders that it links to. */
-export function requireSafeRange(file: string, dir: string, name: string, range: unknown): string[] {
+/**
+ * Accepts a range that a registry or the repository itself provides, and one of git or a URL that `pinnedBy`, the text
+ * of a lockfile, records. Returns the folders that it links to.
+ */
+export function requireSafeRange(file: string, dir: string, name: string, range: unknown, pinnedBy = ''): string[] {
   if (name.split(/[/\\]/).includes('..')) throw new CannotInstall(`\`${file}\` has a dependency whose name is a path`);
-  if (isObject(range)) return Object.entries(range).flatMap(([key, inner]) => requireSafeRange(file, dir, key, inner));
+  if (isObject(range))
+    return Object.entries(range).flatMap(([key, inner]) => requireSafeRange(file, dir, key, inner, pinnedBy));
   if (typeof range !== 'string') return [];
+  if (isRemoteRange(range) && pinnedBy.includes(range)) return [];
 
   const path = /^(?:file:|link:|portal:|workspace:(?=[./])|(?=\.|\/|~\/))(.*)/s.exec(range)?.[1];
   if (/\.(?:tgz|tar|tar\.gz)$/i.test(range) && !range.includes('://')) {
@@ -56,7 +62,7 @@ export function foreignRegistry(file: string, url: string): CannotInstall {
 }
 
 const SOURCES = /(?:"resolved": *"|^ +resolved "?|tarball: ['"]?|", ")([a-z+]+:\/\/[^\s"',}]+)/gm;
-const NOT_FROM_A_REGISTRY = /@(?:exec:|github:|git[+:@])|type: git\b/;
+const FROM_GIT = /@(?:github:|git[+:@])|type: git\b/;
 const LOCAL_PATHS =
   /(?:file:|portal:|directory: |"resolved": *")([/~][^\s"']*)|((?:link:|workspace:)?[^\s"':,]*\.\.[/\\][^\s"',]*)/g;
 
@@ -66,12 +72,18 @@ export function foreignSources(text: string, operator: OperatorSettings): string
   return urls.filter((url) => !url.startsWith('http') || !isConfigured(url, operator));
 }
 
-/** A lockfile says where each package comes from and where it is put. */
-export function requireSafeLockfile(file: string, text: string, { operator, sandbox }: ScratchCopy): void {
-  const [url] = foreignSources(text, operator);
+/** A lockfile says where each package comes from and where it is put. With `lockOnly`, none is to be installed. */
+export function requireSafeLockfile(
+  file: string,
+  text: string,
+  { operator, sandbox }: ScratchCopy,
+  lockOnly: boolean,
+): void {
+  const url = foreignSources(text, operator).find((source) => !lockOnly || !isPinnedSource(source, text));
   if (url?.startsWith('http')) throw foreignRegistry(file, url);
   if (url) throw new CannotInstall(`\`${file}\` takes a package from git, which is never contacted`);
-  if (NOT_FROM_A_REGISTRY.test(text)) throw new CannotInstall(`\`${file}\` has a package that is not from a registry`);
+  if (text.includes('@exec:') || (!lockOnly && FROM_GIT.test(text)))
+    throw new CannotInstall(`\`${file}\` has a package that is not from a registry`);
   // In the sandbox, a path that leads out finds nothing.
   if (sandbox) return;
 
