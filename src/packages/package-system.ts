@@ -18,6 +18,8 @@ export interface PackageSystem {
 }
 
 export interface RefreshInput extends Readonly<Record<'before' | 'after', Tree>> {
+  /** Ranges to lock indirect dependencies within, where the result would newly leave them. */
+  readonly preferred?: Readonly<Record<string, string>>;
   onProgress(text: string): void;
 }
 

@@ -20,6 +20,8 @@ export interface Migration {
    * allows, so each range must start at a published version.
    */
   readonly releases?: Readonly<Record<string, string>>;
+  /** Of the new SDK's own dependencies, the releases to lock, where later ones need a newer Node than the SDK does. */
+  readonly prefers?: Readonly<Record<string, string>>;
   /** Packages that cannot leave these versions without this migration. */
   readonly companions?: readonly Migration['detects'][];
   /** Where it leads, in a few words: "v2". */

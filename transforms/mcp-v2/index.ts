@@ -15,6 +15,7 @@ export const mcpV2: Migration = {
   })),
   replacedBy: Object.keys(TARGETS),
   releases: RELEASES,
+  prefers: { '@hono/node-server': '^1.19.9' },
   companions: [{ name: EXT_APPS, versions: '<2' }],
   target: 'v2',
   settings: {

@@ -6,6 +6,7 @@ import { type Project, projectsOf } from '../projects.js';
 import { CannotInstall } from './cannot-install.js';
 import { restoredLockfile } from './lockfile-text.js';
 import { type Manager, managerOfLockfile } from './managers.js';
+import { lockPreferring } from './preferred.js';
 import { type ManagerResult, runManager, writeManagerInput } from './run-manager.js';
 import { withScratchCopy } from './scratch-copy.js';
 
@@ -16,7 +17,7 @@ function changedInput(before: Tree, after: Tree, { dir, members }: Project): str
   return inputs.find((path) => before.read(path) !== after.read(path));
 }
 
-export async function refresh({ before, after, onProgress }: RefreshInput): Promise<LockfileResult[]> {
+export async function refresh({ before, after, preferred = {}, onProgress }: RefreshInput): Promise<LockfileResult[]> {
   const results: LockfileResult[] = [];
   for (const project of projectsOf(after).filter(({ lockfiles }) => lockfiles.length > 0)) {
     const manifest = changedInput(before, after, project);
@@ -25,7 +26,8 @@ export async function refresh({ before, after, onProgress }: RefreshInput): Prom
       const manager = managerOfLockfile(after, project, name);
       const subject = { lockfile: fileIn(project.dir, name), manifest, command: manager.command };
       onProgress(`Refreshing ${subject.lockfile}`);
-      results.push({ ...subject, ...(await refreshOne(before, after, project, manager).catch(asSkipped)) });
+      const lock = (tree: Tree): Promise<LockfileUpdate> => refreshOne(before, tree, project, manager).catch(asSkipped);
+      results.push({ ...subject, ...(await lockPreferring(preferred, { tree: after, project, manager }, lock)) });
     }
   }
   return results;

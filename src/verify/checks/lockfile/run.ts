@@ -15,7 +15,10 @@ export async function inRepository(
   const outcomes: Outcome[] = [];
   for (const ecosystem of new Set(context.migrations.map(({ migration }) => migration.ecosystem))) {
     const migrations = context.migrations.filter(({ migration }) => migration.ecosystem === ecosystem);
-    for (const result of await packageSystems[ecosystem].refresh(context)) {
+    const preferred = Object.fromEntries(
+      migrations.flatMap(({ migration }) => Object.entries(migration.prefers ?? {})),
+    );
+    for (const result of await packageSystems[ecosystem].refresh({ ...context, preferred })) {
       const { lockfile, manifest, command, status } = result;
       if (status === 'passed') {
         if (result.text !== context.after.read(lockfile)) files.set(lockfile, result.text);
