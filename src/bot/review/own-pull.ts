@@ -1,6 +1,7 @@
 import type { Severity } from '../../../transforms/kit/migration.js';
 import { type Annotation, type CheckOutput, completeCheckRun, pendingCheckRun } from '../../github/checks.js';
 import { cloneAt } from '../../github/clone.js';
+import { isAncestor, recentCommits } from '../../github/commits.js';
 import type { Pull } from '../../github/pulls.js';
 import { confirmHead, listOwnReviews, listPullFiles } from '../../github/reviews.js';
 import { listedFingerprints } from '../../report/checklist.js';
@@ -19,6 +20,7 @@ import { blockersByRule, withNewFollowUps } from '../pull-request/body.js';
 import { withCheckout } from '../pull-request/checkout.js';
 import type { EnsuredPull } from '../pull-request/ensure.js';
 import { type Marker, readMarker, withMarker } from '../pull-request/marker.js';
+import { isOurCommit } from '../pull-request/proof.js';
 import { runMigration } from '../pull-request/run-migration.js';
 import { optionsOf, type Task } from '../pull-request/task.js';
 import { checkTextOf, type Judged, judgeBody } from '../pull-request/verdict.js';
@@ -29,6 +31,7 @@ import { postReview } from './post.js';
 
 const LEVELS: Record<Severity, Annotation['level']> = { blocker: 'failure', check: 'warning', info: 'notice' };
 const MAX_ANNOTATIONS = 1000;
+const MAX_COMMITS = 100;
 
 /** Puts the follow-ups of our own pull request on their lines, and keeps them true once someone else has pushed. */
 export async function reviewOwnPull({ task, pull, run }: EnsuredPull): Promise<void> {
@@ -56,9 +59,16 @@ export async function reviewOwnPull({ task, pull, run }: EnsuredPull): Promise<v
 
 /** The body is written last: its marker says that this head is done. */
 async function recheckAfterPush(task: Task, pull: Pull, stored: Marker): Promise<void> {
-  const { base, head, rechecked, evidence, withheld = [] } = stored;
+  const { head, rechecked, evidence, withheld = [] } = stored;
   const { bot, repository, signal, config } = task;
-  if (!base || (evidence && (rechecked ?? head) === pull.headSha)) return;
+  if (!stored.base || (evidence && (rechecked ?? head) === pull.headSha)) return;
+  // They may have built on a commit of ours that the body did not describe yet.
+  const commits = await recentCommits(repository, pull.headSha, MAX_COMMITS);
+  const ours = commits.find(
+    (commit) => isOurCommit(commit) && commit.message.includes(` ${task.migration.id} migration`),
+  );
+  const isUndescribed = ours && ours.sha !== head && !(await isAncestor(repository, ours.sha, task.base));
+  const base = (isUndescribed && ours.parents[0]) || stored.base;
   const { report, fixed, open } = await withCheckout(task, base, (baseDir) =>
     withScratch('head', async (headDir) => {
       await cloneAt(repository, pull.headSha, headDir, signal);
@@ -72,6 +82,7 @@ async function recheckAfterPush(task: Task, pull: Pull, stored: Marker): Promise
   const judge = (body: string): Judged | undefined => {
     const marker = {
       ...(readMarker(body) ?? stored),
+      base,
       rechecked: pull.headSha,
       blockers: blockersByRule(open),
       evidence: evidenceOf(report, { fixed }),
