@@ -8,6 +8,11 @@ export class UsageError extends UserError {
   override readonly name: string = 'UsageError';
 }
 
+/** A failure that may pass by itself, such as a registry's outage. It says nothing of the repository, so it is no result. */
+export class PassingFault extends UserError {
+  override readonly name: string = 'PassingFault';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

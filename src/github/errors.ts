@@ -1,4 +1,4 @@
-import { UserError } from '../user-error.js';
+import { PassingFault, UserError } from '../user-error.js';
 
 /** GitHub refused a request or could not be reached. It holds no header, so it is safe to log. */
 export class GitHubError extends UserError {
@@ -36,7 +36,11 @@ export function hasStatus(error: unknown, ...statuses: readonly number[]): error
 
 /** Whether looking again later may succeed with nobody mending anything. */
 export function isTransient(error: unknown): boolean {
-  return error instanceof BranchMoved || (error instanceof GitHubError && error.status >= 500);
+  return (
+    error instanceof PassingFault ||
+    error instanceof BranchMoved ||
+    (error instanceof GitHubError && error.status >= 500)
+  );
 }
 
 /** Resolves to undefined where GitHub answers with one of `statuses`. */

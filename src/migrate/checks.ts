@@ -73,11 +73,21 @@ export async function runChecks(
     }
   }
 
+  let quoted = (text: string): string => text;
+  if (migrations.length > 0 && perProject.length > 0) {
+    quoted = (await import('../verify/without-private.js')).withoutPrivate(draft.original, draft.tree);
+    const ofRules = new Set(start.findings.map(({ message }) => message));
+    const findings = draft.findings.map((each) =>
+      ofRules.has(each.message) ? each : { ...each, message: quoted(each.message) },
+    );
+    draft = { ...draft, findings };
+  }
+
   const verification = runs.map(({ check, outcomes }) => {
     const { findings: _, ...row } = combine(outcomes, check.whenNothingToCheck);
-    return { check: check.name, ...row };
+    return { check: check.name, ...row, detail: quoted(row.detail) };
   });
-  return { draft, verification, notes: [...notes], rewrites };
+  return { draft, verification, notes: [...notes].map(quoted), rewrites };
 }
 
 function outcomeWithoutRunning(check: Check, context: CheckContext): Outcome | undefined {

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Review } from '../report/review.js';
 import { runWorker } from '../sandbox/worker.js';
-import { UserError } from '../user-error.js';
+import { PassingFault, UserError } from '../user-error.js';
 import type { Inspection } from './inspect.js';
 import { LIMITS } from './limits.js';
 import type { MigrateOptions, OnProgress, PreparedMigration } from './options.js';
@@ -20,7 +20,8 @@ export type Job =
   | { readonly kind: 'recheck'; readonly checkouts: Checkouts; readonly options: MigrateOptions };
 
 type JobEnd<Result> =
-  { readonly result: Result } | { readonly failure: string; readonly stack?: string; readonly forUser: boolean };
+  | { readonly result: Result }
+  | { readonly failure: string; readonly stack?: string; readonly forUser: boolean; readonly passing: boolean };
 
 export type JobMessage<Result = unknown> = { readonly progress: string } | JobEnd<Result>;
 
@@ -68,6 +69,7 @@ async function runIsolated<Result>(job: Job, isolation: Isolation = {}): Promise
   const [outcome] = outcomes;
   if (!outcome) throw new Error(`The migration's process ended without a result. ${stderr}`.trim());
   if ('result' in outcome) return outcome.result;
-  const { failure, stack, forUser } = outcome;
+  const { failure, stack, forUser, passing } = outcome;
+  if (passing) throw new PassingFault(failure);
   throw Object.assign(forUser ? new UserError(failure) : new Error(failure), { stack });
 }

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../user-error.js';
+import { messageOf, PassingFault, UserError } from '../user-error.js';
 import type { Job, JobMessage } from './isolated.js';
 import type { OnProgress } from './options.js';
 import { prepareMigration } from './prepare.js';
@@ -25,7 +25,12 @@ process.once('message', async (job: Job) => {
     await send({ result: await perform(job, (progress) => void send({ progress })) });
   } catch (error) {
     const stack = error instanceof Error ? error.stack : undefined;
-    await send({ failure: messageOf(error), stack, forUser: error instanceof UserError });
+    await send({
+      failure: messageOf(error),
+      stack,
+      forUser: error instanceof UserError,
+      passing: error instanceof PassingFault,
+    });
   }
   process.exit();
 });

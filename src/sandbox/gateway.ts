@@ -9,6 +9,8 @@ export interface Gateway {
   readonly url: string;
   /** The hosts that it asked for and was refused. */
   readonly refused: ReadonlySet<string>;
+  /** What went wrong, for each address whose last try met an outage. Inside TLS, only a failure to connect shows. */
+  readonly unanswered: ReadonlyMap<string, string>;
 }
 
 export interface Routes {
@@ -23,6 +25,7 @@ export interface Routes {
  */
 export async function withGateway<T>(routes: Routes, use: (gateway: Gateway) => Promise<T>): Promise<T> {
   const refused = new Set<string>();
+  const unanswered = new Map<string, string>();
   const tunnels = new Set<Duplex>();
   const admit = (address: string): URL | undefined => {
     const target = URL.canParse(address) ? new URL(address) : undefined;
@@ -39,10 +42,17 @@ export async function withGateway<T>(routes: Routes, use: (gateway: Gateway) => 
     const outgoing = proxy
       ? viaProxy(proxy, method, target.href, headers)
       : (target.protocol === 'https:' ? secureRequest : request)(target, { method, headers });
-    outgoing.on('response', (reply) =>
-      pipeline(reply, response.writeHead(reply.statusCode ?? 502, reply.headers), ignore),
-    );
-    outgoing.on('error', () => response.destroy());
+    outgoing.on('response', (reply) => {
+      const { statusCode = 502 } = reply;
+      if (statusCode >= 500 || statusCode === 408 || statusCode === 429)
+        unanswered.set(target.href, `status ${statusCode}`);
+      else unanswered.delete(target.href);
+      pipeline(reply, response.writeHead(statusCode, reply.headers), ignore);
+    });
+    outgoing.on('error', () => {
+      if (!response.headersSent) unanswered.set(target.href, 'no answer');
+      response.destroy();
+    });
     incoming.pipe(outgoing);
   });
 
@@ -50,6 +60,8 @@ export async function withGateway<T>(routes: Routes, use: (gateway: Gateway) => 
     tunnels.add(client.on('error', ignore));
     const target = admit(`https://${incoming.url}`);
     const remote = target && (await dial(target, routes.proxyFor(target)).catch(ignore));
+    if (target && remote) unanswered.delete(target.href);
+    else if (target) unanswered.set(target.href, 'no connection');
     if (!remote) return void client.end(`HTTP/1.1 ${target ? '502 Bad Gateway' : '403 Forbidden'}\r\n\r\n`);
     client.write('HTTP/1.1 200 OK\r\n\r\n');
     remote.write(head);
@@ -59,7 +71,7 @@ export async function withGateway<T>(routes: Routes, use: (gateway: Gateway) => 
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const address = server.address();
   try {
-    return await use({ url: `http://127.0.0.1:${typeof address === 'object' && address?.port}`, refused });
+    return await use({ url: `http://127.0.0.1:${typeof address === 'object' && address?.port}`, refused, unanswered });
   } finally {
     for (const tunnel of tunnels) tunnel.destroy();
     server.close().closeAllConnections();

@@ -1,5 +1,6 @@
 import { constants, copyFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { encodingOf } from '../packages/binary.js';
 import { readJsonOrYaml } from '../packages/json.js';
 import { CannotInstall } from '../packages/npm/install/cannot-install.js';
 import { type Installation, install } from '../packages/npm/install/install.js';
@@ -94,7 +95,7 @@ export function copySources(side: Side, root: string, context: ProjectContext, i
     if (path.split('/').includes('node_modules') || !(packageDirs.has(owner) || isInside(project.dir, owner))) continue;
     const [from, to] = [join(context.dir, path), join(root, path)];
     mkdirSync(dirname(to), { recursive: true });
-    if (changed.has(path)) writeFileSync(to, tree.read(path) ?? '');
+    if (changed.has(path)) writeFileSync(to, tree.read(path) ?? '', encodingOf(path));
     else if (statSync(from).size <= LARGEST_COPY_BYTES) copyFileSync(from, to, constants.COPYFILE_FICLONE);
   }
 

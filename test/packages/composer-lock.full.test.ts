@@ -124,10 +124,7 @@ test('a registry is contacted only when the operator has configured it', async (
   expect(requests).toBe(0);
 
   vi.stubEnv('COMPOSER_HOME', folder({ 'config.json': JSON.stringify({ repositories: [registry, offline] }) }));
-  expect((await plan(dir)).report.verification[0]).toMatchObject({
-    status: 'skipped',
-    detail: expect.stringContaining('could not reach'),
-  });
+  await expect(plan(dir)).rejects.toMatchObject({ name: 'PassingFault' });
   expect(requests).toBeGreaterThan(0);
 });
 

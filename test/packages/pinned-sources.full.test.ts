@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { writeChanges } from '../../src/migrate/write/write.js';
-import { managerOfLockfile, managerOfProject } from '../../src/packages/npm/install/managers.js';
+import { inDeclaredMajor, managerOfLockfile, managerOfProject } from '../../src/packages/npm/install/managers.js';
 import { programOf } from '../../src/packages/npm/install/run-manager.js';
 import { withScratchCopy } from '../../src/packages/npm/install/scratch-copy.js';
 import { projectsOf } from '../../src/packages/npm/projects.js';
@@ -24,7 +24,15 @@ const binaryBun = (format: string) =>
     'bun.lockb',
   );
 
+function managerOf(packageManager: string) {
+  const tree = treeOf({ 'package.json': { packageManager } });
+  const [project] = projectsOf(tree);
+  return inDeclaredMajor(managerOfProject(tree, project), tree, project);
+}
+const NATIVE_PNPM = { name: 'pnpm 12', packageManager: 'pnpm@12.0.0', lockfile: 'pnpm-lock.yaml' };
+
 await fetchManagers();
+await commandOf(managerOf(NATIVE_PNPM.packageManager));
 await commandOf(binaryBun('\x02'));
 const [registry, stranger] = [await startRegistry(), await startRegistry()];
 const gitHost = await startGitHost({ name: 'forked', version: '1.0.0', dependencies: { 'for-fork': '^1' } });
@@ -65,9 +73,8 @@ async function installAsOwner(manager, cwd: string, manifest: object) {
   return readFileSync(join(cwd, manager.lockfile), 'latin1');
 }
 
-it.each(MANAGERS)('$name keeps git and URL dependencies without asking their hosts', async (own) => {
-  const tree = treeOf({ 'package.json': { packageManager: own.packageManager } });
-  const manager = managerOfProject(tree, projectsOf(tree)[0]);
+it.each([...MANAGERS, NATIVE_PNPM])('$name keeps git and URL dependencies without asking their hosts', async (own) => {
+  const manager = managerOf(own.packageManager);
   // Yarn 2 installs and packs what it takes from git, with a manager that it would download.
   const kept = { ...remote, ...(manager.family === 'berry' && { forked: undefined }) };
   const manifest = (sdk) => ({ name: 'app', dependencies: { ...sdk, ...kept } });

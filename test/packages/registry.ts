@@ -15,25 +15,28 @@ function writeTree(dir: string, files: Record<string, string | object>) {
 }
 
 /** An npm registry on loopback. With a token, it refuses requests without it. */
-export async function startRegistry(token?: string) {
+export async function startRegistry(token?: string, cacheControl = 'no-cache') {
   const packages = new Map();
   const tarballs = new Map();
   const requests = [];
+  /** Answers in the registry's place when it returns true. */
+  let fault = (_request, _response) => false;
   const server = createServer((request, response) => {
+    if (fault(request, response)) return;
     const path = decodeURIComponent(request.url.slice(1));
     requests.push({ path, authorization: request.headers.authorization });
     if (token && request.headers.authorization !== `Bearer ${token}`) return void response.writeHead(401).end('{}');
     if (tarballs.has(path)) return void response.end(tarballs.get(path));
     response.writeHead(packages.has(path) ? 200 : 404, {
       'content-type': 'application/json',
-      'cache-control': 'no-cache',
+      'cache-control': cacheControl,
     });
     response.end(JSON.stringify(packages.get(path) ?? { error: 'Not found' }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${server.address().port}/`;
 
-  function publish(manifest, files = {}) {
+  function publish(manifest, files = {}, time = '2020-01-01T00:00:00.000Z') {
     const { name, version } = manifest;
     const dir = mkdtempSync(join(tmpdir(), 'pack-'));
     writeTree(join(dir, 'package'), { ...files, 'package.json': manifest });
@@ -51,9 +54,12 @@ export async function startRegistry(token?: string) {
       name,
       'dist-tags': { latest: version },
       versions: { ...known?.versions, [version]: { ...manifest, dist } },
-      time: { ...known?.time, [version]: '2020-01-01T00:00:00.000Z' },
+      time: { ...known?.time, [version]: time },
     });
   }
 
-  return { url, requests, publish, stop: () => server.close().closeAllConnections() };
+  const failWith = (answer: typeof fault) => {
+    fault = answer;
+  };
+  return { url, requests, publish, failWith, stop: () => server.close().closeAllConnections() };
 }

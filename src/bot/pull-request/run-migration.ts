@@ -5,7 +5,7 @@ import type { PreparedMigration } from '../../migrate/options.js';
 import { bytesOf, isBinary } from '../../packages/binary.js';
 import { evidenceOf } from '../../report/evidence.js';
 import type { Report } from '../../report/report.js';
-import { messageOf } from '../../user-error.js';
+import { messageOf, PassingFault } from '../../user-error.js';
 import { withCheckout } from './checkout.js';
 import { codeOwnersOf } from './code-owners.js';
 import type { RunSummary } from './decide.js';
@@ -28,7 +28,7 @@ export async function runMigration(task: Task): Promise<MigrationRun> {
   const { bot, signal, onProgress } = task;
   const run = await withCheckout(task, task.base, async (dir): Promise<MigrationRun> => {
     const whole = await bot.prepare(dir, optionsOf(task), { signal, onProgress }).catch((error: unknown) => {
-      bot.failures.set(runKey(task), messageOf(error));
+      if (!(error instanceof PassingFault)) bot.failures.set(runKey(task), messageOf(error));
       throw error;
     });
     bot.failures.delete(runKey(task));

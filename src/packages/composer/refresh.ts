@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { parseTree } from 'jsonc-parser';
 import { withScratch } from '../../sandbox/scratch.js';
 import { type JsonObject, objectAt, parseLeniently, stringsAt, withoutBom } from '../json.js';
+import { mask } from '../mask.js';
 import type { LockfileResult, LockfileUpdate, RefreshInput } from '../package-system.js';
 import { dirOf, fileIn } from '../paths.js';
+import { registryFault } from '../registry-fault.js';
 import { composer, LOCKFILE, SECTIONS } from './read.js';
 import { type ComposerRun, findComposer, runComposer } from './run.js';
-import { foreignRepository, operatorSettings } from './settings.js';
+import { foreignRepository, operatorSettings, privateOf } from './settings.js';
 
 /** What the lock's `content-hash` covers, apart from `config.platform`. No other key reaches Composer. */
 const RESOLVING_KEYS = [
@@ -31,6 +33,9 @@ const FLAGS = [
   '--no-progress',
   '--ignore-platform-req=ext-*',
 ];
+
+/** curl's codes for a name, connection or transfer that failed, and the statuses of a busy server. */
+const PASSING = /curl error (?:[567]|16|18|28|35|52|55|56|92)\b|HTTP\/[\d.]+ (?:408|429|5\d\d)\b/;
 
 const skipped = (reason: string): LockfileUpdate => ({ status: 'skipped', reason });
 
@@ -73,7 +78,7 @@ async function update(manifest: string, lock: string, names: readonly string[]):
     const result = await runComposer(programs, ['update', ...FLAGS, ...platform, '--', ...names], dir, settings);
     return result.ok
       ? { status: 'passed', text: inStyleOf(lock, await readFile(join(dir, LOCKFILE), 'utf8')) }
-      : failure(result);
+      : failure(result, (text) => mask(text, privateOf(settings), () => manifest + lock).slice(0, 300));
   });
 }
 
@@ -87,16 +92,25 @@ function resolvingPart(manifest: string): string {
   return `{${[...properties, `"config": ${JSON.stringify({ platform })}`].join(',')}}`;
 }
 
-function failure({ output, stopped, refused: [host] }: ComposerRun): LockfileUpdate {
+function failure(result: ComposerRun, quoted: (text: string) => string): LockfileUpdate {
+  const {
+    output,
+    stopped,
+    timedOut,
+    unanswered,
+    refused: [host],
+  } = result;
   if (host) return skipped(`Composer was sent to \`${host}\`, which is not a configured registry`);
+  const fault = [...unanswered.values()][0] ?? PASSING.exec(output)?.[0];
+  if (fault || timedOut) throw registryFault(fault ?? `Composer ${stopped}`);
   if (stopped) return skipped(`Composer ${stopped}`);
   if (/curl error|network disabled|could not be (?:downloaded|fully loaded)/i.test(output)) {
     return skipped('Composer could not reach its registry');
   }
   const problem = /^\s+- (.+?)\.?$/m.exec(output)?.[1];
-  if (problem) return { status: 'failed', reason: `Composer cannot resolve it: ${problem.slice(0, 300)}` };
+  if (problem) return { status: 'failed', reason: `Composer cannot resolve it: ${quoted(problem)}` };
   const error = /^In \S+ line \d+:\s+(.+?)\.?\s*$/m.exec(output)?.[1] ?? 'it gave no reason';
-  return skipped(`Composer failed: ${error.slice(0, 300)}`);
+  return skipped(`Composer failed: ${quoted(error)}`);
 }
 
 /** Undoes what differs only because another release of Composer, or another system, wrote the old lock. */

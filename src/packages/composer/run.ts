@@ -16,6 +16,7 @@ export interface Programs {
 export interface ComposerRun extends RunResult {
   /** The hosts that Composer asked for and was refused. */
   readonly refused: ReadonlySet<string>;
+  readonly unanswered: ReadonlyMap<string, string>;
 }
 
 /** Where distributions and the official image say which extensions PHP loads. */
@@ -45,13 +46,13 @@ export async function runComposer(
   const confined = (command: Command): Command =>
     typeof sandbox === 'string' ? command : sandbox.confine(command, { mounts, cwd, network: true });
 
-  return withGateway(routesTo(settings.registries), async ({ url, refused }) => {
+  return withGateway(routesTo(settings.registries), async ({ url, refused, unanswered }) => {
     const PATH = [dirname(php), '/usr/bin', '/bin'].join(delimiter);
     const own = { PATH, HOME: home, COMPOSER_HOME: home, COMPOSER_ALLOW_SUPERUSER: '1' };
     const options = { cwd, env: { ...settings.env, ...proxyVariables(url), ...own }, timeoutMs: TIMEOUT_MS };
     // A PHP outside the system's folders lacks its libraries in the sandbox. The trial reads none of the project.
     const trial = await run(confined([composer, '--version', '--no-plugins', '--working-dir', home]), options);
     const command: Command = [composer, ...args];
-    return { ...(await run(trial.ok ? confined(command) : command, options)), refused };
+    return { ...(await run(trial.ok ? confined(command) : command, options)), refused, unanswered };
   });
 }

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { isObject, type JsonObject, objectAt, parseLeniently } from '../json.js';
+import { isObject, type JsonObject, objectAt, parseLeniently, stringsAt } from '../json.js';
+import type { Private } from '../mask.js';
 
 /** The operator's own Composer settings, which decide what may be contacted. */
 export interface ComposerSettings {
@@ -36,6 +37,23 @@ export function operatorSettings(): ComposerSettings {
       ...CERTIFICATES.map((name) => process.env[name] ?? ''),
       ...own.map((repository) => urlOf(repository).replace(/^file:\/\//, '')),
     ].filter(isAbsolute),
+  };
+}
+
+export function privateOf({ home, registries }: ComposerSettings): Private {
+  const own = registries.filter((url) => !PACKAGIST.includes(url));
+  const urls = own.filter((url) => /^https?:/.test(url) && URL.canParse(url)).map((url) => new URL(url));
+  const logins = Object.values(objectAt(home['auth.json'], 'http-basic')).flatMap((login) =>
+    Object.values(stringsAt(login)),
+  );
+  return {
+    secrets: [
+      ...logins,
+      ...Object.values(stringsAt(home['auth.json'], 'bearer')),
+      ...urls.map(({ password }) => password),
+    ],
+    registries: urls,
+    packagesIn: (text) => (own.length > 0 && text.match(/(?<![\w./:-])[a-z][\w.-]*\/[\w.-]*\w/g)) || [],
   };
 }
 

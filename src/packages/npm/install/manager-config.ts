@@ -90,6 +90,10 @@ export function managerConfig({ operator, home }: ScratchCopy, proxy: string, ya
       PATH: join(home, 'no-programs'),
       npm_config_cache: cache,
       npm_config_globalconfig: join(home, 'no-global-settings'),
+      // pnpm 11 and later read only registries and credentials from `.npmrc`.
+      pnpm_config_fetch_retry_mintimeout: '1000',
+      pnpm_config_fetch_retry_maxtimeout: '5000',
+      pnpm_config_update_notifier: 'false',
       YARN_IGNORE_PATH: '1',
       YARN_RC_FILENAME: YARN_SETTINGS,
       YARN_CACHE_FOLDER: join(home, 'yarn'),

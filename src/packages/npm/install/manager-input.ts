@@ -7,7 +7,9 @@ import { type Project, workspaceGlobs } from '../projects.js';
 import { sections } from '../read.js';
 import { CannotInstall } from './cannot-install.js';
 import { lockfileForManager } from './lockfile-text.js';
-import { isPnpmWorkspace, type Manager } from './managers.js';
+import { declaredManager, isPnpmWorkspace, type Manager } from './managers.js';
+import { hostNpmKnows } from './programs.js';
+import { dateLimitOf, harmlessBunfig } from './release-age.js';
 import { harmlessNpmrc, harmlessSettings, isForeign, registriesNamedIn } from './repository-settings.js';
 import {
   foreignRegistry,
@@ -64,17 +66,23 @@ export function managerInputOf(
     const packages = project.members.map((member) => relativeTo(dir, member).replace(/[^\w@/ .-]/g, '?') || '.');
     files.set(fileIn(dir, 'pnpm-workspace.yaml'), stringify({ ...settingsIn('pnpm-workspace.yaml'), packages }));
   }
+  const { name: declared, major } = declaredManager(tree, project);
+  const unread = declared === 'pnpm' && Number(major) >= 11 ? { pnpm: undefined } : {};
   // The set grows as links are found.
   for (const packageDir of packageDirs) {
     const file = fileIn(packageDir, 'package.json');
     if (packageDir === dir || tree.read(file) !== undefined) {
       files.set(
         file,
-        `${JSON.stringify(harmlessManifest(tree, packageDir, manager, packageDirs, pinnedBy), null, 2)}\n`,
+        `${JSON.stringify({ ...harmlessManifest(tree, packageDir, manager, packageDirs, pinnedBy), ...unread }, null, 2)}\n`,
       );
     }
   }
-  files.set(fileIn(dir, '.npmrc'), harmlessNpmrc(tree.read(fileIn(dir, '.npmrc')) ?? ''));
+  const npmrc = tree.read(fileIn(dir, '.npmrc')) ?? '';
+  const dateLimit = manager.family === 'npm' && npmrc ? dateLimitOf(npmrc, hostNpmKnows('min-release-age')) : '';
+  files.set(fileIn(dir, '.npmrc'), harmlessNpmrc(npmrc) + dateLimit);
+  const bunfig = fileIn(dir, 'bunfig.toml');
+  if (manager.family === 'bun') files.set(bunfig, harmlessBunfig(tree.read(bunfig) ?? ''));
 
   if (lockText !== undefined && isBinary(lockfile)) {
     files.set(lockfile, lockText);

@@ -1,14 +1,21 @@
 import type { Tree } from '../../../../transforms/kit/migration.js';
-import { readJsonOrYaml } from '../../json.js';
+import { objectAt, readJsonOrYaml, stringsAt } from '../../json.js';
 import { fileIn } from '../../paths.js';
 import type { Project } from '../projects.js';
+import { CannotInstall } from './cannot-install.js';
 
 /** How to run one package manager so that it runs nothing of the repository's. */
 export interface Manager {
   readonly family: 'npm' | 'pnpm' | 'yarn' | 'berry' | 'bun';
   readonly lockfile: string;
   /** The release that we fetch, and its entry point. npm is the host's own. */
-  readonly release?: { readonly name: string; readonly version: string; readonly entry: string };
+  readonly release?: {
+    readonly name: string;
+    readonly version: string;
+    readonly entry: string;
+    /** Whether `entry` has to be taken from a package for this system. */
+    readonly native?: boolean;
+  };
   readonly lock: readonly string[];
   /** Where `lock` can write a lockfile that a frozen install rejects: that install, without the downloads. */
   readonly confirm?: readonly string[];
@@ -18,7 +25,7 @@ export interface Manager {
 }
 
 export function npm(lockfile = 'package-lock.json'): Manager {
-  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--no-bin-links', '--loglevel=error'];
+  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--no-bin-links', '--loglevel=http'];
   return {
     family: 'npm',
     lockfile,
@@ -32,7 +39,7 @@ export function npm(lockfile = 'package-lock.json'): Manager {
 /** By the lockfile's format, for those that only one major writes. */
 const OLD_PNPM_RELEASES: Readonly<Record<string, string>> = { 5: '7.33.7', 6: '8.15.9' };
 
-/** Later majors need Node 22, and write the same format as 10. */
+/** Later majors write the same format as 10, which therefore installs their projects for the checks. */
 function pnpm(lockText: string, declaredMajor: string | undefined, isWorkspace: boolean): Manager {
   const format = /^lockfileVersion: ['"]?(\d+)/m.exec(lockText)?.[1];
   // 9 and 10 share a format but hash patches differently.
@@ -104,9 +111,13 @@ function bun(lockfile: string, lockText: string): Manager {
   };
 }
 
-function declaredManager(tree: Tree, project: Project): { name?: string; major?: string } {
-  const { packageManager } = readJsonOrYaml(tree, fileIn(project.dir, 'package.json'));
-  return /^(?<name>npm|pnpm|yarn|bun)@(?<major>\d+)/.exec(String(packageManager))?.groups ?? {};
+export function declaredManager(tree: Tree, project: Project): { name?: string; major?: string } {
+  const { packageManager, devEngines } = readJsonOrYaml(tree, fileIn(project.dir, 'package.json'));
+  const { name, version } = stringsAt([objectAt(devEngines).packageManager].flat()[0]);
+  return (
+    /^(?<name>npm|pnpm|yarn|bun)@[\^~>=]*(?<major>\d+)/.exec(String(packageManager ?? `${name}@${version}`))?.groups ??
+    {}
+  );
 }
 
 /** pnpm 8 lays out the lockfile of a lone package differently. */
@@ -121,6 +132,23 @@ export function managerOfLockfile(tree: Tree, project: Project, lockfile: string
     return pnpm(text, name === 'pnpm' ? major : undefined, isPnpmWorkspace(tree, project));
   if (lockfile === 'yarn.lock') return yarn(text, name === 'yarn' ? major : undefined);
   return lockfile.startsWith('bun.') ? bun(lockfile, text) : npm(lockfile);
+}
+
+const PNPM_BINARY = process.platform === 'win32' ? 'pnpm.exe' : 'pnpm';
+/** Builds that need no Node. Each refuses a lockfile that breaks rules which 10 does not have, such as a release age. */
+const NEW_PNPM_RELEASES: Readonly<Record<string, Manager['release']>> = {
+  11: { name: '@pnpm/exe', version: '11.28.6', entry: PNPM_BINARY, native: true },
+  12: { name: 'pnpm', version: '12.31.0', entry: PNPM_BINARY, native: true },
+};
+
+/** `manager` in the major that has to accept the lockfile. */
+export function inDeclaredMajor(manager: Manager, tree: Tree, project: Project): Manager {
+  const { name, major = '' } = declaredManager(tree, project);
+  if (manager.family !== 'pnpm' || name !== 'pnpm' || Number(major) < 11) return manager;
+  const release = NEW_PNPM_RELEASES[major];
+  if (!release) throw new CannotInstall(`it is for pnpm ${major}, which sdkshift cannot run`);
+  // Otherwise they take a release that is too young, and note the exception in a file that we do not deliver.
+  return { ...manager, release, lock: [...manager.lock, '--config.minimum-release-age-strict=true'] };
 }
 
 /** The manager that the project's own people install with. */

@@ -2,7 +2,8 @@ import { dirname, join } from 'node:path';
 import type { Command, Environment } from '../../../sandbox/run.js';
 import type { Tools } from '../../../sandbox/shell/shell.js';
 import type { Manager } from './managers.js';
-import { hostNpm, programOf } from './run-manager.js';
+import { hostNpm } from './programs.js';
+import { programOf } from './run-manager.js';
 import type { ScratchCopy } from './scratch-copy.js';
 
 /** pnpm would otherwise fetch the release that the project names, or install before it runs a script. */

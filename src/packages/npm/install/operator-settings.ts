@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
 import { parse } from 'ini';
 import type { Routes } from '../../../sandbox/gateway.js';
 import { withoutBom } from '../../json.js';
@@ -30,7 +31,7 @@ export function withSlash(url: string): string {
 }
 
 export function readOperatorSettings(): OperatorSettings {
-  const settings = readNpmSettings();
+  const settings = withLoginsApart(readNpmSettings());
   const { env } = process;
   const matching = (key: RegExp): [string, string][] => Object.entries(settings).filter(([name]) => key.test(name));
   const registry = withSlash(settings.registry ?? PUBLIC_REGISTRY);
@@ -50,6 +51,20 @@ export function readOperatorSettings(): OperatorSettings {
       settings.noproxy,
     ),
   };
+}
+
+/** Managers write a registry's address into `node_modules`, where a repository's scripts can read it. */
+function withLoginsApart(settings: Record<string, string>): Record<string, string> {
+  const entries = Object.entries(settings).flatMap(([key, value]) => {
+    const url = /(?:^|:)registry$/.test(key) && URL.canParse(value) ? new URL(withSlash(value)) : undefined;
+    if (!url?.username && !url?.password) return [[key, value]];
+    const login = Buffer.from(unescapeUrl(`${url.username}:${url.password}`)).toString('base64');
+    return [
+      [key, url.origin + url.pathname],
+      [`//${url.host}${url.pathname}:_auth`, login],
+    ];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** The global file, then the user's, then the environment, as npm layers them. Never the current folder's. */

@@ -5,7 +5,7 @@ import { fileIn } from '../../paths.js';
 import { type Project, projectsOf } from '../projects.js';
 import { CannotInstall } from './cannot-install.js';
 import { restoredLockfile } from './lockfile-text.js';
-import { type Manager, managerOfLockfile } from './managers.js';
+import { inDeclaredMajor, type Manager, managerOfLockfile } from './managers.js';
 import { lockPreferring } from './preferred.js';
 import { type ManagerResult, runManager, writeManagerInput } from './run-manager.js';
 import { withScratchCopy } from './scratch-copy.js';
@@ -38,7 +38,8 @@ function asSkipped(error: unknown): LockfileUpdate {
   throw error;
 }
 
-async function refreshOne(before: Tree, after: Tree, project: Project, manager: Manager): Promise<LockfileUpdate> {
+async function refreshOne(before: Tree, after: Tree, project: Project, usual: Manager): Promise<LockfileUpdate> {
+  const manager = inDeclaredMajor(usual, after, project);
   const old = after.read(fileIn(project.dir, manager.lockfile)) ?? '';
   refuseUnsupportedLockfile(old, manager);
   const settings = ['.npmrc', 'pnpm-workspace.yaml'].map((name) => after.read(fileIn(project.dir, name))).join();

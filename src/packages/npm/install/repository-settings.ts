@@ -12,7 +12,8 @@ const PLAIN = new Set(
   peersSuffixMaxLength preferWorkspacePackages publicHoistPattern resolutionMode resolvePeersFromWorkspaceRoot
   shamefullyHoist strictPeerDependencies strictPeerDeps allowNonAppliedPatches allowUnusedPatches
   ignoredOptionalDependencies peerDependencyRules onlyBuiltDependencies neverBuiltDependencies force compressionLevel
-  enableTransparentWorkspaces npmMinimalAgeGate npmPreapprovedPackages`.split(/\s+/),
+  enableTransparentWorkspaces npmMinimalAgeGate npmPreapprovedPackages minReleaseAgeExclude trustPolicy
+  trustPolicyExclude trustPolicyIgnoreAfter blockExoticSubdeps`.split(/\s+/),
 );
 /** Settings that hold ranges, which are checked like a manifest's. */
 const RANGES = new Set(['catalog', 'catalogs', 'overrides', 'packageExtensions']);

@@ -1,23 +1,25 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Tree } from '../../../../transforms/kit/migration.js';
 import type { Mount } from '../../../sandbox/bubblewrap.js';
-import { findProgram } from '../../../sandbox/find-program.js';
 import { withGateway } from '../../../sandbox/gateway.js';
 import { type Command, run } from '../../../sandbox/run.js';
-import { encodingOf, isBinary } from '../../binary.js';
+import { encodingOf } from '../../binary.js';
 import { fileIn } from '../../paths.js';
 import type { Project } from '../projects.js';
 import { CannotInstall } from './cannot-install.js';
-import { explainFailure } from './failure.js';
+import { rejectionIn } from './failure.js';
 import { managerConfig } from './manager-config.js';
 import { type ManagerInput, managerInputOf } from './manager-input.js';
 import { type Manager, npm } from './managers.js';
+import { hostNpm, type Program, placeBinary } from './programs.js';
 import { requireSafeLockfile } from './safety.js';
 import { type ScratchCopy, withScratchCopy } from './scratch-copy.js';
 
 const MANAGER_TIMEOUT_MS = 6 * 60_000;
+/** What npm says too when its cache is older than a release. The other managers then ask again by themselves. */
+const NOT_FOUND = /notarget|ERESOLVE|\b404\b/;
 
 async function writeFiles(dir: string, files: Iterable<readonly [string, string]>): Promise<void> {
   for (const [path, text] of files) {
@@ -41,7 +43,7 @@ export async function writeManagerInput(
 
 export type ManagerResult = { readonly lockText: string } | { readonly rejected: string };
 
-/** Runs the project's manager. What is no fault of the dependencies, such as a registry that is down, is `CannotInstall`. */
+/** Runs the project's manager. What is no fault of the dependencies is thrown, as `PassingFault` or `CannotInstall`. */
 export async function runManager(
   copy: ScratchCopy,
   input: ManagerInput,
@@ -49,13 +51,13 @@ export async function runManager(
 ): Promise<ManagerResult> {
   const { manager, project } = input;
   const program = await programOf(copy, manager);
-  const rejected = await runProgram(copy, program, args, join(copy.root, project.dir), input.yarnSettings);
+  const rejected = await runProgram(copy, program, args, join(copy.root, project.dir), input);
   if (rejected) return { rejected };
   const lockfile = fileIn(project.dir, manager.lockfile);
   const written = await readFile(join(copy.root, lockfile), encodingOf(lockfile)).catch(() => '');
   const lockText = input.withoutStandIns(written);
   // A package in the registry can bring in a `file:` dependency of its own.
-  if (!isBinary(lockfile)) requireSafeLockfile(lockfile, lockText, copy, input.lockOnly);
+  requireSafeLockfile(lockfile, lockText, copy, input.lockOnly);
   return { lockText };
 }
 
@@ -65,22 +67,24 @@ export function tryRegistry(name: string): Promise<string | undefined> {
   return withScratchCopy('trial', (copy) => runProgram(copy, hostNpm(), args, copy.home));
 }
 
-export interface Program {
-  readonly command: Command;
-  /** The folder that it is installed in. */
-  readonly dir: string;
+async function runProgram(...job: Parameters<typeof runOnce>): Promise<string | undefined> {
+  const [copy, program, args, ...rest] = job;
+  const rejected = await runOnce(...job);
+  const isNpm = program.command[1]?.endsWith('npm-cli.js');
+  if (!rejected || !isNpm || !NOT_FOUND.test(rejected)) return rejected;
+  return runOnce(copy, program, [...args.filter((arg) => arg !== '--prefer-offline'), '--prefer-online'], ...rest);
 }
 
-function runProgram(
+function runOnce(
   copy: ScratchCopy,
   program: Program,
   args: readonly string[],
   cwd: string,
-  yarnSettings: ManagerInput['yarnSettings'] = {},
+  input?: ManagerInput,
 ): Promise<string | undefined> {
   const { home, operator, sandbox } = copy;
   return withGateway(operator.routes, async (gateway) => {
-    const { files, env, sharedCaches } = managerConfig(copy, gateway.url, yarnSettings);
+    const { files, env, sharedCaches } = managerConfig(copy, gateway.url, input?.yarnSettings ?? {});
     await writeFiles(home, files);
     for (const cache of sharedCaches) await mkdir(cache, { recursive: true });
     const mounts: Mount[] = [
@@ -92,13 +96,15 @@ function runProgram(
     const command: Command = [...program.command, ...args];
     const confined = sandbox?.confine(command, { mounts, cwd, network: true }) ?? command;
     const result = await run(confined, { cwd, env, timeoutMs: MANAGER_TIMEOUT_MS });
-    return result.ok ? undefined : explainFailure(copy, result, gateway);
+    // The registry's address is in the manager's copy of a lockfile because we put it there.
+    const named = [...args, ...(input?.files.values() ?? [])].join('\n').replaceAll(operator.registry, '/');
+    return rejectionIn(copy, result, gateway, named);
   });
 }
 
 export async function programOf(copy: ScratchCopy, { release }: Manager): Promise<Program> {
   if (!release) return hostNpm();
-  const { name, version, entry } = release;
+  const { name, version, entry, native } = release;
   const managers = join(copy.operator.cache, '_sdkshift/managers');
   const dir = join(managers, `${name.replace('/', '+')}@${version}`);
   if (!existsSync(dir)) {
@@ -108,6 +114,8 @@ export async function programOf(copy: ScratchCopy, { release }: Manager): Promis
       await writeFile(join(draft, 'package.json'), JSON.stringify({ dependencies: { [name]: version } }));
       const rejected = await runProgram(copy, hostNpm(), npm().install, draft);
       if (rejected) throw new CannotInstall(`${name} ${version} could not be fetched: ${rejected}`);
+      const modules = join(draft, 'node_modules');
+      if (native) placeBinary(modules, join(modules, name, entry), `${name} ${version}`);
       // Renamed only when whole. If that fails, another job has just done the same.
       await rename(draft, dir).catch(() => undefined);
     } finally {
@@ -116,13 +124,4 @@ export async function programOf(copy: ScratchCopy, { release }: Manager): Promis
   }
   const file = join(dir, 'node_modules', name, entry);
   return { dir, command: /\.c?js$/.test(file) ? [process.execPath, file] : [file] };
-}
-
-export function hostNpm(): Program {
-  const beside = ['../lib/node_modules/npm/bin/npm-cli.js', 'node_modules/npm/bin/npm-cli.js'];
-  const cli = [findProgram('npm'), ...beside.map((path) => join(dirname(process.execPath), path))]
-    .map((path) => (path && existsSync(path) ? realpathSync(path) : ''))
-    .find((path) => path.endsWith('npm-cli.js'));
-  if (!cli) throw new CannotInstall('npm is not installed');
-  return { dir: dirname(dirname(cli)), command: [process.execPath, cli] };
 }

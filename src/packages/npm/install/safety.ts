@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import semver from 'semver';
+import { isBinary } from '../../binary.js';
 import { isObject } from '../../json.js';
 import { CannotInstall } from './cannot-install.js';
 import { type OperatorSettings, PUBLIC_REGISTRIES, withSlash } from './operator-settings.js';
@@ -79,6 +80,12 @@ export function requireSafeLockfile(
   { operator, sandbox }: ScratchCopy,
   lockOnly: boolean,
 ): void {
+  if (isBinary(file)) {
+    // Its strings are stored end to end, so a path that climbs cannot be followed to see whether it stays inside.
+    if (!sandbox && /file:(?:[/~]|\.\.)/.test(text))
+      throw new CannotInstall(`\`${file}\` may lead outside the repository`);
+    return;
+  }
   const url = foreignSources(text, operator).find((source) => !lockOnly || !isPinnedSource(source, text));
   if (url?.startsWith('http')) throw foreignRegistry(file, url);
   if (url) throw new CannotInstall(`\`${file}\` takes a package from git, which is never contacted`);

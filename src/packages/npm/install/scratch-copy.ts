@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { openSandbox, type Sandbox } from '../../../sandbox/bubblewrap.js';
 import { withScratch } from '../../../sandbox/scratch.js';
-import { codeOf } from '../../../user-error.js';
+import { codeOf, PassingFault } from '../../../user-error.js';
 import { CannotInstall } from './cannot-install.js';
 import { type OperatorSettings, readOperatorSettings } from './operator-settings.js';
 
@@ -22,8 +22,10 @@ export async function withScratchCopy<T>(label: string, use: (copy: ScratchCopy)
       use({ home, root: join(home, 'repository'), operator: readOperatorSettings(), sandbox }),
     );
   } catch (error) {
-    // A full disk or a read-only cache costs a check, not the migration.
     if (codeOf(error) === undefined) throw error;
+    if (/^(?:ENOSPC|EDQUOT|EMFILE|ENFILE|ENOMEM|EAGAIN)$/.test(String(codeOf(error))))
+      throw new PassingFault(`The machine has no room for an install (${codeOf(error)}). Free some, and try again.`);
+    // A read-only cache costs a check, not the migration.
     throw new CannotInstall(`the temporary folder or the npm cache could not be used (${codeOf(error)})`);
   }
 }
