@@ -18,7 +18,8 @@ export function refuseLongConfig(source: string, bytes: number): void {
   throw new ConfigError(source, [{ line: 1, message: `the file is longer than ${LONGEST_BYTES} bytes` }]);
 }
 
-type General = Required<Omit<ConfigFile, '_extends' | 'dashboard'>> & Pick<ConfigFile, 'dashboard'>;
+type WithoutDefault = 'dashboard' | 'deadline' | 'note';
+type General = Required<Omit<ConfigFile, '_extends' | WithoutDefault>> & Pick<ConfigFile, WithoutDefault>;
 
 /** Every setting, with the defaults filled in. */
 export interface Config extends Omit<General, 'verify'> {
@@ -37,6 +38,8 @@ const defaults: General = {
   ignoreRules: [],
   labels: [],
   reviewers: [],
+  assignees: [],
+  automerge: false,
   draft: 'auto',
   commitStyle: 'auto',
   branchPrefix: 'sdkshift/',

@@ -62,6 +62,18 @@ export function configSchema(migrations: readonly Migration[]) {
         reviewers: list(named(/^@?[\w-]+(\/[\w.-]+)?$/, 'must be a login or `org/team`')).describe(
           'People and teams asked to review new pull requests.',
         ),
+        assignees: list(named(/^@?[\w-]+$/, 'must be a login; GitHub assigns no team'))
+          .max(10, 'must name at most 10 people, as GitHub assigns no more')
+          .describe('People assigned to new pull requests and issues.'),
+        automerge: flag.describe(
+          "Whether GitHub's auto-merge is on while a pull request is ready and its CI is green.",
+        ),
+        deadline: z.iso
+          .date('must be a date, such as 2027-03-31')
+          .describe('The day by which pull requests should be merged. They and the dashboard show it.'),
+        note: line
+          .max(2000, 'must be at most 2000 characters')
+          .describe('A few words for the owners, shown in each pull request and issue.'),
         draft: z
           .literal(['auto', true, false], 'must be auto, true or false')
           .describe('Whether pull requests open as drafts. With auto, those with a blocker do.'),
