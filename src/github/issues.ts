@@ -12,6 +12,8 @@ export interface Issue {
   readonly state: 'open' | 'closed' | 'merged';
   readonly title: string;
   readonly body: string;
+  readonly createdAt: string;
+  readonly mergedAt?: string;
 }
 
 export interface IssueChange {
@@ -25,7 +27,10 @@ interface BodyEdits {
 }
 
 type RawIssue = RestEndpointMethodTypes['issues']['get']['response']['data'];
-type Raw = Pick<RawIssue, 'number' | 'node_id' | 'html_url' | 'state' | 'title' | 'body' | 'pull_request'>;
+type Raw = Pick<
+  RawIssue,
+  'number' | 'node_id' | 'html_url' | 'state' | 'title' | 'body' | 'created_at' | 'pull_request'
+>;
 
 /** Anyone can copy a marker into a body, so only the author tells what is ours. */
 export function isOwnAuthor(login: string | undefined, user: { login: string; type: string } | null): boolean {
@@ -94,5 +99,6 @@ export async function addLabels(
 export function toIssue(raw: Raw, mergedAt = raw.pull_request?.merged_at): Issue {
   const state = raw.state === 'open' ? 'open' : 'closed';
   const { number, node_id: nodeId, html_url: url, title } = raw;
-  return { number, nodeId, url, title, state: mergedAt ? 'merged' : state, body: raw.body ?? '' };
+  const dates = { createdAt: raw.created_at, mergedAt: mergedAt ?? undefined };
+  return { number, nodeId, url, title, state: mergedAt ? 'merged' : state, body: raw.body ?? '', ...dates };
 }

@@ -11,6 +11,22 @@ export interface MigrateOptions extends CheckOptions {
   /** Rule ids whose follow-ups are left out. */
   readonly ignoreRules: readonly string[];
   readonly settings: Settings;
+  readonly libraries?: readonly LibraryUse[];
+}
+
+/** A manifest's dependency on a package of the same organisation, at a version that brings an old SDK. */
+export interface LibraryUse {
+  readonly migration: string;
+  readonly manifest: string;
+  readonly name: string;
+  /** The release to move to, once one is published. */
+  readonly release?: {
+    readonly version: string;
+    readonly peers: Record<string, string>;
+    readonly requires: string[];
+    /** The way there also crosses a major version that has nothing to do with the SDK. */
+    readonly skipsMajor: boolean;
+  };
 }
 
 /** A migration that is worked out and not yet written. */

@@ -41,8 +41,8 @@ export async function applyDecision(
 
   if (decision.action === 'close') {
     if (writes) {
-      await closePull(task, seen, decision.reason);
-      await closeIssue(task, seen, decision.reason);
+      await closePull(task, seen, decision.reason, decision.until);
+      await closeIssue(task, seen, decision.reason, decision.until);
     }
     const state = decision.reason === 'ignored' ? 'refused' : stateWhenDone(seen);
     const item = open ?? seen.issue ?? seen.pull;

@@ -8,7 +8,7 @@ import { verdictOf } from '../../report/verdict.js';
 import { checks } from '../../verify/checks/index.js';
 import { type Marker, markerText, splitAtMarker } from './marker.js';
 import type { MigrationRun } from './run-migration.js';
-import { inputsDigest, type Task } from './task.js';
+import { inputsDigest, optionsOf, type Task } from './task.js';
 
 const footerStart = '<!-- sdkshift:footer -->';
 const refreshBox = '<!-- sdkshift:refresh -->';
@@ -45,6 +45,7 @@ export function markerOf(
     evidence,
     owners: owners.length > 0 ? owners : undefined,
     withheld: withheld.length > 0 ? withheld : undefined,
+    libraries: optionsOf(task).libraries?.filter(({ release }) => release),
   };
 }
 
@@ -99,8 +100,9 @@ function footerOf(task: Task, marker: Marker, refreshTicked: boolean): string {
   return [footerStart, '---', ...footerText(task, marker, refreshTicked), markerText(marker)].join('\n\n');
 }
 
-function footerText(task: Task, { kind, closed, frozen }: Marker, refreshTicked: boolean): string[] {
+function footerText(task: Task, { kind, closed, frozen, snoozed }: Marker, refreshTicked: boolean): string[] {
   if (closed === 'obsolete') return ['Closed by sdkshift: this no longer applies to the default branch.'];
+  if (closed && snoozed) return [`Snoozed: sdkshift opens this again on ${snoozed}. Reopen it to go on sooner.`];
   if (closed === 'ignored') return ['Closed on request. Comment `/sdkshift recreate` to start this migration again.'];
   if (kind === 'blocked') {
     return [

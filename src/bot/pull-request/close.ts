@@ -14,15 +14,19 @@ export async function closePull(
   task: Task,
   { pull, branch, branchName }: MigrationState,
   reason: Reason,
+  snoozed?: string,
 ): Promise<void> {
   const { repository, migration } = task;
-  const becomesRefusal = reason === 'ignored' && pull?.state === 'closed' && pull.marker?.closed === 'obsolete';
+  const becomesRefusal =
+    reason === 'ignored' &&
+    pull?.state === 'closed' &&
+    (pull.marker?.closed === 'obsolete' || pull.marker?.snoozed !== snoozed);
   if (!pull || (pull.state !== 'open' && !becomesRefusal)) return;
 
   const closed = await editPull(task, pull, ({ item, own }) => {
     // A person has closed or merged it since we looked.
     if (item.state !== pull.state) return {};
-    const marker = { kind: 'pull' as const, migration: migration.id, ...readMarker(own), closed: reason };
+    const marker = { kind: 'pull' as const, migration: migration.id, ...readMarker(own), closed: reason, snoozed };
     const title = reason === 'obsolete' ? withObsoleteMark(item.title) : item.title;
     return { title, body: withFooter(task, own, marker), state: 'closed' };
   });
@@ -31,9 +35,15 @@ export async function closePull(
   }
 }
 
-export async function closeIssue(task: Task, { issue }: MigrationState, reason: Reason): Promise<void> {
-  const changesRefusal = (issue?.marker.closed === 'ignored') !== (reason === 'ignored');
+export async function closeIssue(
+  task: Task,
+  { issue }: MigrationState,
+  reason: Reason,
+  snoozed?: string,
+): Promise<void> {
+  const changesRefusal =
+    (issue?.marker.closed === 'ignored') !== (reason === 'ignored') || issue?.marker.snoozed !== snoozed;
   if (!issue || (issue.state !== 'open' && !changesRefusal)) return;
-  const marker = { ...issue.marker, closed: reason };
+  const marker = { ...issue.marker, closed: reason, snoozed };
   await editIssue(task, issue, ({ own }) => ({ body: withFooter(task, own, marker), state: 'closed' }));
 }

@@ -3,6 +3,7 @@ import type { Migration } from '../../../transforms/kit/migration.js';
 import { acknowledge, type Comment, createComment, isAcknowledged, recentComments } from '../../github/comments.js';
 import { canWrite, type Repository } from '../../github/repositories.js';
 import { message } from '../../report/markdown.js';
+import { snoozeRequest } from '../organisation/snooze-date.js';
 import type { Request } from './decide.js';
 
 /** A `/sdkshift` comment from someone with write access. */
@@ -12,6 +13,10 @@ export interface Command {
   readonly request?: Request;
   /** The migration whose own command this is. */
   readonly optIn?: Migration;
+  /** The day on which a snooze ends. */
+  readonly until?: string;
+  /** Why it cannot be carried out as it is written. */
+  readonly fault?: string;
 }
 
 const requests: readonly Request[] = ['refresh', 'recreate', 'ignore'];
@@ -20,7 +25,7 @@ const maxAgeMs = 30 * 24 * 60 * 60_000;
 const optInCommands = migrations.flatMap(({ command }) => (command ? `\`/sdkshift ${command.word}\`` : []));
 
 export const commandUsage =
-  'The commands are `/sdkshift refresh`, `/sdkshift recreate` and `/sdkshift ignore` on a pull request or issue ' +
+  'The commands are `/sdkshift refresh`, `/sdkshift recreate`, `/sdkshift snooze DATE` and `/sdkshift ignore` on a pull request or issue ' +
   `from sdkshift, and ${optInCommands.join(' or ')} on any.`;
 
 /** Only at the very start, so that quoting a command or writing about one does not give it. */
@@ -38,7 +43,8 @@ export async function unansweredCommands(repository: Repository): Promise<Comman
     if ((await isAcknowledged(repository, comment)) || !(await canWrite(repository, comment.author))) continue;
     const word = comment.body.trim().toLowerCase().split(/\s+/)[1];
     const optIn = migrations.find(({ command }) => command && command.word === word);
-    commands.push({ comment, optIn, request: optIn ? 'opt-in' : requests.find((request) => request === word) });
+    if (word === 'snooze') commands.push({ comment, ...snoozeRequest(comment.body) });
+    else commands.push({ comment, optIn, request: optIn ? 'opt-in' : requests.find((request) => request === word) });
   }
   return commands;
 }

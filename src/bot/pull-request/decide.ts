@@ -9,7 +9,7 @@ export interface RunSummary {
 }
 
 /** `opt-in` is a migration's own command. */
-export type Request = 'refresh' | 'recreate' | 'ignore' | 'opt-in';
+export type Request = 'refresh' | 'recreate' | 'ignore' | 'snooze' | 'opt-in';
 
 /** All that bears on one migration in one repository. */
 export interface Situation {
@@ -24,6 +24,8 @@ export interface Situation {
   readonly inputs: string;
   /** From a person with write access. */
   readonly request?: Request;
+  /** With `snooze`, the day on which it ends. */
+  readonly until?: string;
   /** The open pull request from our branch, else the newest. */
   readonly pull?: Item & { readonly headSha: string; readonly retargeted: boolean };
   readonly branch?: {
@@ -53,7 +55,7 @@ export type Decision =
   /** The open pull request stands. With `freeze` its branch is a person's. */
   | { readonly action: 'keep' | 'freeze' }
   | { readonly action: 'open' | 'refresh' | 'blocked' }
-  | { readonly action: 'close'; readonly reason: 'obsolete' | 'ignored' };
+  | { readonly action: 'close'; readonly reason: 'obsolete' | 'ignored'; readonly until?: string };
 
 const leave = (state: State, detail?: string): Decision => ({ action: 'leave', state, detail });
 
@@ -67,7 +69,9 @@ export function decide(situation: Situation): Decision {
   if (pull?.fromNewerRelease || issue?.fromNewerRelease) {
     return leave('skipped', 'A newer release of sdkshift looks after this.');
   }
-  if (request === 'ignore') return { action: 'close', reason: 'ignored' };
+  if (request === 'snooze' && !anyOpen && !isRefused(situation)) return leave(done, 'There is nothing to snooze.');
+  if (request === 'ignore' || request === 'snooze')
+    return { action: 'close', reason: 'ignored', until: situation.until };
   if (configured === false) return leave('skipped', 'It is switched off in the config.');
   if (pullOpen && request !== 'recreate' && (!branch?.ourCommit || pull.retargeted)) return { action: 'freeze' };
 

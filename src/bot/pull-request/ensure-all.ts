@@ -42,7 +42,8 @@ export async function ensurePullRequests(context: RepositoryContext): Promise<En
     }
     ensured.push(last ?? (await ensureOrReportFailure(task)));
   }
-  for (const command of unmatched) await reply(command, command.optIn?.command?.refusal ?? commandUsage);
+  for (const command of unmatched)
+    await reply(command, command.fault ?? command.optIn?.command?.refusal ?? commandUsage);
   return ensured;
 }
 

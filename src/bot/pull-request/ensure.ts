@@ -39,6 +39,8 @@ export async function ensurePullRequest(task: Task, command?: Command): Promise<
   if (!['run', 'open', 'refresh', 'blocked'].includes(guess.action)) return finish(first, guess);
   const standing = afresh ? undefined : await standingRefusal(task, first);
   if (standing) return refused(standing);
+  const notYet = !command && hasNothingOpen(first) && task.whyNotYet?.(task.migration);
+  if (notYet) return finish(first, { action: 'leave', ...notYet });
   if (task.mode === 'scan') return finish(first, guess);
   if (atLimit(first)) return finish(first, waiting);
   const failure = afresh ? undefined : bot.failures.get(runKey(task));
@@ -81,6 +83,7 @@ function decideOn(task: Task, seen: MigrationState, command?: Command, result?: 
     optIn: migration.optIn ?? false,
     inputs: inputsDigest(task),
     request: effectiveRequest(seen, command),
+    until: command?.until,
     result,
   });
 }

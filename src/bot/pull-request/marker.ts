@@ -7,6 +7,20 @@ const evidenceSchema = z.object({
   checks: z.record(z.string(), z.enum(ROW_RESULTS)),
 });
 
+const librarySchema = z.object({
+  migration: z.string(),
+  manifest: z.string(),
+  name: z.string(),
+  release: z
+    .object({
+      version: z.string().regex(/^\d+\.\d+\.\d+$/),
+      peers: z.record(z.string(), z.string()),
+      requires: z.array(z.string()),
+      skipsMajor: z.boolean(),
+    })
+    .optional(),
+});
+
 /**
  * Our state, hidden at the end of a pull request or issue. Bodies outlive releases: add optional fields only, and
  * raise the version for anything that an older release would misread.
@@ -36,6 +50,10 @@ const markerSchema = z.looseObject({
   rechecked: z.string().optional(),
   /** Why we closed it. A close without this is a person's. */
   closed: z.enum(['obsolete', 'ignored']).optional(),
+  /** With `closed: 'ignored'`, the day on which we open it again. */
+  snoozed: z.iso.date().optional().catch(undefined),
+  /** The organisation's own packages that it raises. */
+  libraries: z.array(librarySchema).optional().catch(undefined),
   /** What GitHub said when it refused our branch. `inputs` then also covers the branch's name and rules. */
   refusal: z.string().optional(),
   /** The earlier issue that says the same. */

@@ -2,7 +2,8 @@ import manifest from '#package.json' with { type: 'json' };
 import type { Migration } from '../../../transforms/kit/migration.js';
 import { type Config, migrateOptions } from '../../config/config.js';
 import type { Pull } from '../../github/pulls.js';
-import type { MigrateOptions } from '../../migrate/options.js';
+import type { LibraryUse, MigrateOptions } from '../../migrate/options.js';
+import type { State } from '../outcome.js';
 import type { OwnItem } from '../own-items.js';
 import type { Visit } from '../visit.js';
 import type { DetectedSdks } from './detect.js';
@@ -16,6 +17,10 @@ export interface RepositoryContext extends Visit {
   readonly own: readonly OwnItem[];
   /** Everyone's, as they were when the visit began. */
   readonly openPulls: readonly Pull[];
+  /** The organisation's own packages through which an old SDK arrives here. */
+  readonly libraries?: readonly LibraryUse[];
+  /** Asked once before a migration gets a new pull request or issue that nobody asked for. */
+  readonly whyNotYet?: (migration: Migration) => { readonly state: State; readonly detail?: string } | undefined;
 }
 
 /** One migration in one visit. */
@@ -29,8 +34,10 @@ export function isOutdated({ detected, migration }: Pick<Task, 'detected' | 'mig
   return detected.outdated.some((entry) => entry.migration === migration.id);
 }
 
-export function optionsOf({ config, migration }: Pick<Task, 'config' | 'migration'>): MigrateOptions {
-  return { ...migrateOptions(config), only: [migration.id] };
+export function optionsOf(task: Pick<Task, 'config' | 'migration' | 'libraries'>): MigrateOptions {
+  const { config, migration } = task;
+  const libraries = task.libraries?.filter((use) => use.migration === migration.id) ?? [];
+  return { ...migrateOptions(config), only: [migration.id], ...(libraries.length > 0 && { libraries }) };
 }
 
 export function inputsDigest(task: Task): string {
