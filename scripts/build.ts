@@ -72,6 +72,7 @@ await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(
 // The only files of ours that run beside a repository's code, so they share no chunk with the rest.
 await build({
   entryPoints: {
+    'a2a-preload': 'transforms/a2a-v1/calls/preload.ts',
     beacon: 'src/sandbox/program/beacon.ts',
     'mcp-host': 'transforms/mcp/wire/host.ts',
     'mcp-preload': 'transforms/mcp/calls/preload/main.ts',

@@ -5,7 +5,7 @@ const SERVES = /\b(A2AExpressApp|agentCardHandler|DefaultRequestHandler)\s*\(/;
 /** A Worker or a framework's route starts no server that could be asked. */
 const RUN_BY_A_PLATFORM = /\bexport default \{\s*(async )?fetch\(|\bexport (async function|const) POST\b/;
 
-const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
+const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'] as const;
 
 type Json = Readonly<Record<string, unknown>>;
 
@@ -30,6 +30,10 @@ async function fetchCard(program: RunningProgram, path: string, version?: string
   const response = await program.fetch(path, { headers: version ? { 'A2A-Version': version } : {} });
   const card = asObject(response?.ok ? await response.json().catch(() => undefined) : undefined);
   return typeof card.name === 'string' && Array.isArray(card.skills) ? card : undefined;
+}
+
+async function cardOf(program: RunningProgram, version?: string): Promise<Json | undefined> {
+  return (await fetchCard(program, CARD_PATHS[0], version)) ?? fetchCard(program, CARD_PATHS[1], version);
 }
 
 /** What a 0.3 caller relies on. `protocolVersion` and `stateTransitionHistory` are known to differ. */
@@ -100,4 +104,6 @@ export const a2aWire: WireProbe = {
     }
     return undefined;
   },
+
+  calls: { preload: '#a2a-preload', plan: async () => (await import('./calls/script.js')).scriptFor(cardOf) },
 };

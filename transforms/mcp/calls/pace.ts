@@ -1,4 +1,5 @@
 import type { JsonRpcReply } from '../../kit/wire.js';
+import { within } from '../../kit/within.js';
 import type { Requester } from '../wire/session.js';
 
 /** How a call went in the first run: `late` ones were not waited for, and after a `lost` one the program was gone or stuck. */
@@ -12,14 +13,6 @@ const GRACE_MS = 300;
 const QUICK_MS = 25;
 const GRACE_A_SUBJECT_MS = 600;
 const GRACE_IN_ALL_MS = 6000;
-
-export async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const expiry = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), ms);
-  });
-  return Promise.race([promise, expiry]).finally(() => clearTimeout(timer));
-}
 
 /** Once a ping is back, the server has dealt with all that it could do at once, however busy the machine. */
 export async function isResponsive(request: Requester, ms = PATIENCE_MS): Promise<boolean> {

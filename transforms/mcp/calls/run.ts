@@ -1,8 +1,9 @@
 import type { JsonRpcReply } from '../../kit/wire.js';
+import { within } from '../../kit/within.js';
 import type { Requester } from '../wire/session.js';
 import type { Call } from './calls.js';
 import { CALL_ID } from './notes.js';
-import { isResponsive, PATIENCE_MS, type Pace, pacer, within } from './pace.js';
+import { isResponsive, PATIENCE_MS, type Pace, pacer } from './pace.js';
 
 /** A call, and how it went the first time. */
 export interface Step {

@@ -1,4 +1,5 @@
 import type { Exchange, JsonRpcReply, WatchedProgram } from '../../kit/wire.js';
+import { within } from '../../kit/within.js';
 import { fields, type Json } from '../wire/json.js';
 import { type Listed, listAll } from '../wire/listing.js';
 import type { Requester } from '../wire/session.js';
@@ -7,7 +8,7 @@ import type { Call } from './calls.js';
 import { viewer } from './client-view.js';
 import { inTurn } from './inputs.js';
 import { NO_CALL, type Note } from './notes.js';
-import { PATIENCE_MS, within } from './pace.js';
+import { PATIENCE_MS } from './pace.js';
 import { explore, type Line, type Made, replay, type Step } from './run.js';
 
 /** What is asked of a server. The first visit, which is to the old code, fills in how each part went. */
