@@ -5,9 +5,11 @@ import { defineTransform, OTHER_RULES, type Purpose } from '../kit/runner.js';
 import { dependencyChanges } from './dependencies.js';
 import { obstaclesIn } from './finders/obstacles.js';
 import { helperFiles } from './helpers/modules.js';
+import { isModulePackage } from './model/package-config.js';
 import { findSdkLiterals } from './model/sdk-inputs.js';
 import { open } from './open.js';
 import { rules } from './rules/index.js';
+import { SERVER } from './targets.js';
 import { a2aWire } from './wire.js';
 
 const NATIVE = 'a2a-v1/native';
@@ -17,9 +19,15 @@ const EITHER_PLAN = /\/(jest-config|node-version|peer-range|unreadable-file)$/;
 const BOUNDARY_NOTE =
   'The `a2a-compat` folder gives your code the 0.3 names, values and behaviour on top of SDK 1.x, and converts for peers on protocol 1.0. To move to 1.x values later, import from `@a2a-js/sdk` again, fix what the compiler then reports, and delete the folder.';
 const COMPAT_NOTE =
-  'Peers on protocol 0.3 still work, through the compatibility layer. Once they have all moved, delete each `legacyCompat` option and each import from `@a2a-js/sdk/compat/v0_3`.';
+  'Peers on protocol 0.3 still work, through the compatibility layer. Once they have all moved, delete each `legacyCompat` option, and `0.3` from `createInterfaces`.';
 const NO_COMPAT_NOTE =
   '`a2aLegacyCompat` is off: peers on protocol 0.3 can no longer call this code or be called by it.';
+
+const ERROR_CODES_NOTE =
+  "Loaded as CommonJS, 0.3 sent every error of the request handler as -32603. Callers now get the error's own code, such as -32001 for an unknown task.";
+
+const errorCodesNote = ({ moving }: Project): string[] =>
+  moving.some((file) => file.text.includes(`${SERVER}/express`) && !isModulePackage(file)) ? [ERROR_CODES_NOTE] : [];
 
 const unheld = (project: Project, findings: readonly Finding[]): Finding[] =>
   findings.filter(({ file }) => !project.held.has(file));
@@ -33,6 +41,7 @@ const boundary = defineTransform({
     notes: [
       ...(rewrites.has('a2a-v1/boundary') ? [BOUNDARY_NOTE] : []),
       ...(project.settings.a2aLegacyCompat ? [] : [NO_COMPAT_NOTE]),
+      ...errorCodesNote(project),
     ],
   }),
 });
@@ -65,7 +74,7 @@ const native = defineTransform({
       files,
       dependencies: dependencyChanges(project, files),
       findings: unheld(project, result.findings).map(asNativeBlocker),
-      notes: [project.settings.a2aLegacyCompat ? COMPAT_NOTE : NO_COMPAT_NOTE],
+      notes: [project.settings.a2aLegacyCompat ? COMPAT_NOTE : NO_COMPAT_NOTE, ...errorCodesNote(project)],
     };
   },
 });

@@ -131,3 +131,9 @@ test('a server that is written by hand, with only the types, is told that it off
   });
   expect(findings).toMatchObject([{ rule: 'a2a-v1/new-peers', severity: 'info', line: 3 }]);
 });
+
+test('only a CommonJS agent is told that its error codes change', async () => {
+  const isTold = async (type: string) =>
+    (await added({ 'agent.ts': agent(ANSWER) }, { type })).notes?.some((note) => note.includes('-32603'));
+  expect([await isTold('commonjs'), await isTold('module')]).toEqual([true, false]);
+});

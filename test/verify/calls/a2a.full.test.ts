@@ -96,7 +96,6 @@ it("catches a move to 1.x's own request handler, and a 1.x client that is turned
     { 'naive.js': agent(asks, WITH_PUSH), 'old.js': agent(ANSWERS, { guard: '// guard' }) },
     (path, text) => (path === 'naive.js' ? naive : text.replace('// guard', refuses)),
   );
-  console.log(messages.join('\n'));
   expect(row.status).toBe('failed');
   for (const message of [
     /^naive.js: .*`message\/send` with a configuration that has no `blocking` differs in how it ends.*input-required.*submitted/,

@@ -17,16 +17,17 @@ export const isRunning = (state?: string): boolean => state === 'submitted' || s
 export const steady = (sent: unknown): unknown =>
   JSON.parse(JSON.stringify(sent), (key, value) => {
     if (/^(id|\w+Id|timestamp)$/.test(key) && !String(value).startsWith('sdkshift')) return typeof value;
-    return /^(history|artifacts|extensions|append|lastChunk)$/.test(key) && (!value || value.length === 0)
-      ? undefined
-      : value;
+    const isEmpty = !value || (typeof value === 'object' && Object.keys(value).length === 0);
+    return isEmpty && /^(history|artifacts|extensions|metadata|append|lastChunk)$/.test(key) ? undefined : value;
   });
 
 /** The first is the same in both protocols. `racing` is for a task that may be at any stage. */
-export function aspectsOf(answer: Answer | undefined, racing: boolean): Aspect[] {
+export function aspectsOf(answer: Answer | undefined, racing: boolean, side: 'before' | 'after'): Aspect[] {
   const ending = (value: string): Aspect => ({ name: 'how it ends', value });
   const last = answer?.replies.at(-1);
   if (!answer || !last) return [ending(answer ? `HTTP ${answer.status} with no reply` : 'no answer')];
+  // The CommonJS build of 0.3 gave this code to every error of the request handler.
+  if (last.error?.code === -32603 && side === 'before') return [ending('an error')];
   if (last.error) return [ending('an error'), { name: "its error's code", value: last.error.code ?? null }];
   const { state, says = [] } = taskIn(answer);
   if (racing) return [ending('a result')];

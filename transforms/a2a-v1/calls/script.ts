@@ -29,7 +29,7 @@ export function scriptFor(
           id,
           post(program, endpoint, { method, params }, client ? { 'A2A-Version': '1.0' } : {}),
         );
-        const aspects = answer === 'late' ? [] : aspectsOf(answer, racing).slice(0, client ? 1 : undefined);
+        const aspects = answer === 'late' ? [] : aspectsOf(answer, racing, side).slice(0, client ? 1 : undefined);
         exchanges.push({ id, subject: method, input: '', occasion, client, aspects });
         return answer === 'late' ? undefined : answer;
       };

@@ -9,8 +9,6 @@ export const EMPTY: Readonly<Record<Shape, Readonly<Record<string, string>>>> = 
   Artifact: { name: "''", description: "''", extensions: '[]' },
   [ARTIFACT_UPDATE]: { append: 'false', lastChunk: 'false' },
   MessageSendConfiguration: { acceptedOutputModes: '[]' },
-  PushNotificationConfig: { id: "''", token: "''" },
-  PushNotificationAuthenticationInfo: { credentials: "''" },
   AgentCard: { securitySchemes: '{}', signatures: '[]' },
   AgentCapabilities: { extensions: '[]' },
   AgentExtension: { description: "''", required: 'false' },

@@ -18,14 +18,7 @@ import {
 export const A2A = 'a2a';
 
 /** What `DefaultRequestHandler` takes at each position, where a repository may bring its own. */
-const HANDLER_PARTS: readonly (Shape | undefined)[] = [
-  undefined,
-  'TaskStore',
-  'AgentExecutor',
-  'ExecutionEventBusManager',
-  'PushNotificationStore',
-  'PushNotificationSender',
-];
+const HANDLER_PARTS: readonly (Shape | undefined)[] = [undefined, 'TaskStore', 'AgentExecutor'];
 
 const SAME_ITEMS = /^(filter|slice|concat|sort|toSorted|reverse|toReversed|values)$/;
 const ONE_ITEM = /^(find|findLast|at|pop|shift)$/;
@@ -98,7 +91,7 @@ export const a2aLibrary: Library = {
   isObject: (path) => shapesInPath(path).some(hasMethods),
   takesCallbacks: /^(on|once)$/,
   callsBack: /^DefaultRequestHandler$|\}\.(on|once)$/,
-  callsMethods: /^(execute|cancelTask|save|load|send)$/,
+  callsMethods: /^(execute|cancelTask|save|load)$/,
   parameter,
   recognises,
 };

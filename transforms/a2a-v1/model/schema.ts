@@ -41,7 +41,6 @@ const ALIASES: Readonly<Record<string, readonly Shape[]>> = {
   DefaultExecutionEventBus: [BUS],
   DefaultExecutionEventBusManager: ['ExecutionEventBusManager'],
   InMemoryTaskStore: ['TaskStore'],
-  InMemoryPushNotificationStore: ['PushNotificationStore'],
   DefaultAgentCardResolver: ['AgentCardResolver'],
 };
 
@@ -61,27 +60,16 @@ const FIELDS: Table = {
   [ARTIFACT_UPDATE]: { artifact: 'Artifact' },
   MessageSendParams: { message: 'Message', configuration: 'MessageSendConfiguration' },
   MessageSendConfiguration: { pushNotificationConfig: 'PushNotificationConfig' },
-  PushNotificationConfig: { authentication: 'PushNotificationAuthenticationInfo' },
-  PushNotificationAuthenticationInfo: {},
+  PushNotificationConfig: {},
   TaskPushNotificationConfig: { pushNotificationConfig: 'PushNotificationConfig' },
   TaskQueryParams: {},
   TaskIdParams: {},
   ResubscribeParams: {},
-  GetTaskPushNotificationConfigParams: {},
-  ListTaskPushNotificationConfigParams: {},
-  DeleteTaskPushNotificationConfigParams: {},
-  AgentCard: {
-    capabilities: 'AgentCapabilities',
-    skills: 'AgentSkill[]',
-    additionalInterfaces: 'AgentInterface[]',
-  },
+  AgentCard: { capabilities: 'AgentCapabilities', skills: 'AgentSkill[]' },
   AgentCapabilities: { extensions: 'AgentExtension[]' },
   AgentExtension: {},
-  AgentInterface: {},
   AgentSkill: {},
   RequestContext: { userMessage: 'Message', task: 'Task', referenceTasks: 'Task[]', context: 'ServerCallContext' },
-  ClientFactoryOptions: { clientConfig: 'ClientConfig' },
-  ClientConfig: { pushNotificationConfig: 'PushNotificationConfig' },
 };
 
 /** The fields that 0.3 required and that 1.x types as possibly `undefined`, with the shapes that have them. */
@@ -102,10 +90,6 @@ const CALLS: Readonly<Record<string, string>> = {
   resubscribe: 'ResubscribeParams -> Event[]',
   resubscribeTask: 'ResubscribeParams -> Event[]',
   [`set${PUSH}`]: `${PUSH} -> ${PUSH}`,
-  [`get${PUSH}`]: `Get${PUSH}Params -> ${PUSH}`,
-  [`list${PUSH}`]: `List${PUSH}Params -> ${PUSH}[]`,
-  [`list${PUSH}s`]: `List${PUSH}Params -> ${PUSH}[]`,
-  [`delete${PUSH}`]: `Delete${PUSH}Params -> `,
 };
 
 /** Each method as `parameters -> result`. `new` is the constructor. */
@@ -116,25 +100,11 @@ const METHODS: Table = {
     new: 'AgentCard,,,,,,AgentCard -> ',
     getAuthenticatedExtendedAgentCard: ' -> AgentCard',
   },
-  ClientFactory: {
-    new: 'ClientFactoryOptions -> ',
-    createFromUrl: ' -> Client',
-    createFromAgentCard: 'AgentCard -> Client',
-  },
-  ClientFactoryOptions: { createFrom: ',ClientFactoryOptions -> ' },
+  ClientFactory: { createFromUrl: ' -> Client', createFromAgentCard: 'AgentCard -> Client' },
   AgentCardResolver: { resolve: ' -> AgentCard' },
   [BUS]: { publish: 'Event -> ' },
   ExecutionEventBusManager: { createOrGetByTaskId: ` -> ${BUS}`, getByTaskId: ` -> ${BUS}` },
-  ExecutionEventQueue: { events: ' -> Event[]' },
-  ResultManager: {
-    processEvent: 'Event -> ',
-    setContext: 'Message -> ',
-    getFinalResult: ' -> Result',
-    getCurrentTask: ' -> Task',
-  },
   TaskStore: { save: 'Task,ServerCallContext -> ', load: ',ServerCallContext -> Task' },
-  PushNotificationStore: { save: ',PushNotificationConfig -> ', load: ' -> PushNotificationConfig[]', delete: ' -> ' },
-  PushNotificationSender: { send: 'Task -> ' },
   AgentExecutor: { execute: `RequestContext,${BUS} -> `, cancelTask: `,${BUS} -> ` },
   RequestContext: { new: 'Message,,,Task,Task[] -> ' },
   // These exist only in 1.x. The review follows values into them.

@@ -23,8 +23,7 @@ import { callsOfExport, exportNameOf, shapesOf, unfollowedIn } from './shapes.js
 import { isConstAssertion } from './syntax.js';
 import { expectedAt, shapesInside, typeAt } from './types.js';
 
-const SDK_METHOD =
-  /^(publish|processEvent|setContext|save|send|createFrom|(get|cancel|set|list|delete)Task|resubscribe)/;
+const SDK_METHOD = /^(publish|save|send|createFrom|(get|cancel|set)Task|resubscribe)/;
 
 /** Finds every literal that is an SDK value, starting from the places that ask for one. */
 export function findSdkLiterals(project: Project): void {
@@ -112,10 +111,9 @@ function typedPlaces(file: SourceFile): Node[] {
 }
 
 function markProvidedCards(file: SourceFile): void {
-  const providers = [
-    ...callsOfExport(file, 'agentCardHandler').map((call) => valueAt(call.arguments[0], 'agentCardProvider')),
-    ...callsOfExport(file, 'DefaultRequestHandler').map((call) => call.arguments[6]),
-  ];
+  const providers = callsOfExport(file, 'agentCardHandler').map((call) =>
+    valueAt(call.arguments[0], 'agentCardProvider'),
+  );
   for (const provider of providers)
     for (const card of provider ? file.project.flow.functions(provider).flatMap(returnsOf) : [])
       markAsSdkValue(card, ['AgentCard']);

@@ -1,5 +1,5 @@
 // Helpers for the data model. A package gets only the declarations that its code uses, with their comments.
-// The client, server and Express helpers are modules of their own, so that code which only builds messages loads none.
+// The client's helper is a module of its own, so that code which only builds messages loads no client.
 
 import {
   type AgentInterface,
@@ -17,7 +17,6 @@ import {
   type TaskStatus,
   type TaskStatusUpdateEvent,
 } from '@a2a-js/sdk';
-import { duplicateInterfacesForLegacy } from '@a2a-js/sdk/compat/v0_3';
 
 /** A type's fields, of which only those named are required. */
 type Fields<Type, Key extends keyof Type> = Pick<Type, Key> & { [Name in keyof Type]?: Type[Name] | undefined };
@@ -158,25 +157,10 @@ export function createSkill(fields: Fields<AgentSkill, 'id' | 'name' | 'descript
   return { ...fields, examples, inputModes, outputModes, securityRequirements };
 }
 
-/** Where an agent is served, the preferred interface first. Each is listed for 0.3 callers too. */
-export function createInterfaces(
-  url: string,
-  protocolBinding = 'JSONRPC',
-  additional: AgentInterface[] = [],
-): AgentInterface[] {
-  const others = additional.filter((other) => other.url !== url || other.protocolBinding !== protocolBinding);
-  const interfaces = [{ url, protocolBinding, protocolVersion: '1.0', tenant: '' }, ...others];
-  const bindings = new Set(interfaces.map((item) => item.protocolBinding));
-  return duplicateInterfacesForLegacy(interfaces, [...bindings]);
+/** Where an agent is served, once for each protocol version that it answers. */
+export function createInterfaces(url: string): AgentInterface[] {
+  return ['1.0', '0.3'].map((protocolVersion) => ({ url, protocolBinding: 'JSONRPC', protocolVersion, tenant: '' }));
 }
-
-const _SCHEME_TYPES = {
-  apiKeySecurityScheme: 'apiKey',
-  httpAuthSecurityScheme: 'http',
-  oauth2SecurityScheme: 'oauth2',
-  openIdConnectSecurityScheme: 'openIdConnect',
-  mtlsSecurityScheme: 'mutualTLS',
-};
 
 const STATES = {
   submitted: TaskState.TASK_STATE_SUBMITTED,
@@ -252,14 +236,6 @@ export function eventKind(event: A2AEvent | null | undefined): EventKind | undef
   if (isStatusUpdate(event)) return 'status-update';
   return isArtifactUpdate(event) ? 'artifact-update' : undefined;
 }
-
-const _FINAL_STATES = [
-  TaskState.TASK_STATE_COMPLETED,
-  TaskState.TASK_STATE_FAILED,
-  TaskState.TASK_STATE_CANCELED,
-  TaskState.TASK_STATE_REJECTED,
-  TaskState.TASK_STATE_INPUT_REQUIRED,
-];
 
 /** The events of a stream, without their wrappers. */
 export async function* streamEvents(stream: AsyncIterable<StreamResponse>): AsyncGenerator<A2AEvent, void, undefined> {
