@@ -35,13 +35,29 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: key
+      name: Name the cache
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: echo "lockfile=$(git hash-object --stdin <package-lock.json)" >>"$GITHUB_OUTPUT"
+
+    # Only downloads are cached. npm checks each against the lockfile, so another workflow cannot plant code in them.
+    - uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/sdkshift-downloads
+        key: sdkshift-${{ runner.os }}-${{ runner.arch }}-${{ steps.key.outputs.lockfile }}
+
     - id: build
       name: Build sdkshift
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
-        npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
-        npm run -s build
+        npm pkg set --json "devDependencies=$(node -p '
+          const { actionBuildDependencies: names, devDependencies: ranges } = require("./package.json");
+          JSON.stringify(ranges, names)')"
+        npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error \
+          --prefer-offline --cache "$RUNNER_TEMP/sdkshift-downloads"
+        npm run -s build -- --action
 
     # A hosted runner is thrown away after the job. A self-hosted one is its owner's to set up.
     - id: sandbox

@@ -1,46 +1,46 @@
-import { rm, writeFile } from 'node:fs/promises';
-import { dirname, relative, resolve } from 'node:path';
+// Bundles sdkshift with its libraries into `dist/`. With `--action`, only what the GitHub Action runs.
+import { copyFile, rm, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { basename, relative, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import manifest from '#package.json' with { type: 'json' };
 import { configJsonSchema } from '../src/config/schema.js';
 import { migrations } from '../transforms/index.js';
-import { ruleFilesIn } from '../transforms/kit/rule-folder.js';
+import { licencesOf } from './bundle/licences.js';
+import { bundleLateRequires, listRules, requireTypeScript } from './bundle/plugins.js';
 
 // Node takes longer to find many small files than `scan` takes to run. So `dist/cli.js` is one file that holds the
-// flags of every command and all of a folder's scan. Whatever it loads with `import()` is built apart, in chunks.
+// flags of every command and all of a folder's scan. Whatever else it loads with `import()` is built apart, in chunks.
 
-/** The libraries on the way of a scan. The others load from `node_modules`. */
-const INLINED = ['commander', 'ignore', 'picocolors', 'semver', 'yaml', 'zod'];
-const IN_CLI = resolve('src/commands/scan/action.js');
+const IN_CLI = ['src/commands/scan/action.js', 'src/config/parse.js'].map((path) => resolve(path));
 /** Both builds must mean the same classes by its errors. */
 const SHARED = resolve('src/user-error.js');
+const WEBASSEMBLY = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-php/tree-sitter-php.wasm'];
 
-/** From source a `rules/index.ts` lists its folder when it is loaded. A bundle has no folder to list. */
-const listRules: Plugin = {
-  name: 'list-rules',
-  setup({ onLoad }) {
-    onLoad({ filter: /transforms.[\w-]+.rules.index\.ts$/ }, ({ path }) => {
-      const files = ruleFilesIn(dirname(path));
-      const imports = files.map((file, index) => `import * as rule${index} from './${file}';`);
-      const modules = files.map((_, index) => `rule${index}`);
-      return { contents: `${imports.join('')} export const rules = [${modules}].flatMap(Object.values);` };
-    });
-  },
-};
+const forAction = process.argv.includes('--action');
+const bundled: string[] = [];
 
-const options: BuildOptions = {
-  plugins: [listRules],
+async function bundle({ plugins = [], ...options }: BuildOptions): Promise<void> {
+  const { metafile } = await build({
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    // Its main file is UMD, whose `require` calls no bundler can follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    plugins: [...plugins, listRules, bundleLateRequires, requireTypeScript],
+    logLevel: 'warning',
+    ...options,
+    metafile: true,
+  });
+  bundled.push(...Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)));
+}
+
+const modules: BuildOptions = {
   outdir: 'dist',
-  bundle: true,
-  external: Object.keys(manifest.dependencies).filter((name) => !INLINED.includes(name)),
-  // Inlined CommonJS calls `require` for Node's own modules.
+  // Bundled CommonJS calls `require` for Node's own modules.
   banner: {
     js: "import { createRequire as $createRequire } from 'node:module';\nconst require = $createRequire(import.meta.url);",
   },
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  logLevel: 'warning',
 };
 
 const parts: Record<string, string> = {
@@ -56,7 +56,7 @@ const leaveOutParts: Plugin = {
   setup({ onResolve }) {
     onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       const target = resolve(resolveDir, path);
-      if (target !== SHARED && (kind !== 'dynamic-import' || target === IN_CLI)) return undefined;
+      if (target !== SHARED && (kind !== 'dynamic-import' || IN_CLI.includes(target))) return undefined;
       const name = relative('.', target).replace(/\.js$/, '').replace(/\W/g, '-');
       parts[name] = target.replace(/\.js$/, '.ts');
       return { path: `./${name}.js`, external: true };
@@ -65,12 +65,11 @@ const leaveOutParts: Plugin = {
 };
 
 await rm('dist', { recursive: true, force: true });
-await build({ ...options, entryPoints: { cli: 'src/cli.ts' }, plugins: [leaveOutParts] });
-await build({ ...options, entryPoints: parts, splitting: true });
-await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(migrations), null, 2)}\n`);
+if (!forAction) await bundle({ ...modules, entryPoints: { cli: 'src/cli.ts' }, plugins: [leaveOutParts] });
+await bundle({ ...modules, entryPoints: parts, splitting: true });
 
 // The only files of ours that run beside a repository's code, so they share no chunk with the rest.
-await build({
+await bundle({
   entryPoints: {
     'a2a-preload': 'transforms/a2a-v1/calls/preload.ts',
     beacon: 'src/sandbox/program/beacon.ts',
@@ -80,24 +79,22 @@ await build({
   },
   outdir: 'dist',
   outExtension: { '.js': '.mjs' },
-  bundle: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  logLevel: 'warning',
 });
 
 // jscodeshift loads a transform with `require`, through Babel, so each is one small CommonJS file.
-for (const { id } of migrations.filter(({ ecosystem }) => ecosystem === 'npm')) {
+for (const { id } of migrations.filter(({ ecosystem }) => ecosystem === 'npm' && !forAction)) {
   const contents = `import { transformFor } from './transform.js'; export default transformFor('${id}');`;
-  await build({
+  await bundle({
     stdin: { contents, resolveDir: 'src/jscodeshift' },
     outfile: `dist/jscodeshift/${id}.cjs`,
     define: { 'import.meta.url': '__filename' },
-    bundle: true,
     format: 'cjs',
-    platform: 'node',
-    target: 'node20',
-    logLevel: 'warning',
   });
 }
+
+for (const file of WEBASSEMBLY) {
+  await copyFile(createRequire(import.meta.url).resolve(file), `dist/${basename(file)}`);
+  bundled.push(`node_modules/${file}`);
+}
+await writeFile('dist/licences.txt', licencesOf(bundled));
+await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(migrations), null, 2)}\n`);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Migration, Setting } from '../../transforms/kit/migration.js';
 import { mistakeIn } from './patterns.js';
 

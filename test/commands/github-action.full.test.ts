@@ -94,7 +94,7 @@ it('names no private repository where the log is public', async () => {
 });
 
 it('keeps inputs as text', async () => {
-  for (const { run } of action.runs.steps) expect(run).not.toContain('${{');
+  for (const { run = '' } of action.runs.steps) expect(run).not.toContain('${{');
   const { github } = await world({});
   const inputs = { repo: 'acme/$(echo app)' };
   const result = await applyMigration({ apiUrl: github.url, token: 'unused', repository: 'acme/app', inputs });

@@ -34,7 +34,8 @@ interface Setting {
 }
 
 /** The two real commands, from a clone or an installed package, with a temporary folder of their own. */
-export function commands(dist = resolve('dist'), bin = resolve('node_modules/.bin/jscodeshift')) {
+export function commands(dist = resolve('dist')) {
+  const bin = resolve('node_modules/.bin/jscodeshift');
   const tmp = folder();
   const node = (args: string[], { env, ...setting }: Setting) =>
     spawnSync(process.execPath, args, {

@@ -29,10 +29,7 @@ test('each entry of the packed package gives what its `sdkshift migrate` gives',
   const flags = ['--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error'];
   npm(home, 'install', ...flags, join(source, npm(source, 'pack', '--silent')));
 
-  const { jscodeshift, migrated } = commands(
-    join(home, 'node_modules/sdkshift/dist'),
-    join(home, 'node_modules/.bin/jscodeshift'),
-  );
+  const { jscodeshift, migrated } = commands(join(home, 'node_modules/sdkshift/dist'));
   for (const [id, files] of Object.entries(projects)) {
     const cwd = folder(files);
     const { stdout, stderr, status } = jscodeshift(id, ['src'], { cwd });

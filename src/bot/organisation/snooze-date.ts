@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Command } from '../pull-request/commands.js';
 import { addDays, today } from './days.js';
 

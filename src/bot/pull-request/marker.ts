@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ROW_RESULTS } from '../../report/evidence.js';
 
 const evidenceSchema = z.object({

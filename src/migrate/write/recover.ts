@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseLeniently } from '../../packages/json.js';
 import { UserError } from '../../user-error.js';
 import { JOURNAL } from './interrupted.js';

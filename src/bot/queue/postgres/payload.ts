@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Job, jobSchema } from '../queue.js';
 
 /** Raised when a worker of the release before could not run the job. Every earlier version stays readable. */

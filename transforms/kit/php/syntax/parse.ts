@@ -40,7 +40,7 @@ let loading: Promise<PhpParser> | undefined;
 export function loadPhpParser(): Promise<PhpParser> {
   loading ??= (async () => {
     await Parser.init();
-    const grammar = await Language.load(createRequire(import.meta.url).resolve('tree-sitter-php/tree-sitter-php.wasm'));
+    const grammar = await Language.load(createRequire(import.meta.url).resolve('#php-grammar'));
     const parser = new Parser().setLanguage(grammar);
     return (path, text) => parse(parser, path, text);
   })();
