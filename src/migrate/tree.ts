@@ -22,7 +22,10 @@ export interface FolderTree extends Tree {
   unread(): Unread[];
 }
 
-/** The files of a folder. Texts are read on demand and not kept, so a large repository costs little memory. */
+/** Characters. Each migration and each plan reads every script more than once. */
+const KEPT_TEXT = 8_000_000;
+
+/** The files of a folder. Texts are read on demand, and only so many are kept that a large repository costs little memory. */
 export function readTree(dir: string, ignorePaths: readonly string[] = []): FolderTree {
   if (journalIn(dir)) {
     throw new UserError(
@@ -38,11 +41,18 @@ export function readTree(dir: string, ignorePaths: readonly string[] = []): Fold
   const paths = own.filter((path) => !isTooLarge(path));
   const [known, inVendoredPackage] = [new Set(paths), new Set(packaged)];
   const standIns = new Map<string, string | undefined>();
+  const notUtf8 = new Set<string>();
+  const kept = new Map<string, string>();
+  let room = KEPT_TEXT;
   const read = (path: string): string | undefined => {
-    if (!known.has(path)) return undefined;
-    if (isBinary(path)) return readBytes(dir, path).toString(encodingOf(path));
-    const text = searchable(readBytes(dir, path));
+    if (kept.has(path) || !known.has(path)) return kept.get(path);
+    const bytes = readBytes(dir, path);
+    if (isBinary(path)) return bytes.toString(encodingOf(path));
+    if (!isUtf8(bytes)) notUtf8.add(path);
+    const text = searchable(bytes);
     if (!standIns.has(path)) standIns.set(path, standInOf(path, text));
+    room -= text.length;
+    if (room >= 0) kept.set(path, text);
     return text;
   };
   const whyUnread = (path: string): Unread | [] => {
@@ -56,13 +66,12 @@ export function readTree(dir: string, ignorePaths: readonly string[] = []): Fold
   const whyLocked = (path: string): string | undefined => {
     if (ignored(path)) return 'ignored by the config';
     if (isVendored(path)) return 'vendored';
-    const bytes = readBytes(dir, path);
-    if (!isUtf8(bytes) && !isBinary(path)) return 'not UTF-8';
+    const text = read(path) ?? '';
+    if (notUtf8.has(path)) return 'not UTF-8';
     // A lockfile is generated and may be large, yet it is ours to refresh.
     if (!isSource(path)) return undefined;
-    if (bytes.length > LIMITS.editableBytes) return `larger than ${megabytes(LIMITS.editableBytes)}`;
-    const text = bytes.toString();
-    const standIn = standInOf(path, text);
+    if (Buffer.byteLength(text) > LIMITS.editableBytes) return `larger than ${megabytes(LIMITS.editableBytes)}`;
+    const standIn = standIns.get(path);
     if (standIn) return standIn;
     if (isMinified(path, text)) return 'minified';
     const built = isBuildOutput(path, known, (root) => sourceFolders.has(`${root}src/`));

@@ -1,4 +1,5 @@
 import { messageOf, PassingFault, UserError } from '../user-error.js';
+import { delayOptimiser } from './delay-optimiser.js';
 import type { Job, JobMessage } from './isolated.js';
 import type { OnProgress } from './options.js';
 import { prepareMigration } from './prepare.js';
@@ -16,6 +17,8 @@ async function perform(job: Job, onProgress: OnProgress): Promise<unknown> {
   if (job.kind === 'review') return (await import('./review/review.js')).reviewFolder(job.dir, job.options, onProgress);
   return prepareMigration(job.dir, job.options, onProgress);
 }
+
+delayOptimiser();
 
 // Without its parent, the job has nobody to report to. The signal makes it clean up as an abort would.
 process.once('disconnect', () => process.kill(process.pid, 'SIGTERM'));

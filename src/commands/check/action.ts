@@ -1,3 +1,4 @@
+import { delayOptimiser } from '../../migrate/delay-optimiser.js';
 import { reviewFolder } from '../../migrate/review/review.js';
 import { loadRules } from '../../migrate/rules.js';
 import { localOptions, selectMigrations } from '../../migrate/select.js';
@@ -14,6 +15,7 @@ export async function check(folder: string, flags: CheckFlags): Promise<void> {
   const dir = resolveFolder(folder);
   const options = await localOptions(dir, flags.only);
   const progress = startProgress();
+  delayOptimiser();
   const review = await reviewFolder(dir, options, progress.update).finally(progress.stop);
 
   if (flags.sarif)

@@ -1,3 +1,4 @@
+import { delayOptimiser } from '../../migrate/delay-optimiser.js';
 import type { MigrateOptions, PreparedMigration } from '../../migrate/options.js';
 import { prepareMigration } from '../../migrate/prepare.js';
 import { localOptions, selectMigrations } from '../../migrate/select.js';
@@ -28,6 +29,7 @@ export async function migrate(folder: string, flags: MigrateFlags): Promise<void
   if (!flags.dryRun && !flags.allowDirty) refuseUncommittedChanges(dir);
 
   const progress = startProgress();
+  delayOptimiser();
   const prepared = await prepareMigration(dir, options, progress.update).finally(progress.stop);
   if (flags.dryRun) return printDryRun(prepared, flags);
 

@@ -63,13 +63,17 @@ export function lockfileCache(tree: Tree): (dir: string) => Lockfile[] {
 
 function dependency(name: string, section: string, range: string, lookUp: () => Locked | undefined): Dependency {
   const [, aliasOf, aliasRange = '*'] = /^npm:(@?[^@\d^~<>=*][^@]*)(?:@(.*))?$/.exec(range) ?? [];
-  const versions = validRange(aliasOf ? aliasRange : range.replace(/^npm:/, ''));
+  let known: Partial<Locked> | undefined;
 
-  // A lockfile that the manifest has moved past says nothing about what would be installed.
-  function current(): Locked | undefined {
-    const entry = lookUp();
+  function installed(): Partial<Locked> {
+    if (known) return known;
+    const [entry, versions] = [lookUp(), validRange(aliasOf ? aliasRange : range.replace(/^npm:/, ''))];
+    // A lockfile that the manifest has moved past says nothing about what would be installed.
     const stale = versions && entry?.version && !satisfies(entry.version, versions, { includePrerelease: true });
-    return stale ? undefined : entry;
+    const current = stale ? undefined : entry;
+    const version = current?.version ?? (versions && versions !== '*' ? minVersion(versions)?.version : undefined);
+    known = { ...current, version };
+    return known;
   }
 
   // Getters, so that a repository without the SDK never has its lockfile parsed.
@@ -79,13 +83,13 @@ function dependency(name: string, section: string, range: string, lookUp: () => 
     range,
     ...(aliasOf && { aliasOf }),
     get version(): string | undefined {
-      return current()?.version ?? (versions && versions !== '*' ? minVersion(versions)?.version : undefined);
+      return installed().version;
     },
     get peers(): Locked['peers'] | undefined {
-      return current()?.peers;
+      return installed().peers;
     },
     get requires(): Locked['requires'] | undefined {
-      return current()?.requires;
+      return installed().requires;
     },
   };
 }

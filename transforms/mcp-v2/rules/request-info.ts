@@ -19,9 +19,16 @@ import {
   wrapped,
 } from '../../kit/js/syntax/nodes.js';
 import { referencesTo } from '../../kit/js/syntax/scope.js';
-import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { fileOf, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { variableOf } from '../../kit/js/syntax/variables.js';
 import { v1 } from '../sdk.js';
+
+/** v1 gives a `RequestInfo` only under that name. Without it, no `url` or `headers` is worth loading the checker for. */
+const namesRequestInfo = perProject(({ parsed, mentioning, tree }) =>
+  [...parsed.map(({ text }) => text), ...[...mentioning].map((path) => tree.read(path) ?? '')].some((text) =>
+    /[rR]equestInfo/.test(text),
+  ),
+);
 
 export const requestInfo = defineRule({
   id: 'mcp-v2/request-info',
@@ -38,6 +45,7 @@ export const requestInfo = defineRule({
           "v2 ignores a transport's `requestInfo`, so handlers would see no headers. Pass a web `Request` as `request`.",
         );
     }
+    if (!namesRequestInfo(file.project)) return;
     for (const member of v1.membersOf(file, ['RequestInfo'], 'headers', 'url')) {
       if (keyOf(member) === 'url') restoreUrl(context, member);
       else rewriteHeaders(context, file, member);

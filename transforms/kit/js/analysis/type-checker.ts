@@ -7,15 +7,13 @@ import type { Project } from '../project/project.js';
 import { packageNameOf } from '../project/resolve.js';
 import type { Node } from '../syntax/nodes.js';
 import { fileOf } from '../syntax/source-file.js';
+import { isUntyped } from './untyped.js';
 
 /** Where the repository appears to the checker. Nothing under it is read from the disk. */
 const ROOT = '/sdkshift-repository/';
 
 /** A file of our own that imports each declared package, so that its types can be had whatever the repository imports. */
 const ENTRIES = '.sdkshift-entries.ts';
-
-/** A file of our own that stands in for the types of packages that are not read. */
-const AMBIENT = '.sdkshift-ambient.d.ts';
 
 /** Our own declarations never change, so each is parsed once in a process. */
 const libraryFiles = new Map<string, TS.SourceFile>();
@@ -33,7 +31,6 @@ export class TypeChecker {
   constructor(
     private readonly project: Project,
     private readonly declarations: Readonly<Record<string, string>>,
-    private readonly ambient = '',
   ) {}
 
   load(): Checker {
@@ -47,9 +44,7 @@ export class TypeChecker {
 
   /** The repository path of a file of the program, or undefined for a library's. */
   pathOf(file: TS.SourceFile): string | undefined {
-    return file.fileName.startsWith(ROOT) && file.fileName !== ROOT + AMBIENT
-      ? file.fileName.slice(ROOT.length)
-      : undefined;
+    return file.fileName.startsWith(ROOT) ? file.fileName.slice(ROOT.length) : undefined;
   }
 
   /** The checker's node for the same text. */
@@ -90,9 +85,17 @@ export class TypeChecker {
     return symbol?.declarations?.some((node) => node.getSourceFile().fileName.includes(folder)) ?? false;
   }
 
+  /** Whether an expression is plainly `any` or `unknown` here. This does not load the checker. */
+  isUntyped(node: Node): boolean {
+    const { resolver } = this.project;
+    const isUnread = (from: string, specifier: string): boolean =>
+      !resolver.resolve(from, specifier) && !Object.hasOwn(this.declarations, packageNameOf(specifier));
+    return isUntyped(node, isUnread);
+  }
+
   /** The names of a package's types that an expression has, through unions, intersections and base classes. */
   typeNames(node: Node, packageName: string): string[] {
-    if (!this.project.exposed.has(fileOf(node).path)) return [];
+    if (!this.project.exposed.has(fileOf(node).path) || this.isUntyped(node)) return [];
     const { checker } = this.load();
     const names = (type: TS.Type): string[] => {
       const own = [type.aliasSymbol, type.symbol].filter((symbol) => this.declares(packageName, symbol));
@@ -126,7 +129,6 @@ export class TypeChecker {
       /\/node_modules\/.*(\.d\.[cm]?ts|package\.json)$/.test(name) && existsSync(name);
     host.readFile = (name) => {
       const path = own(name);
-      if (path === AMBIENT) return this.ambient;
       if (path === ENTRIES)
         return Object.keys(this.declarations)
           .map((name) => `import {} from '${name}';`)
@@ -161,7 +163,7 @@ export class TypeChecker {
         return ts.resolveModuleName(specifier, fileURLToPath(import.meta.url), options, host);
       });
     const program = ts.createProgram(
-      [...files.map(({ path }) => path), ENTRIES, AMBIENT].map((path) => ROOT + path),
+      [...files.map(({ path }) => path), ENTRIES].map((path) => ROOT + path),
       options,
       host,
     );

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { lineAt, type Rendered, startOf } from '../../edits.js';
+import { remembered } from '../../lazily.js';
 import type { Dependency, DependencyChange, MigrationInput, Package, Settings, Tree } from '../../migration.js';
 import type { Place } from '../../rule.js';
 import type { Codebase, Purpose } from '../../runner.js';
@@ -24,8 +25,6 @@ export interface ProjectOptions {
   readonly library: Library;
   /** The package of ours whose declarations the type checker reads for a package that users import. */
   readonly declarations: Readonly<Record<string, string>>;
-  /** Declarations of other modules, for the type checker. */
-  readonly ambient?: string;
   /** Rules look only at the files that name the SDK, and no value is followed to find others. */
   readonly shallow?: boolean;
 }
@@ -70,6 +69,7 @@ export class Project implements Codebase<SourceFile, Target> {
   readonly typeChecker: TypeChecker;
   readonly #parsed = new Map<string, SourceFile | ParseFault>();
   readonly #byManifest: ReadonlyMap<string, Package>;
+  readonly #above = new Map<string, readonly Package[]>();
 
   constructor(
     input: MigrationInput,
@@ -86,13 +86,12 @@ export class Project implements Codebase<SourceFile, Target> {
     this.graph = new ModuleGraph(tree, this.resolver);
 
     this.flow = new Flow(this, options.library);
-    this.typeChecker = new TypeChecker(this, options.declarations, options.ambient);
+    this.typeChecker = new TypeChecker(this, options.declarations);
     this.mentioning = new Set([...scriptsIn(tree)].filter((path) => options.mentions.test(tree.read(path) ?? '')));
     const namingSdk = [...this.mentioning].filter((path) => !tree.locked(path));
     this.exposed = this.graph.withImporters(namingSdk);
     this.files = options.shallow ? namingSdk.flatMap((path) => this.file(path) ?? []) : filesInReach(this);
-    // Finding them asked about far more than rules will.
-    this.flow.memo.clear();
+    this.flow.memo.endGathering();
     for (const [path, result] of this.#parsed)
       if ('reason' in result && !tree.locked(path)) this.unparsed.set(path, result);
   }
@@ -135,20 +134,21 @@ export class Project implements Codebase<SourceFile, Target> {
   }
 
   /** The packages whose folders hold a path, the closest first. Node looks for a dependency in this order. */
-  packagesAbove(path: string): Package[] {
-    const found: Package[] = [];
-    for (let dir = posix.dirname(path); ; dir = posix.dirname(dir)) {
+  packagesAbove(path: string): readonly Package[] {
+    return remembered(this.#above, path, () => {
+      const dir = posix.dirname(path);
       const member = this.#byManifest.get(posix.join(dir, 'package.json'));
-      if (member) found.push(member);
-      if (dir === '.') return found;
-    }
+      return [...(member ? [member] : []), ...(dir === '.' ? [] : this.packagesAbove(dir))];
+    });
   }
 
   /** The declaration that gives a file a package. */
   dependencyOf(path: string, name: string): Dependency | undefined {
-    return this.packagesAbove(path)
-      .flatMap((member) => member.dependencies)
-      .find((dependency) => dependency.name === name);
+    for (const { dependencies } of this.packagesAbove(path)) {
+      const found = dependencies.find((dependency) => dependency.name === name);
+      if (found) return found;
+    }
+    return undefined;
   }
 
   /** Keeps a file on the old SDK, with every file that it could pass an SDK object to or get one from. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { parse as parseJson } from 'jsonc-parser';
+import { remembered } from '../../lazily.js';
 import type { Package, Tree } from '../../migration.js';
 import { isScript } from '../syntax/parse.js';
 
@@ -33,21 +34,30 @@ export const packageNameOf = (specifier: string): string =>
 export class Resolver {
   readonly #paths: ReadonlySet<string>;
   readonly #json = new Map<string, Json>();
+  readonly #resolved = new Map<string, Map<string, string | undefined>>();
+  readonly #members: ReadonlyMap<string | undefined, Package>;
 
   constructor(
     private readonly tree: Tree,
-    private readonly packages: readonly Package[],
+    packages: readonly Package[],
   ) {
     this.#paths = new Set(tree.paths);
+    // Of two with one name, the first counts.
+    this.#members = new Map(packages.toReversed().map((member) => [member.name, member]));
   }
 
   resolve(from: string, specifier: string): string | undefined {
-    for (const candidate of this.#candidates(posix.dirname(from), specifier)) {
-      const sources = [
-        candidate.replace(BUILD_FOLDER, '$1src'),
-        posix.normalize(candidate.replace(BUILD_FOLDER, '$1.')),
-      ];
-      const found = [candidate, ...sources].map((path) => this.#probe(path)).find(Boolean);
+    const dir = posix.dirname(from);
+    const known = remembered(this.#resolved, dir, () => new Map<string, string | undefined>());
+    return remembered(known, specifier, () => this.#search(dir, specifier));
+  }
+
+  #search(dir: string, specifier: string): string | undefined {
+    for (const candidate of this.#candidates(dir, specifier)) {
+      const found =
+        this.#probe(candidate) ??
+        this.#probe(candidate.replace(BUILD_FOLDER, '$1src')) ??
+        this.#probe(posix.normalize(candidate.replace(BUILD_FOLDER, '$1.')));
       if (found) return found;
     }
     return undefined;
@@ -69,7 +79,7 @@ export class Resolver {
       yield* mapped(this.#read(manifest).imports, specifier).map((path) => posix.join(manifest, '..', path));
     }
     const name = packageNameOf(specifier);
-    const member = this.packages.find((candidate) => candidate.name === name);
+    const member = this.#members.get(name);
     if (!member) return;
     const { exports, source, module, main } = this.#read(member.manifest);
     const subpath = `.${specifier.slice(name.length)}`;
@@ -96,11 +106,12 @@ export class Resolver {
   #probe(path: string): string | undefined {
     if (isScript(path) && this.#paths.has(path)) return path;
     const stem = path.replace(/(\.d)?\.[cm]?[jt]sx?$|\/$/, '');
-    for (const prefix of [stem, posix.join(stem, 'index')]) {
-      const extension = EXTENSIONS.find((candidate) => this.#paths.has(prefix + candidate));
-      if (extension) return prefix + extension;
-    }
-    return undefined;
+    return this.#withExtension(stem) ?? this.#withExtension(posix.join(stem, 'index'));
+  }
+
+  #withExtension(stem: string): string | undefined {
+    const extension = EXTENSIONS.find((candidate) => this.#paths.has(stem + candidate));
+    return extension && stem + extension;
   }
 
   #read(path: string): Json {

@@ -35,10 +35,17 @@ export function is<Type extends Node['type']>(node: Node | null | undefined, ...
   return node != null && (types as string[]).includes(node.type);
 }
 
-export const isCall = (node?: Node | null): node is Call => is(node, ...CALLS);
-export const isMember = (node?: Node | null): node is Member => is(node, ...MEMBERS);
-export const isFunction = (node?: Node | null): node is FunctionNode => is(node, ...FUNCTIONS);
-export const isClass = (node?: Node | null): node is t.Class => is(node, ...CLASSES);
+/** `is` for a fixed list, which is not copied at each of millions of calls. */
+function isOneOf<Type extends Node['type']>(types: readonly Type[]): (node?: Node | null) => node is NodeOf<Type> {
+  const wanted = new Set<string>(types);
+  return (node): node is NodeOf<Type> => node != null && wanted.has(node.type);
+}
+
+export const isCall: (node?: Node | null) => node is Call = isOneOf(CALLS);
+export const isMember: (node?: Node | null) => node is Member = isOneOf(MEMBERS);
+export const isFunction: (node?: Node | null) => node is FunctionNode = isOneOf(FUNCTIONS);
+export const isClass: (node?: Node | null) => node is t.Class = isOneOf(CLASSES);
+const isWrapper = isOneOf(WRAPPERS);
 export const isNamed = (node: Node | null | undefined, name: string): boolean =>
   node?.type === 'Identifier' && node.name === name;
 
@@ -53,9 +60,12 @@ const isNode = (value: unknown): value is Node => typeof value === 'object' && v
 
 export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
-  for (const value of Object.values(node)) {
-    if (isNode(value)) children.push(value);
-    else if (Array.isArray(value)) for (const item of value) if (isNode(item)) children.push(item);
+  for (const key in node) {
+    const value: unknown = node[key as keyof Node];
+    if (typeof value !== 'object' || value === null) continue;
+    if (Array.isArray(value)) {
+      for (const item of value) if (isNode(item)) children.push(item);
+    } else if (isNode(value)) children.push(value);
   }
   return children;
 }
@@ -69,7 +79,8 @@ export function indexTree(root: Node): Map<string, Node[]> {
     // Lines, columns and the raw text of literals take half of a tree's memory, and all that reads it goes by offsets.
     node.loc = null;
     if (node.extra?.raw !== undefined) node.extra = undefined;
-    for (const child of childrenOf(node).reverse()) {
+    const children = childrenOf(node);
+    for (let child = children.pop(); child; child = children.pop()) {
       (child as Linked)[PARENT] = node;
       stack.push(child);
     }
@@ -92,14 +103,21 @@ export function ancestorsOf(node: Node): Node[] {
 }
 
 export function closest<Type extends Node['type']>(node: Node, ...types: Type[]): NodeOf<Type> | undefined {
-  for (let at = parentOf(node); at; at = parentOf(at)) if (is(at, ...types)) return at;
+  const wanted: readonly string[] = types;
+  for (let at = parentOf(node); at; at = parentOf(at)) if (wanted.includes(at.type)) return at as NodeOf<Type>;
   return undefined;
 }
 
 /** The nodes of these types in a subtree, its root included. */
 export function within<Type extends Node['type']>(root: Node, ...types: Type[]): NodeOf<Type>[] {
-  const below = childrenOf(root).flatMap((child) => within(child, ...types));
-  return is(root, ...types) ? [root, ...below] : below;
+  const wanted: readonly string[] = types;
+  const found: NodeOf<Type>[] = [];
+  const visit = (node: Node): void => {
+    if (wanted.includes(node.type)) found.push(node as NodeOf<Type>);
+    childrenOf(node).forEach(visit);
+  };
+  visit(root);
+  return found;
 }
 
 /** The innermost statement or declaration that holds a span. */
@@ -113,13 +131,13 @@ export function statementAt(root: Node, span: Span): Node {
 
 /** The expression inside any parentheses and casts. */
 export function unwrap(node: Node): Node {
-  return is(node, ...WRAPPERS) ? unwrap(node.expression) : node;
+  return isWrapper(node) ? unwrap(node.expression) : node;
 }
 
 /** The expression with the parentheses and casts around it: the node whose parent uses the value. */
 export function wrapped(node: Node): Node {
   const parent = parentOf(node);
-  return is(parent, ...WRAPPERS) && parent.expression === node ? wrapped(parent) : node;
+  return isWrapper(parent) && parent.expression === node ? wrapped(parent) : node;
 }
 
 /** The node that uses an expression's value. */

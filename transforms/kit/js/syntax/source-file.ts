@@ -1,6 +1,6 @@
 import type * as t from '@babel/types';
 import { contains, Edits, endOf, type Span, startOf } from '../../edits.js';
-import { lazily } from '../../lazily.js';
+import { lazily, remembered } from '../../lazily.js';
 import type { Place } from '../../rule.js';
 import type { Project } from '../project/project.js';
 import {
@@ -20,13 +20,16 @@ import {
 import { isTypeScript, parseScript } from './parse.js';
 import { type Style, styleOf } from './style.js';
 
-const files = new WeakMap<Node, SourceFile>();
+// Kept on the nodes that are asked about, like their parents.
+const FILE = Symbol('file');
+type InFile = Node & { [FILE]?: SourceFile };
 
-export function fileOf(node: Node): SourceFile {
-  let root = node;
-  for (let at = parentOf(node); at; at = parentOf(at)) root = at;
-  const file = files.get(root);
+export function fileOf(node: InFile): SourceFile {
+  let file = node[FILE];
+  if (file) return file;
+  for (let at: InFile | undefined = parentOf(node); at && !file; at = parentOf(at)) file = at[FILE];
   if (!file) throw new Error(`A ${node.type} belongs to no parsed file`);
+  node[FILE] = file;
   return file;
 }
 
@@ -42,6 +45,8 @@ export const perProject = <Result>(compute: (project: Project) => Result): ((pro
 export class SourceFile {
   readonly program: t.Program;
   readonly comments: readonly t.Comment[];
+  readonly calls: readonly Call[];
+  readonly members: readonly Member[];
   readonly typed: boolean;
   readonly edits: Edits;
   readonly #byType: Map<string, Node[]>;
@@ -58,7 +63,9 @@ export class SourceFile {
     this.typed = isTypeScript(path);
     this.edits = new Edits(text);
     this.#byType = indexTree(ast.program);
-    files.set(ast.program, this);
+    this.calls = this.#indexed(CALLS);
+    this.members = this.#indexed(MEMBERS);
+    (ast.program as InFile)[FILE] = this;
   }
 
   get style(): Style {
@@ -72,20 +79,10 @@ export class SourceFile {
   }
 
   #indexed<Type extends Node['type']>(types: readonly Type[]): readonly NodeOf<Type>[] {
-    const key = types.join();
-    const nodes =
-      this.#byType.get(key) ??
-      types.flatMap((type) => this.#byType.get(type) ?? []).sort((a, b) => startOf(a) - startOf(b));
-    this.#byType.set(key, nodes);
+    const nodes = remembered(this.#byType, types.join(), () =>
+      types.flatMap((type) => this.#byType.get(type) ?? []).sort((a, b) => startOf(a) - startOf(b)),
+    );
     return nodes as NodeOf<Type>[];
-  }
-
-  get calls(): readonly Call[] {
-    return this.#indexed(CALLS);
-  }
-
-  get members(): readonly Member[] {
-    return this.#indexed(MEMBERS);
   }
 
   /** The nodes of a type that have these fields, such as `{ operator: 'instanceof' }`. */
@@ -129,8 +126,11 @@ const byKey = perFile((file) => {
 });
 
 /** The member accesses and the properties that have one of these keys, in the order of the text. */
-export const nodesNamed = (file: SourceFile, ...keys: string[]): Node[] =>
-  keys.flatMap((key) => byKey(file).get(key) ?? []).sort((a, b) => startOf(a) - startOf(b));
+export function nodesNamed(file: SourceFile, ...keys: string[]): Node[] {
+  const nodes = byKey(file);
+  const present = keys.filter((key) => nodes.has(key));
+  return present.flatMap((key) => nodes.get(key) ?? []).sort((a, b) => startOf(a) - startOf(b));
+}
 
 export const membersNamed = (file: SourceFile, ...keys: string[]): Member[] =>
   nodesNamed(file, ...keys).filter(isMember);

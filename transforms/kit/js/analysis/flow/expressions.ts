@@ -22,6 +22,13 @@ import { computedModule, exportOf, moduleValue } from './modules.js';
 import { instancesOf, typeValues } from './types.js';
 import { UNKNOWN, type Value } from './values.js';
 
+/** The declaration, for a use of a variable: its uses are the most asked about, and all hold what it does. */
+export function standsFor(node: Node): Node {
+  if (node.type !== 'Identifier') return node;
+  const declaration = declarationOf(node);
+  return declaration?.type === 'Identifier' && spaceOf(node) === 'value' ? declaration : node;
+}
+
 export function evaluate(flow: Flow, node: Node): readonly Value[] {
   const { values } = flow;
   const all = (...nodes: (Node | null | undefined)[]): Value[] =>
@@ -31,7 +38,7 @@ export function evaluate(flow: Flow, node: Node): readonly Value[] {
       const declaration = declarationOf(node);
       if (declaration === node) return declaredValues(flow, node);
       if (is(declaration, 'TSTypeParameter')) return [values.written(declaration)];
-      if (declaration) return spaceOf(node) === 'type' ? declaredValues(flow, declaration, 'type') : all(declaration);
+      if (declaration) return declaredValues(flow, declaration, 'type');
       if (node.name === 'undefined') return [];
       return flow.member([values.imported('global')], node.name);
     }

@@ -28,12 +28,12 @@ export class Facts {
   constructor(private readonly flow: Flow) {}
 
   callersOf(fn: FunctionNode): Caller[] {
-    return [...(this.#callers.get(fn)?.values() ?? [])];
+    return [...(this.#read(this.#callers, fn)?.values() ?? [])];
   }
 
   /** The expressions assigned to one key of a value; with no key, to any. */
   storedIn(owner: Value, key?: string): Node[] {
-    const byKey = this.#stored.get(this.flow.values.unbound(owner));
+    const byKey = this.#read(this.#stored, this.flow.values.unbound(owner));
     if (!byKey) return [];
     return (key === undefined ? [...byKey.values()] : [byKey.get(key), byKey.get(ANY_KEY)]).flatMap((nodes) => [
       ...(nodes ?? []),
@@ -57,16 +57,16 @@ export class Facts {
 
   /** What outside code is given under a name, if an object of the SDK is among it. */
   givenOutside(name: string | undefined): Value[] {
-    return [...(this.#givenOutside.get(name) ?? [])].flatMap((node) => this.flow.sources(node));
+    return [...(this.#read(this.#givenOutside, name) ?? [])].flatMap((node) => this.flow.sources(node));
   }
 
   /** The arguments of `Object.assign()` whose members a value is given. */
   mixedInto(owner: Value): Node[] {
-    return [...(this.#mixedIn.get(this.flow.values.unbound(owner)) ?? [])];
+    return [...(this.#read(this.#mixedIn, this.flow.values.unbound(owner)) ?? [])];
   }
 
   subclassesOf(node: t.Class): t.Class[] {
-    return [...(this.#subclasses.get(node) ?? [])];
+    return [...(this.#read(this.#subclasses, node) ?? [])];
   }
 
   mixIn(owner: Value, source: Node): void {
@@ -85,7 +85,7 @@ export class Facts {
     const callers = this.#callers.get(fn) ?? new Map<Node, Caller>();
     if (callers.has(caller.site)) return;
     this.#callers.set(fn, callers.set(caller.site, caller));
-    this.count++;
+    this.#added(fn);
   }
 
   store(held: Value, key: string, value: Node): void {
@@ -94,13 +94,23 @@ export class Facts {
     if (owner.kind === 'collection' && owner.slots) return;
     const byKey = this.#stored.get(owner) ?? new Map<string, Set<Node>>();
     this.#stored.set(owner, byKey);
-    this.#add(byKey, key, value);
+    this.#add(byKey, key, value, owner);
   }
 
-  #add<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, item: Item): void {
+  #add<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, item: Item, subject: unknown = key): void {
     const set = sets.get(key) ?? new Set<Item>();
     if (set.has(item)) return;
     sets.set(key, set.add(item));
+    this.#added(subject);
+  }
+
+  #added(subject: unknown): void {
     this.count++;
+    this.flow.memo.hasNewFact(subject);
+  }
+
+  #read<Subject, Known>(facts: ReadonlyMap<Subject, Known>, subject: Subject): Known | undefined {
+    this.flow.memo.readsFactsOf(subject);
+    return facts.get(subject);
   }
 }

@@ -1,6 +1,6 @@
 import type { Project } from '../../project/project.js';
 import { type Call, type FunctionNode, is, isFunction, type Node, type NodeOf, stringOf } from '../../syntax/nodes.js';
-import { evaluate } from './expressions.js';
+import { evaluate, standsFor } from './expressions.js';
 import { Facts } from './facts.js';
 import { type Frame, frameAround, frameFor } from './frames.js';
 import { withinLimits } from './limits.js';
@@ -8,9 +8,6 @@ import { basesOf, elementsOf, memberOf } from './members.js';
 import { Memo } from './memo.js';
 import { wholeExport } from './modules.js';
 import { type External, type Library, type Value, Values } from './values.js';
-
-/** A bound on the steps within frames, which are not remembered. Past it, all calls of a function are mixed. */
-const MAX_NESTED_STEPS = 1_000_000;
 
 /**
  * Answers "what can this expression hold?" by walking back through variables, properties, calls, parameters,
@@ -33,9 +30,10 @@ export class Flow {
   }
 
   /** Takes an expression, a declared name, a pattern or a type's name. */
-  sources(node: Node): readonly Value[] {
+  sources(asked: Node): readonly Value[] {
+    const node = standsFor(asked);
     const frame = frameAround(node, this.#frame);
-    if (!frame) return this.ask(node, '', () => evaluate(this, node));
+    if (!frame) return this.memo.recall(node, '') ?? this.ask(node, '', () => evaluate(this, node));
     if (!frame.answers.has(node)) {
       frame.answers.set(node, []);
       frame.answers.set(
@@ -53,7 +51,7 @@ export class Flow {
 
   /** Undefined where the call is to get what the function gives all its callers. */
   frameFor(fn: FunctionNode, call: Call): Frame | undefined {
-    return this.memo.nested < MAX_NESTED_STEPS ? frameFor(fn, call, this.#frame) : undefined;
+    return this.memo.mayNest ? frameFor(fn, call, this.#frame) : undefined;
   }
 
   inFrame(frame: Frame | undefined, compute: () => readonly Value[]): readonly Value[] {
@@ -62,7 +60,8 @@ export class Flow {
 
   /** Asks what is the same in every call, and remembers the answer. */
   ask(subject: object, question: string, compute: () => readonly Value[]): readonly Value[] {
-    return this.memo.ask(subject, question, () => this.#answer(undefined, compute));
+    const { memo } = this;
+    return memo.recall(subject, question) ?? memo.ask(subject, question, () => this.#answer(undefined, compute));
   }
 
   #answer(frame: Frame | undefined, compute: () => readonly Value[]): readonly Value[] {
@@ -74,7 +73,8 @@ export class Flow {
   }
 
   member(owners: readonly Value[], key: string): Value[] {
-    return ofEach(owners, (owner) => this.ask(owner, `.${key}`, () => memberOf(this, owner, key)));
+    const question = `.${key}`;
+    return ofEach(owners, (owner) => this.ask(owner, question, () => memberOf(this, owner, key)));
   }
 
   elements(owners: readonly Value[]): Value[] {
@@ -83,10 +83,11 @@ export class Flow {
 
   /** The values of one library that a node may hold. An instance of a subclass counts as one of its base. */
   externals(node: Node, library: string): External[] {
-    return this.sources(node)
-      .flatMap((value) => (value.kind === 'instance' ? basesOf(this, value.node) : value))
-      .filter((value) => value.kind === 'external')
-      .filter((value) => value.library === library);
+    const values = this.sources(node);
+    const withBases = values.some(({ kind }) => kind === 'instance')
+      ? values.flatMap((value) => (value.kind === 'instance' ? basesOf(this, value.node) : value))
+      : values;
+    return withBases.filter((value): value is External => value.kind === 'external' && value.library === library);
   }
 
   /** Whether a value is one of the library's working objects, such as a server or a client. */
@@ -126,10 +127,12 @@ export class Flow {
  * the others mostly hold the same, so without this each step would multiply the work.
  */
 function ofEach(owners: readonly Value[], held: (owner: Value) => readonly Value[]): Value[] {
+  const only = owners.length === 1 ? owners[0] : undefined;
+  if (only) return holdsNothing(only) ? [] : held(only).slice();
   const found = new Set<Value>();
-  for (const owner of new Set(owners)) {
-    if (owner.kind === 'written' && is(owner.node, 'StringLiteral', 'NumericLiteral', 'BooleanLiteral')) continue;
-    for (const value of held(owner)) found.add(value);
-  }
+  for (const owner of new Set(owners)) if (!holdsNothing(owner)) for (const value of held(owner)) found.add(value);
   return [...found];
 }
+
+const holdsNothing = (value: Value): boolean =>
+  value.kind === 'written' && is(value.node, 'StringLiteral', 'NumericLiteral', 'BooleanLiteral');

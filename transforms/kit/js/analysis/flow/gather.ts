@@ -17,7 +17,7 @@ import {
   unwrap,
 } from '../../syntax/nodes.js';
 import { declarationOf } from '../../syntax/scope.js';
-import type { SourceFile } from '../../syntax/source-file.js';
+import { perFile, type SourceFile } from '../../syntax/source-file.js';
 import { isCollection } from './built-ins.js';
 import { argumentAt } from './calls.js';
 import { deliveries } from './emitters.js';
@@ -35,27 +35,36 @@ const STORES = /^(push|unshift|add|set|run|enterWith)$/;
 
 export const isPrimitive = (node: Node): boolean => /Literal$|^(Binary|Unary)Expression$/.test(unwrap(node).type);
 
+/** The calls that are given anything that could be followed, with the name of the method, if they call one. */
+const callsIn = perFile((file) =>
+  file.calls
+    .filter((call) => !call.arguments.every(isPrimitive))
+    .map((call) => ({ call, method: receiverOf(call) && calleeName(call) })),
+);
+
 /** Facts lead to more facts, so this repeats until a round adds none. */
 export function gatherFacts(flow: Flow, files: readonly SourceFile[]): void {
   const { facts } = flow;
   const central = new Set(files);
   const keys = new Set(['default', ...files.flatMap(keysIn)]);
-  const worthFollowing = (call: Call): boolean => {
-    const name = receiverOf(call) && calleeName(call);
-    return !name || keys.has(name) || flow.library.takesCallbacks?.test(name) === true;
-  };
+  // As a question with no answer, a node is read again only once a new fact may change what it says.
+  const read = <Read extends Node>(node: Read, reader: (flow: Flow, node: Read) => void, question: string): unknown =>
+    flow.memo.recall(node, question) ??
+    flow.ask(node, question, () => {
+      reader(flow, node);
+      return [];
+    });
   for (let round = 0, before = -1; round < MAX_ROUNDS && before !== facts.count; round++) {
     before = facts.count;
     for (const file of flow.project.parsed) {
       // A file that is only passed through, such as a generic wrapper, matters for the callbacks that it calls.
-      const calls = file.calls.filter((call) => central.has(file) || callsParameter(call));
-      for (const call of calls) {
-        if (call.arguments.every(isPrimitive)) continue;
-        readBuiltInCall(flow, call);
-        if (worthFollowing(call)) readCall(flow, call);
+      const calls = central.has(file) ? callsIn(file) : callsIn(file).filter(({ call }) => callsParameter(call));
+      for (const { call, method } of calls) {
+        if (method) read(call, readBuiltInCall, 'facts of a built-in');
+        if (!method || keys.has(method) || flow.library.takesCallbacks?.test(method)) read(call, readCall, 'facts');
       }
-      for (const assignment of file.find('AssignmentExpression')) readAssignment(flow, assignment);
-      for (const node of file.find(...CLASSES)) readInheritance(flow, node);
+      for (const assignment of file.find('AssignmentExpression')) read(assignment, readAssignment, 'facts');
+      for (const node of file.find(...CLASSES)) read(node, readInheritance, 'facts');
     }
     for (const { listener, caller } of deliveries(flow, files)) flow.facts.addCaller(listener, caller);
     // This asks about most expressions, so it waits until the other facts are in.
@@ -64,7 +73,7 @@ export function gatherFacts(flow: Flow, files: readonly SourceFile[]): void {
       for (const [name, nodes] of given) for (const node of nodes) facts.addGivenOutside(name, node);
       for (const { listener, caller } of subscribers(flow, files, given)) facts.addCaller(listener, caller);
     }
-    flow.memo.clear();
+    flow.memo.forgetOutdated();
   }
 }
 
@@ -201,7 +210,7 @@ function readInheritance(flow: Flow, node: t.Class): void {
 }
 
 /** The names under which a file may hold a function. A method call by any other name is not one of the repository's. */
-function keysIn(file: SourceFile): string[] {
+const keysIn = perFile((file): string[] => {
   const members = file.find(
     'ObjectProperty',
     'ObjectMethod',
@@ -216,7 +225,7 @@ function keysIn(file: SourceFile): string[] {
   return [...members, ...assigned, ...declared, ...parameters].flatMap((node) =>
     is(node, 'Identifier') ? node.name : (keyOf(node) ?? []),
   );
-}
+});
 
 function callsParameter(call: Call): boolean {
   const callee = /^(call|apply)$/.test(calleeName(call) ?? '') ? receiverOf(call) : call.callee;

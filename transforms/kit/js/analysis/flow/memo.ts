@@ -3,77 +3,146 @@ import { UNKNOWN, type Value } from './values.js';
 const MAX_DEPTH = 250;
 /** Working a larger circle out again for each of its members takes minutes. Its answers are kept, marked as partial. */
 const MAX_CIRCLE = 2000;
+/** A bound on the steps within frames, which are not remembered. Past it, all calls of a function are mixed. */
+const MAX_NESTED_STEPS = 1_000_000;
+
+/** Deeper than any question. A small integer, which V8 stores in place, unlike `Infinity`. */
+const CLOSED = MAX_DEPTH + 1;
+const NOTHING: readonly Value[] = [];
 
 interface Answer {
-  readonly values: readonly Value[];
-  readonly waitsOn: number;
+  values: readonly Value[];
+  /** The depth of the highest open question that it lacks a part of. */
+  waitsOn: number;
+  isKept: boolean;
+  /** The answers that were worked out from it. */
+  readers: Answer[] | undefined;
 }
 
 /**
  * Remembers answers to questions that may depend on each other in circles. An answer reached while a question further
  * up is still open lacks that question's part, so it is kept only until that question closes.
+ *
+ * While facts are gathered it also notes what each answer was worked out from, so that a new fact costs only the
+ * answers that it may change.
  */
 export class Memo {
   /** By question first: there are few of those, and a map for each subject would take as much memory as the trees. */
   readonly #answers = new Map<string, Map<object, Answer>>();
-  #provisional: ((keep: boolean) => void)[] = [];
+  readonly #provisional: Answer[] = [];
+  #open: Answer | undefined;
   #depth = 0;
-  #waitsOn = Number.POSITIVE_INFINITY;
-
+  #waitsOn = CLOSED;
   #nested = 0;
+  /** Whether a limit has cut an answer short. */
+  #wasCut = false;
 
-  /** How many steps `nest` has run since the answers were last cleared. */
-  get nested(): number {
-    return this.#nested;
+  #isGathering = true;
+  readonly #readersOfFacts = new Map<unknown, Answer[]>();
+  readonly #outdated: Answer[] = [];
+
+  get mayNest(): boolean {
+    return this.#nested < MAX_NESTED_STEPS;
   }
 
   /** Runs a step that is not remembered, within the same limit on depth. */
   nest(compute: () => readonly Value[]): readonly Value[] {
-    if (this.#depth >= MAX_DEPTH) return UNKNOWN;
-    this.#nested++;
+    if (this.#depth >= MAX_DEPTH) return this.#cut();
+    if (++this.#nested >= MAX_NESTED_STEPS) this.#cut();
     this.#depth++;
     const values = compute();
     this.#depth--;
     return values;
   }
 
+  /** The answer, if `ask` would not have to work it out. */
+  recall(subject: object, question: string): readonly Value[] | undefined {
+    const known = this.#answers.get(question)?.get(subject);
+    if (!known?.isKept) return undefined;
+    if (known.waitsOn < this.#waitsOn) this.#waitsOn = known.waitsOn;
+    if (this.#isGathering) known.readers = this.#withOpen(known.readers);
+    return known.values;
+  }
+
+  /** Works out an answer that `recall` does not have, and remembers it. */
   ask(subject: object, question: string, compute: () => readonly Value[]): readonly Value[] {
+    if (this.#depth >= MAX_DEPTH) return this.#cut();
     let answers = this.#answers.get(question);
     if (!answers) {
       answers = new Map();
       this.#answers.set(question, answers);
     }
-    const known = answers.get(subject);
-    if (known) {
-      this.#waitsOn = Math.min(this.#waitsOn, known.waitsOn);
-      return known.values;
-    }
-    if (this.#depth >= MAX_DEPTH) return UNKNOWN;
 
-    const [depth, outer, mark] = [this.#depth++, this.#waitsOn, this.#provisional.length];
-    this.#waitsOn = Number.POSITIVE_INFINITY;
-    answers.set(subject, { values: [], waitsOn: depth });
+    const depth = this.#depth++;
+    const asker = this.#open;
+    const askerWaitsOn = this.#waitsOn;
+    const mark = this.#provisional.length;
+    const readers = this.#isGathering ? this.#withOpen(undefined) : undefined;
+    const answer: Answer = { values: NOTHING, waitsOn: depth, isKept: true, readers };
+    answers.set(subject, answer);
+    this.#open = answer;
+    this.#waitsOn = CLOSED;
     const values = compute();
+    this.#open = asker;
     this.#depth = depth;
 
-    const waitsOn = this.#waitsOn < depth ? this.#waitsOn : Number.POSITIVE_INFINITY;
-    answers.set(subject, { values, waitsOn });
-    if (waitsOn < depth) {
-      this.#provisional.push((keep) => {
-        if (keep) answers.set(subject, { values: [...values, ...UNKNOWN], waitsOn: Number.POSITIVE_INFINITY });
-        else answers.delete(subject);
-      });
-    } else {
-      const circle = this.#provisional.splice(mark);
-      for (const settle of circle) settle(circle.length > MAX_CIRCLE);
-    }
-    this.#waitsOn = Math.min(outer, waitsOn);
+    answer.values = values;
+    answer.waitsOn = this.#waitsOn < depth ? this.#waitsOn : CLOSED;
+    if (answer.waitsOn < depth) this.#provisional.push(answer);
+    else if (this.#provisional.length > mark) this.#close(this.#provisional.splice(mark));
+    this.#waitsOn = Math.min(askerWaitsOn, answer.waitsOn);
     return values;
   }
 
-  clear(): void {
-    this.#answers.clear();
-    this.#provisional = [];
+  /** Notes that the open question depends on the facts about something. */
+  readsFactsOf(subject: unknown): void {
+    const readers = this.#isGathering && this.#withOpen(this.#readersOfFacts.get(subject));
+    if (readers) this.#readersOfFacts.set(subject, readers);
+  }
+
+  /** Notes a new fact about something. The answers that lack it stand until `forgetOutdated`. */
+  hasNewFact(subject: unknown): void {
+    for (const reader of this.#readersOfFacts.get(subject) ?? []) this.#outdated.push(reader);
+    this.#readersOfFacts.delete(subject);
+  }
+
+  forgetOutdated(): void {
+    for (let answer = this.#outdated.pop(); answer; answer = this.#outdated.pop()) {
+      for (const reader of answer.readers ?? []) this.#outdated.push(reader);
+      answer.readers = undefined;
+      answer.isKept = false;
+      answer.values = NOTHING;
+    }
     this.#nested = 0;
+  }
+
+  /** Gathering asks about far more than rules will. Where that met a limit, their questions start afresh. */
+  endGathering(): void {
+    this.forgetOutdated();
+    this.#isGathering = false;
+    this.#readersOfFacts.clear();
+    if (this.#wasCut) this.#answers.clear();
+  }
+
+  #withOpen(readers: Answer[] | undefined): Answer[] | undefined {
+    const open = this.#open;
+    if (!open) return readers;
+    if (!readers) return [open];
+    if (readers[readers.length - 1] !== open) readers.push(open);
+    return readers;
+  }
+
+  #close(circle: readonly Answer[]): void {
+    const isKept = circle.length > MAX_CIRCLE;
+    for (const answer of circle) {
+      answer.isKept = isKept;
+      answer.values = isKept ? [...answer.values, ...this.#cut()] : NOTHING;
+      answer.waitsOn = CLOSED;
+    }
+  }
+
+  #cut(): readonly Value[] {
+    this.#wasCut = true;
+    return UNKNOWN;
   }
 }

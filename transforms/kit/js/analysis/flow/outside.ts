@@ -10,7 +10,7 @@ import {
   stringOf,
   unwrap,
 } from '../../syntax/nodes.js';
-import type { SourceFile } from '../../syntax/source-file.js';
+import { perFile, type SourceFile } from '../../syntax/source-file.js';
 import type { Delivery } from './emitters.js';
 import type { Flow } from './flow.js';
 import type { Value } from './values.js';
@@ -76,26 +76,25 @@ function offersIn(name: string | undefined, value: Node, taker: Node): Offer[] {
   return [...own, ...properties.flatMap((item) => offersIn(asProperty(keyOf(item) ?? ''), item.value, taker))];
 }
 
+const offersOf = perFile((file) => [
+  ...file
+    .find('AssignmentExpression')
+    .flatMap(({ left, right }) => (isMember(left) ? offersIn(asProperty(keyOf(left) ?? ''), right, left.object) : [])),
+  ...file.calls.flatMap((call) =>
+    call.arguments.flatMap((node, index) =>
+      offersIn(index > 0 ? stringOf(call.arguments[0]) : undefined, node, call.callee),
+    ),
+  ),
+]);
+
 /** By name, what outside code is given, for the names under which it may be given an object of the SDK. */
 export function givenOutside(flow: Flow, files: readonly SourceFile[]): Map<string, Node[]> {
-  const offers = files.flatMap((file) => [
-    ...file
-      .find('AssignmentExpression')
-      .flatMap(({ left, right }) =>
-        isMember(left) ? offersIn(asProperty(keyOf(left) ?? ''), right, left.object) : [],
-      ),
-    ...file.calls.flatMap((call) =>
-      call.arguments.flatMap((node, index) =>
-        offersIn(index > 0 ? stringOf(call.arguments[0]) : undefined, node, call.callee),
-      ),
-    ),
-  ]);
   const holdsSdkObject = (node: Node): boolean =>
     is(node, 'ObjectExpression')
       ? node.properties.some((item) => is(item, 'ObjectProperty') && holdsSdkObject(item.value))
       : flow.sources(node).some((value) => flow.isSdkObject(value));
   const given = new Map<string, Node[]>();
-  for (const { name, value, taker } of offers)
+  for (const { name, value, taker } of files.flatMap(offersOf))
     if (flow.sources(taker).some((held) => isOutside(flow, held))) append(given, name, value);
   return new Map([...given].filter(([, nodes]) => nodes.some(holdsSdkObject)));
 }

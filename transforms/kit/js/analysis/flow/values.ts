@@ -1,4 +1,5 @@
 import type * as t from '@babel/types';
+import { remembered } from '../../../lazily.js';
 import type { Call, FunctionNode, Node } from '../../syntax/nodes.js';
 import { fileOf, type SourceFile } from '../../syntax/source-file.js';
 import type { Flow } from './flow.js';
@@ -107,7 +108,9 @@ export interface Library {
 
 /** Hands out one object for equal values, so that sets and maps can hold them. */
 export class Values {
-  readonly #made = new Map<object | undefined, Map<string, Value>>();
+  /** By key first: most owners have one value, and a map for each would take more memory than that. */
+  readonly #made = new Map<string, Map<object | undefined, Value>>();
+  readonly #canonical = new Map<string, string>();
 
   constructor(private readonly library: Library) {}
 
@@ -127,7 +130,10 @@ export class Values {
     const path = from.path === '' ? step.replace(/^\./, '') : from.path + step;
     // The middle of a long chain says nothing more, and dropping it keeps the number of paths finite.
     const short = path.length > 100 ? `${path.slice(0, 30)}…${path.slice(-30)}` : path;
-    return this.external({ ...from, origin, path: this.libraryOf(from)?.canonical?.(short) ?? short });
+    const { library, specifier } = from;
+    const canonical = this.libraryOf(from)?.canonical;
+    const named = canonical ? remembered(this.#canonical, short, canonical) : short;
+    return this.external({ kind: 'external', library, specifier, path: named, origin });
   }
 
   external(value: External): Value {
@@ -171,9 +177,7 @@ export class Values {
   }
 
   #one(owner: object | undefined, key: string, value: Value): Value {
-    const made = this.#made.get(owner) ?? new Map<string, Value>();
-    this.#made.set(owner, made);
-    if (!made.has(key)) made.set(key, value);
-    return made.get(key) ?? value;
+    const made = remembered(this.#made, key, () => new Map<object | undefined, Value>());
+    return remembered(made, owner, () => value);
   }
 }
