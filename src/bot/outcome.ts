@@ -10,6 +10,7 @@ export const states = [
   'review',
   'ready',
   'waiting',
+  'upstream',
   'refused',
   'unsupported',
   'merged',
@@ -20,6 +21,17 @@ export const states = [
 export type State = (typeof states)[number];
 
 export const hasOpenPull = ({ state }: MigrationOutcome): boolean => ['ready', 'review', 'needs-work'].includes(state);
+
+/** A package through which an old SDK still arrives. */
+export interface Wait {
+  readonly name: string;
+  /** Its repository, if it is one of the organisation's. */
+  readonly repository?: string;
+  /** What has to happen: its default branch is migrated, a release of that is published, or a person raises it. */
+  readonly until: 'migrated' | 'released' | 'raised';
+  /** Why sdkshift cannot take it further, as a clause. It names no repository. */
+  readonly detail?: string;
+}
 
 export interface MigrationOutcome {
   readonly id: string;
@@ -35,6 +47,13 @@ export interface MigrationOutcome {
   readonly blockers?: Readonly<Record<string, number>>;
   /** Of a draft, which GitHub does not bring to their notice: those whom CODEOWNERS names. */
   readonly owners?: readonly string[];
+  /** When the pull request or issue was opened, and merged. */
+  readonly openedAt?: string;
+  readonly mergedAt?: string;
+  /** It failed or was skipped, and its pull request is open all the same. */
+  readonly stillOpen?: boolean;
+  readonly snoozedUntil?: string;
+  readonly waitsFor?: readonly Wait[];
   /** Only in a dry run. */
   readonly report?: Report;
 }
@@ -51,12 +70,31 @@ export interface Outcome {
   readonly migrations: readonly MigrationOutcome[];
   /** The protocol revisions that its servers speak. Only in an overview. */
   readonly protocols?: readonly string[];
+  /** Those whom CODEOWNERS names. Only in an overview. */
+  readonly owners?: readonly string[];
+  /** The day from its config. */
+  readonly deadline?: string;
 }
 
 export function repositoryOutcome(
   { fullName, url, visibility }: Repository,
-  { state = 'current', detail, outdated = [], migrations = [], protocols }: Partial<Outcome>,
+  { state = 'current', detail, outdated = [], migrations = [], protocols, owners, deadline }: Partial<Outcome>,
 ): Outcome {
-  const worst = states.find((each) => each === state || migrations.some((migration) => migration.state === each));
-  return { repository: fullName, url, visibility, state: worst ?? state, detail, outdated, migrations, protocols };
+  // One merged migration does not make up for another that is switched off.
+  const possible = states.filter((each) => each !== 'merged' || outdated.every(({ optIn }) => optIn));
+  const worst = possible.find((each) => each === state || migrations.some((migration) => migration.state === each));
+  const found = { detail, outdated, migrations, protocols, owners, deadline };
+  return { repository: fullName, url, visibility, state: worst ?? state, ...found };
+}
+
+/** What a scan shows, with the failure of the last attempt, of which GitHub holds no record. */
+export function withFailure(seen: Outcome, failure: Outcome | undefined): Outcome {
+  if (!failure || seen.state === 'skipped') return seen;
+  const migrations = seen.migrations.map((each): MigrationOutcome => {
+    const failed = failure.migrations.find(({ id, state }) => id === each.id && state === 'failed');
+    return failed
+      ? { ...each, state: 'failed', detail: failed.detail, stillOpen: hasOpenPull(each) || each.stillOpen }
+      : each;
+  });
+  return { ...seen, state: 'failed', detail: failure.detail, migrations };
 }

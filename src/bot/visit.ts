@@ -5,6 +5,9 @@ import type { ServerProtocols } from '../../transforms/kit/migration.js';
 import type { Repository } from '../github/repositories.js';
 import { prepareIsolated, recheckIsolated, reviewIsolated } from '../migrate/isolated.js';
 import type { PreparedMigration } from '../migrate/options.js';
+import { releasesOf } from '../packages/npm/releases.js';
+import type { Inventory } from './organisation/inventory/inventory.js';
+import type { Surveyed } from './organisation/inventory/survey.js';
 import type { Outcome } from './outcome.js';
 import type { RunSummary } from './pull-request/decide.js';
 import type { DetectedSdks } from './pull-request/detect.js';
@@ -20,10 +23,14 @@ export interface Bot {
   /** A folder in; a report and the changed files out. */
   readonly prepare: typeof prepareIsolated;
   readonly reviewer: { readonly review: typeof reviewIsolated; readonly recheck: typeof recheckIsolated };
+  /** Asks the operator's registry. */
+  readonly releasesOf: typeof releasesOf;
   /** Work on clones waits here, so that a core is left for answering webhooks. */
   readonly heavyWork: PQueue;
   /** By repository id. `key` names the files that were read. */
   readonly detections: LRUCache<number, { readonly key: string; readonly detected: DetectedSdks }>;
+  /** By repository id. */
+  readonly surveyed: LRUCache<number, Surveyed>;
   /** By repository id. */
   readonly protocols: LRUCache<number, { readonly tree: string; readonly servers: readonly ServerProtocols[] }>;
   /** By repository id and inputs: what came of running a migration. */
@@ -55,6 +62,10 @@ export interface Visit {
   readonly forOverview?: boolean;
   /** How many more pull requests and issues may be opened. The visits of one run share it. */
   readonly allowance?: { remaining: number };
+  /** How many pull requests it may open where the organisation has an `openLimit`. Without it, none. */
+  readonly mayOpen?: number;
+  /** The organisation's packages. Without it, only a lockfile tells what arrives through one. */
+  readonly inventory?: Inventory;
   /** The size of the default branch's files, once GitHub has listed them. */
   readonly checkoutBytes?: number;
   readonly signal?: AbortSignal;
@@ -71,8 +82,10 @@ export function createBot(
   return {
     prepare,
     reviewer,
+    releasesOf,
     heavyWork: new PQueue({ concurrency: Math.min(4, Math.max(1, availableParallelism() - 1)) }),
     detections: new LRUCache({ max }),
+    surveyed: new LRUCache({ max }),
     protocols: new LRUCache({ max }),
     results: new LRUCache({ max }),
     failures: new LRUCache({ max: 1000, ttl: 60 * 60_000 }),

@@ -6,10 +6,11 @@ export const configPaths = ['.github/sdkshift.yml', '.github/sdkshift.yaml'];
 
 const LONGEST_BYTES = 100_000;
 
-/** The one of these paths that is the config, in whatever letter case. */
-export function configAmong(paths: readonly string[]): string | undefined {
+/** The one of these paths that is the config, in whatever letter case. `prefix` goes before a path in the error. */
+export function configAmong(paths: readonly string[], prefix = ''): string | undefined {
   const [path, other] = paths.filter((each) => configPaths.includes(each.toLowerCase()));
-  if (path && other) throw new ConfigError(other, [{ line: 1, message: `${path} is a config too; keep one of them` }]);
+  if (path && other)
+    throw new ConfigError(prefix + other, [{ line: 1, message: `${path} is a config too; keep one of them` }]);
   return path;
 }
 
@@ -18,7 +19,10 @@ export function refuseLongConfig(source: string, bytes: number): void {
   throw new ConfigError(source, [{ line: 1, message: `the file is longer than ${LONGEST_BYTES} bytes` }]);
 }
 
-type WithoutDefault = 'dashboard' | 'deadline' | 'note';
+/** These govern all repositories together, so no single one may set them. */
+export const organisationKeys = ['dashboard', 'repositories', 'openLimit', 'schedule'] as const;
+
+type WithoutDefault = (typeof organisationKeys)[number] | 'deadline' | 'note';
 type General = Required<Omit<ConfigFile, '_extends' | WithoutDefault>> & Pick<ConfigFile, WithoutDefault>;
 
 /** Every setting, with the defaults filled in. */

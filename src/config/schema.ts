@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Migration, Setting } from '../../transforms/kit/migration.js';
 import { mistakeIn } from './patterns.js';
+import { parseSchedule } from './schedule.js';
 
 const flag = z.boolean('must be true or false');
 const line = z.string('must be text').min(1, 'must not be empty');
@@ -12,6 +13,11 @@ const patterns = list(line).superRefine((all, context) => {
     const message = pattern && mistakeIn(pattern, all.slice(0, index));
     if (message) context.addIssue({ code: 'custom', path: [index], message });
   }
+});
+
+const schedule = line.superRefine((text, context) => {
+  const message = parseSchedule(text);
+  if (typeof message === 'string') context.addIssue({ code: 'custom', message });
 });
 
 const verifySettings = z.strictObject({
@@ -96,6 +102,18 @@ export function configSchema(migrations: readonly Migration[]) {
         ...Object.fromEntries(declared.map(([name, setting]) => [name, settingSchema(setting)])),
         dashboard: named(/^[\w.-]+$/, 'must be the name of a repository, without its owner').describe(
           "The repository that holds the dashboard issue. Read from the organisation's config only.",
+        ),
+        repositories: list(named(/^!?[\w.*?{},[\]-]+$/, "must be a name or pattern without the owner, such as 'mcp-*'"))
+          .min(1, 'must not be empty; write `enabled: false` to stop everything')
+          .describe("The repositories to look at; a leading ! excludes. Read from the organisation's config only."),
+        openLimit: z
+          .int('must be a whole number')
+          .min(0, 'must not be negative')
+          .describe(
+            "How many pull requests may be open in all repositories. Read from the organisation's config only.",
+          ),
+        schedule: schedule.describe(
+          "The hours in which new pull requests open, as cron with an optional time zone. Read from the organisation's config only.",
         ),
       },
       'must be a map of settings, such as `labels: [dependencies]`',

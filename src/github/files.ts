@@ -43,7 +43,18 @@ export async function listFiles(
   return (await ignoreStatus([409], access.octokit.request(route, query)))?.data;
 }
 
-export async function readBlob({ rest, params }: Pick<Repository, 'rest' | 'params'>, sha: string): Promise<string> {
-  const { data } = await rest.git.getBlob({ ...params, file_sha: sha });
+/** With `once` the answer is not cached, where it would crowd out many that are asked for again. */
+export async function readBlob(
+  { rest, params }: Pick<Repository, 'rest' | 'params'>,
+  sha: string,
+  { once = false } = {},
+): Promise<string> {
+  const { data } = await rest.git.getBlob({ ...params, file_sha: sha, request: { once } });
   return Buffer.from(data.content, 'base64').toString();
+}
+
+/** A small file as it was at a commit. Undefined when there was none. */
+export async function readFileAt({ rest, params }: Repository, ref: string, path: string): Promise<string | undefined> {
+  const data = (await ignoreStatus([404], rest.repos.getContent({ ...params, ref, path })))?.data;
+  return data && 'content' in data ? Buffer.from(data.content, 'base64').toString() : undefined;
 }

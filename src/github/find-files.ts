@@ -82,6 +82,9 @@ async function follow(
     if (['', '.', '..'].includes(name)) continue;
 
     const entries = await list(folder);
+    const spellings = entries.filter((each) => !fromLink && steps.length === 0 && each.path.toLowerCase() === name);
+    if (spellings.length > 1)
+      throw fault(`is there twice, as ${spellings.map((each) => each.path).join(' and ')}; keep one of them`);
     const entry =
       entries.find((each) => each.path === name) ??
       entries.find((each) => !fromLink && each.path.toLowerCase() === name);

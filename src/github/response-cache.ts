@@ -35,7 +35,8 @@ export async function sendConditionally(
     const data = options.request.shrink?.(response.data) ?? response.data;
     // A full last page can gain a next page without changing, and a 304 would hide that.
     const mayGrow = Array.isArray(data) && data.length === pageSize && !link?.includes('rel="next"');
-    if (etag && !mayGrow) cache.set(key, { etag, json: JSON.stringify({ ...response, headers: { link }, data }) });
+    if (etag && !mayGrow && !options.request.once)
+      cache.set(key, { etag, json: JSON.stringify({ ...response, headers: { link }, data }) });
     return { ...response, data };
   } catch (error) {
     if (kept && isRequestFailure(error) && error.status === 304) return JSON.parse(kept.json);

@@ -4,7 +4,6 @@ import type {
   Package,
   Plan,
   RuleInfo,
-  Settings,
   Transform,
 } from '../../transforms/kit/migration.js';
 import { packageSystems } from '../packages/manifests.js';
@@ -12,9 +11,10 @@ import type { MigrationReport, VersionChange } from '../report/report.js';
 import { CHANGESET_NOTE, changesetsFor } from './changesets.js';
 import { outdatedIn, packagesFor } from './detect.js';
 import { changedBetween, type Draft, withFiles, withFindings } from './draft.js';
+import { libraryUsesIn, withLibraries, withRaises } from './libraries.js';
 import { refuseDeepCode } from './limits.js';
 import { manifestFollowUps } from './manifest-follow-ups.js';
-import type { OnProgress } from './options.js';
+import type { MigrateOptions, OnProgress } from './options.js';
 import { inOwnersStyle } from './range-styles.js';
 import { rulesOf } from './rules.js';
 import { allowForUnreadCode } from './unread-code.js';
@@ -33,22 +33,24 @@ export interface AppliedMigration {
 export async function applyMigration(
   start: Draft,
   migration: Migration,
-  settings: Settings,
+  { settings, libraries = [] }: Pick<MigrateOptions, 'settings' | 'libraries'>,
   onProgress: OnProgress,
   chosen?: Plan,
 ): Promise<AppliedMigration | undefined> {
   const { ignored } = start.original;
   const packages = packagesFor(migration, start.tree, ignored);
   const outdated = outdatedIn(packages, migration).filter(({ manifest }) => !ignored(manifest));
-  if (outdated.length === 0) return undefined;
+  const uses = libraryUsesIn(packages, libraries).filter((use) => use.migration === migration.id);
+  if (outdated.length === 0 && !uses.some(({ release }) => release)) return undefined;
 
   const plans = migration.plans?.(settings) ?? [];
   const plan = chosen ?? plans[0];
   onProgress(`Migrating ${migration.title}${chosen ? `, by the plan ${chosen.id}` : ''}`);
   const transform = await migration.load();
-  const output = await transform
-    .migrate({ tree: start.tree, packages, settings, plan: plan?.id })
+  const ofRules = await transform
+    .migrate({ tree: start.tree, packages: withLibraries(packages, uses, migration), settings, plan: plan?.id })
     .catch(refuseDeepCode);
+  const output = withRaises(ofRules, uses, { migration, packages, tree: start.tree });
   const wanted = output.dependencies.filter(({ manifest }) => !ignored(manifest));
   const unread = allowForUnreadCode(migration, start.original, packages, wanted);
   const dependencies = inOwnersStyle(migration, packages, unread.dependencies);

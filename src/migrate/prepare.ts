@@ -33,7 +33,7 @@ export async function prepareMigration(
     let draft = start;
     const applied: AppliedMigration[] = [];
     for (const migration of selected) {
-      const step = await applyMigration(draft, migration, options.settings, onProgress, choice.get(migration));
+      const step = await applyMigration(draft, migration, options, onProgress, choice.get(migration));
       if (!step) continue;
       applied.push(step);
       draft = step.draft;

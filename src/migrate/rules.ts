@@ -1,6 +1,7 @@
 import type { Migration, RuleInfo, Transform } from '../../transforms/kit/migration.js';
 import type { Check } from '../verify/check.js';
 import { checks } from '../verify/checks/index.js';
+import { LIBRARY_RULE } from './libraries.js';
 import { CAST_RULE, REPAIR_RULE } from './repair/rules.js';
 import { UNREAD_RULE } from './unread-code.js';
 
@@ -37,7 +38,10 @@ export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] 
     ...(migration.ecosystem === 'npm'
       ? [
           ...aliasAndForkRules(migration),
-          ...[REPAIR_RULE, CAST_RULE, STALE_BUILD_RULE].map((rule) => ({ ...rule, id: `${id}/${rule.id}` })),
+          ...[REPAIR_RULE, CAST_RULE, STALE_BUILD_RULE, LIBRARY_RULE].map((rule) => ({
+            ...rule,
+            id: `${id}/${rule.id}`,
+          })),
         ]
       : []),
     { ...UNREAD_RULE, id: `${id}/${UNREAD_RULE.id}` },

@@ -57,6 +57,15 @@ function parseManifest(text: string): JsonObject | string {
 export function isOldSdk(dependency: Dependency, { detects }: Pick<Migration, 'detects'>): boolean | undefined {
   if ((dependency.aliasOf ?? dependency.name) !== detects.name) return false;
   const { version } = dependency;
-  // A prerelease counts as the release it leads to: 1.0.0-alpha already has the API of 1.
-  return version === undefined ? undefined : satisfies(version.replace(/-.*/, ''), detects.versions);
+  return version === undefined ? undefined : isOldVersion(version, detects);
+}
+
+/** A prerelease counts as the release it leads to: 1.0.0-alpha already has the API of 1. */
+export function isOldVersion(version: string, { versions }: Migration['detects']): boolean {
+  return satisfies(version.replace(/-.*/, ''), versions);
+}
+
+/** Whether those who install a package get this dependency of it too. */
+export function isShipped({ section }: Pick<Dependency, 'section'>): boolean {
+  return section !== 'devDependencies' && section !== 'require-dev';
 }

@@ -56,11 +56,11 @@ describe('reviewers and labels', () => {
     const owners = '* @acme/all\n/*.js @ann ann@example.com # Scripts\nlib/* @acme/lib\ndocs/ @acme/docs\n';
     const code = { ...app('oldMcp(); // BLOCKER\n'), 'lib/deep/a.js': 'oldMcp();\n', '.github/CODEOWNERS': owners };
     const { repo, run } = await opened(configured('reviewers: [maintainer]', code));
-    expect(dashboardBody([await run({ mode: 'scan' })], 'public')).toContain('a draft, owned by `@acme/all`, `@ann`\n');
+    expect(dashboardBody([await run({ mode: 'scan' })], 'public')).toContain('| `@acme/all`, `@ann` |');
 
     repo.pull(1).pull.reviewers = [];
     repo.push({ files: outdated });
-    expect(dashboardBody([await run()], 'public')).not.toContain('owned by');
+    expect((await run()).migrations[0].owners).toBeUndefined();
     expect(reviewers(repo.pull(1))).toEqual(['maintainer']);
   });
 });

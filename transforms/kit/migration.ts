@@ -121,6 +121,10 @@ export interface Dependency {
   readonly aliasOf?: string;
   /** The locked version, else the lowest that the range allows; absent when neither is known. */
   readonly version?: string;
+  /** Whether `version` is a lockfile's. */
+  readonly locked?: boolean;
+  /** The locked versions of a package that this one needs, however indirectly. An optional peer is not needed. */
+  installs?(name: string): readonly string[];
   /** Its own peer dependencies, where the lockfile records them. */
   readonly peers?: Readonly<Record<string, string>>;
   /** The names of its own dependencies, where the lockfile records them. */

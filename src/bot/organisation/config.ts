@@ -1,5 +1,12 @@
 import { migrations } from '../../../transforms/index.js';
-import { type Config, configAmong, configPaths, refuseLongConfig, resolveConfig } from '../../config/config.js';
+import {
+  type Config,
+  configAmong,
+  configPaths,
+  organisationKeys,
+  refuseLongConfig,
+  resolveConfig,
+} from '../../config/config.js';
 import { ConfigError } from '../../config/error.js';
 import { parseConfig } from '../../config/parse.js';
 import type { ConfigFile } from '../../config/schema.js';
@@ -36,11 +43,28 @@ export async function readConfig(visit: Reader & Pick<Visit, 'repository'>, list
   const own = await ownSource(visit.repository, listing);
   if (name === sharedRepository && own) forgetSharedConfig(visit.bot, owner);
   const shared = name === sharedRepository ? [] : await readSharedFiles(visit, access, owner);
-  return resolveConfig([...shared, ...(own ? await withExtended(access, owner, own) : [])], migrations);
+  const config = resolveConfig([...shared, ...(own ? await withExtended(access, owner, own) : [])], migrations);
+  if (name === sharedRepository) return config;
+
+  const central = resolveConfig(shared, migrations);
+  const overridden = organisationKeys.filter((key) => String(config[key]) !== String(central[key]));
+  if (overridden.length > 0) {
+    const reason = `${overridden.join(' and ')} can be set only in ${owner}/${sharedRepository}`;
+    visit.log.warn({ repository: visit.repository.fullName, reason }, 'Part of the config is not used');
+  }
+  return { ...config, ...Object.fromEntries(organisationKeys.map((key) => [key, central[key]])) };
 }
 
 export async function readSharedConfig(reader: Reader, access: Access, owner: string): Promise<Config> {
   return resolveConfig(await readSharedFiles(reader, access, owner), migrations);
+}
+
+/** The same, or the defaults while it is invalid. Each repository's own visit then reports the fault. */
+export function readPolicy(reader: Reader, access: Access, owner: string): Promise<Config> {
+  return readSharedConfig(reader, access, owner).catch((error: unknown) => {
+    if (error instanceof ConfigError) return resolveConfig([], migrations);
+    throw error;
+  });
 }
 
 export function forgetSharedConfig({ missingConfigs }: Bot, owner: string): void {
@@ -94,8 +118,11 @@ async function findSource(
     throw error instanceof UnreadableFile ? faultOfFile(prefix + error.path, error.message) : error;
   });
   if (found === 'unseen') return found;
-  const [file, other] = found;
-  if (file && other) throw faultOfFile(prefix + other.path, `is a second config beside ${file.path}; keep one of them`);
+  const [file] = found;
+  configAmong(
+    found.map(({ path }) => path),
+    prefix,
+  );
   return file && readSource(place, file, prefix);
 }
 

@@ -20,7 +20,9 @@ export interface RepositoryContext extends Visit {
   /** The organisation's own packages through which an old SDK arrives here. */
   readonly libraries?: readonly LibraryUse[];
   /** Asked once before a migration gets a new pull request or issue that nobody asked for. */
-  readonly whyNotYet?: (migration: Migration) => { readonly state: State; readonly detail?: string } | undefined;
+  readonly whyNotYet?: (
+    migration: Pick<Migration, 'id'>,
+  ) => { readonly state: State; readonly detail?: string } | undefined;
 }
 
 /** One migration in one visit. */

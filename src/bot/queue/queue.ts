@@ -10,11 +10,14 @@ export const jobSchema = z.discriminatedUnion('kind', [
     name: z.string(),
     /** The look back after a job that wrote. It asks for no further one. */
     confirming: z.boolean().optional(),
+    /** Its turn has come, by an inventory of that time. If another job takes this one's place, the turn is given again. */
+    turn: z.object({ mayOpen: z.number(), seenAt: z.number() }).optional(),
   }),
   // Queues an `installation` job for each installation.
   z.object({ kind: z.literal('sweep') }),
   // Queues a `repository` job for each of its repositories.
   z.object({ kind: z.literal('installation'), ...account }),
+  // Looks at all of them together: writes the dashboard, and queues those whose turn has come.
   z.object({ kind: z.literal('dashboard'), ...account }),
 ]);
 

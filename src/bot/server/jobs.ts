@@ -3,19 +3,23 @@ import { ConfigError } from '../../config/error.js';
 import type { App } from '../../github/app.js';
 import { withWritesUntil } from '../../github/client.js';
 import { isAccessLost, RateLimited } from '../../github/errors.js';
-import { getRepository, listRepositories } from '../../github/repositories.js';
+import { getRepository } from '../../github/repositories.js';
 import { sweepScratch } from '../../sandbox/scratch.js';
 import { messageOf, UserError } from '../../user-error.js';
-import { readSharedConfig } from '../organisation/config.js';
+import { sharedRepository } from '../organisation/config.js';
 import { ensureDashboard } from '../organisation/dashboard/publish.js';
-import { reconcileAll } from '../organisation/reconcile-all.js';
-import { type Outcome, repositoryOutcome } from '../outcome.js';
+import { userCounts } from '../organisation/inventory/inventory.js';
+import { dueCount, isIncluded } from '../organisation/policy.js';
+import { reconcileOrganisation, toVisit } from '../organisation/reconcile-organisation.js';
+import { type Outcome, repositoryOutcome, withFailure } from '../outcome.js';
 import { type LastOutcomes, memoryOutcomes } from '../queue/last-outcomes.js';
 import { DatabaseDown } from '../queue/postgres/down.js';
 import type { Handler, Job, Queue } from '../queue/queue.js';
 import { reconcile } from '../reconcile.js';
 import { unchangedOutcome } from '../unchanged.js';
 import type { Bot, Visit } from '../visit.js';
+import { organisationsOf } from './organisations.js';
+import { nextLookMs, turnsOf } from './turns.js';
 
 export interface Service {
   readonly app: App;
@@ -36,11 +40,14 @@ const soon = { delayMs: 2000, background: true };
 
 export function jobHandler(service: Service): Handler {
   const { app, bot, queue, outcomes = memoryOutcomes(), onOutcome } = service;
-  async function recordOutcome(job: JobOf<'repository'>, outcome: Outcome): Promise<void> {
+  const organisations = organisationsOf(app);
+
+  /** `affectsOthers` asks for a look at the whole organisation even if the outcome is the same. */
+  async function recordOutcome(job: JobOf<'repository'>, outcome: Outcome, affectsOthers = false): Promise<void> {
     const { id, installation, owner } = job;
     const isOfInterest = outcome.state !== 'current' || outcome.migrations.length > 0;
     onOutcome?.(outcome);
-    if (await outcomes.replace(id, isOfInterest ? outcome : undefined)) {
+    if ((await outcomes.replace(id, isOfInterest ? outcome : undefined)) || affectsOthers) {
       await queue.add({ kind: 'dashboard', installation, owner }, soon);
     }
   }
@@ -50,51 +57,67 @@ export function jobHandler(service: Service): Handler {
     const repository = await getRepository(app.access(job.installation), job.owner, job.name);
     if (repository?.id !== job.id) return context.log.info({}, 'The repository is gone or out of reach');
 
-    const outcome = await reconcile({ ...context, repository, mode: 'write' }).catch(async (error: unknown) => {
+    const { config, inventory } = await organisations.recent(job, context, job.turn?.seenAt);
+    if (repository.name !== sharedRepository && !isIncluded(config, repository.name)) return;
+    const visit = { ...context, repository, inventory, mayOpen: job.turn?.mayOpen, mode: 'write' as const };
+    const outcome = await reconcile(visit).catch(async (error: unknown) => {
       if (!(error instanceof RateLimited || context.signal?.aborted))
         await recordOutcome(job, repositoryOutcome(repository, { state: 'failed', detail: messageOf(error) }));
       throw error;
     });
-    await recordOutcome(job, outcome);
+    // An event in a library may be its release.
+    const isLibrary = userCounts(inventory).has(job.id);
+    await recordOutcome(job, outcome, !job.turn && (isLibrary || dueCount(outcome) > 0));
     const { state, detail, migrations } = outcome;
     const wrote = migrations.some(({ action }) => action);
     const level = wrote ? 'info' : 'debug';
     context.log[state === 'failed' ? 'warn' : level]({ state, detail, migrations }, 'Reconciled');
     // We ignore the webhooks of our own writes, so nothing else would show how GitHub took them.
-    if (wrote && !job.confirming) await queue.add({ ...job, confirming: true }, soon);
+    if (wrote && !job.confirming) await queue.add({ ...job, confirming: true, turn: undefined }, soon);
   }
 
-  async function sweepInstallation({ installation, owner }: JobOf<'installation'>, { log }: Context): Promise<void> {
-    const repositories = await listRepositories(app.access(installation), owner);
+  async function sweepInstallation(job: JobOf<'installation'>, context: Context): Promise<void> {
+    const { installation, owner } = job;
+    const organisation = await organisations.read(job, context, false);
+    const { repositories, inventory } = organisation;
     let queued = 0;
-    for (const repository of repositories) {
-      if (await unchangedOutcome({ bot, log, repository, mode: 'write' })) continue;
+    for (const repository of toVisit(organisation)) {
+      if (await unchangedOutcome({ ...context, repository, inventory, mode: 'write' })) continue;
       const { id, name } = repository;
       queued++;
       await queue.add({ kind: 'repository', installation, id, owner, name }, { background: true });
     }
     await queue.add({ kind: 'dashboard', installation, owner }, soon);
-    log.info({ repositories: repositories.length, queued }, 'Swept');
+    context.log.info({ repositories: repositories.length, queued }, 'Swept');
   }
 
-  async function refreshDashboard({ installation, owner }: JobOf<'dashboard'>, context: Context): Promise<void> {
-    const access = app.access(installation);
-    const { dashboard } = await readSharedConfig(context, access, owner);
-    if (!dashboard) return;
-    const repositories = await listRepositories(access, owner);
-    const seen = await reconcileAll(repositories, { ...context, mode: 'scan', forOverview: true });
-    const failures = await outcomes.failures();
-    const lastFailures = repositories.map(({ id }) => failures.get(id));
-    const all = seen.map(({ repository, url, visibility, ...outcome }, index) => {
-      return { ...(lastFailures[index] ?? outcome), repository, url, visibility };
+  async function overseeOrganisation(job: JobOf<'dashboard'>, context: Context): Promise<void> {
+    const { installation, owner } = job;
+    const organisation = await organisations.read(job, context, true);
+    const { repositories, config, inventory } = organisation;
+    const { dashboard, openLimit, schedule } = config;
+    if (!dashboard && openLimit === undefined && !schedule && userCounts(inventory).size === 0) return;
+
+    const seen = await reconcileOrganisation(organisation, {
+      ...context,
+      mode: 'scan',
+      forOverview: Boolean(dashboard),
     });
-    await ensureDashboard(bot, access, owner, dashboard, all);
+    const failures = await outcomes.failures();
+    const all = seen.map((outcome, index) => withFailure(outcome, failures.get(repositories[index]?.id ?? 0)));
+    for (const [{ id, name }, mayOpen] of turnsOf(organisation, all)) {
+      const turn = { mayOpen, seenAt: inventory.takenAt };
+      await queue.add({ kind: 'repository', installation, id, owner, name, turn }, { background: true });
+    }
+    const delayMs = nextLookMs(organisation, all);
+    if (delayMs !== undefined) await queue.add(job, { delayMs, background: true });
+    if (dashboard) await ensureDashboard(bot, app.access(installation), owner, dashboard, all);
   }
 
   async function run(job: Job, context: Context): Promise<void> {
     if (job.kind === 'repository') return reconcileRepository(job, context);
     if (job.kind === 'installation') return sweepInstallation(job, context);
-    if (job.kind === 'dashboard') return refreshDashboard(job, context);
+    if (job.kind === 'dashboard') return overseeOrganisation(job, context);
     await sweepScratch();
     for (const { id, owner, suspended } of await app.installations()) {
       if (owner && !suspended) await queue.add({ kind: 'installation', installation: id, owner }, { background: true });

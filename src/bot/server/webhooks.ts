@@ -65,6 +65,9 @@ export function queueJobsOnWebhooks(probot: Probot, queue: Queue, bot: Bot, ownL
     const { repository, ref } = payload;
     // A push to one of our branches arrives as a pull request event.
     if (ref === `refs/heads/${repository.default_branch}`) await queueAffected(payload, repository);
+    // A tag may be the release of a library that others wait for.
+    else if (ref.startsWith('refs/tags/') && !bot.idleRepositories.has(repository.id))
+      await queueRepository(payload, repository);
   });
 
   probot.on(

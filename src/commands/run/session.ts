@@ -1,6 +1,9 @@
-import picomatch from 'picomatch';
+import { readPolicy } from '../../bot/organisation/config.js';
 import { progressBar } from '../../bot/organisation/dashboard/overview.js';
-import { type RunOptions, reconcileAll, withRetries } from '../../bot/organisation/reconcile-all.js';
+import { takeInventory } from '../../bot/organisation/inventory/inventory.js';
+import { nameMatcher } from '../../bot/organisation/policy.js';
+import { type RunOptions, withRetries } from '../../bot/organisation/reconcile-all.js';
+import { reconcileOrganisation } from '../../bot/organisation/reconcile-organisation.js';
 import type { Outcome } from '../../bot/outcome.js';
 import { createBot, type Log, silentLog } from '../../bot/visit.js';
 import { type Access, signIn } from '../../github/access.js';
@@ -58,20 +61,27 @@ export async function reconcileOwner(
 ): Promise<{ readonly access: Access; readonly outcomes: Outcome[] }> {
   session.show(`Listing the repositories of ${owner}`);
   const access = await withRetries(() => signIn(process.env, owner), session);
-  const repositories = (await withRetries(() => listRepositories(access, owner), session)).filter(filterOf(flags));
-  const total = repositories.length;
-  const outcomes = await reconcileAll(repositories, {
+  const repositories = await withRetries(() => listRepositories(access, owner), session);
+  const config = await withRetries(() => readPolicy(session, access, owner), session);
+  const isChosen = filterOf(flags);
+  const progressOf = (total: number): RunOptions['onProgress'] => {
+    return (done, { name }, text) => session.show(`${progressBar(done, total)} ${done}/${total} ${name}: ${text}`);
+  };
+  // A library that the flags leave out still holds up its users.
+  const inventory = await takeInventory(repositories, config, {
+    ...session,
+    onProgress: progressOf(repositories.length),
+  });
+  const options = {
     ...session,
     ...settings,
     forOverview: true,
-    onProgress: (done, { name }, text) => session.show(`${progressBar(done, total)} ${done}/${total} ${name}: ${text}`),
-  });
-  return { access, outcomes };
+    onProgress: progressOf(repositories.filter(isChosen).length),
+  };
+  return { access, outcomes: await reconcileOrganisation({ repositories, config, inventory }, options, isChosen) };
 }
 
 function filterOf({ match = [], topic }: OrgFlags): (repository: Repository) => boolean {
-  const included = match.filter((glob) => !glob.startsWith('!'));
-  const ignore = match.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-  const matches = picomatch(included.length > 0 ? included : '*', { ignore, dot: true, nocase: true });
+  const matches = nameMatcher(match);
   return ({ name, topics }) => matches(name) && (topic?.some((each) => topics.includes(each.toLowerCase())) ?? true);
 }

@@ -1,3 +1,4 @@
+import { carriedIn } from '../../migrate/carried.js';
 import { detect, detectProtocols, type Outdated, unreadableError } from '../../migrate/detect.js';
 import { localOptions } from '../../migrate/select.js';
 import { readTree } from '../../migrate/tree.js';
@@ -21,6 +22,10 @@ export async function scanFolder(folder: string, flags: ScanFlags): Promise<void
   const result: ScanResult = {
     outdated: wanted.filter((found) => !found.optIn || !isAdopted(found)),
     optional: detection.outdated.filter((found) => found.optIn && !wanted.includes(found) && !isAdopted(found)),
+    upstream: carriedIn(tree).filter(({ migration, manifest, name, dev }) => {
+      const isListed = wanted.some((found) => found.manifest === manifest && found.name === name);
+      return !dev && !isListed && !tree.ignored(manifest) && (only?.includes(migration) ?? true);
+    }),
     protocols,
     unreadable: detection.unreadable,
   };

@@ -30,13 +30,7 @@ interface RerunResult {
 /** The checks, with a person's work as the "after" side. */
 export async function rerunChecks({ base, ours, head, migration, report, ...setup }: Rerun): Promise<RerunResult> {
   const start = emptyDraft(base);
-  const applied = await applyMigration(
-    start,
-    migration,
-    setup.options.settings,
-    setup.onProgress,
-    report.migrations[0]?.plan,
-  );
+  const applied = await applyMigration(start, migration, setup.options, setup.onProgress, report.migrations[0]?.plan);
   const changedFiles = head.paths.filter((path) => !base.ignored(path) && head.read(path) !== base.read(path));
   const changes = new Map(
     changedFiles.map((path) => [path, { path, before: base.read(path), after: head.read(path) ?? '' }]),

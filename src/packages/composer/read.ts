@@ -1,6 +1,7 @@
 import satisfies from 'semver/functions/satisfies.js';
 import type { Dependency, Tree } from '../../../transforms/kit/migration.js';
 import { type JsonObject, objectAt, parseLeniently, stringsAt } from '../json.js';
+import { lockedGraph } from '../locked-graph.js';
 import type { PackageSystem } from '../package-system.js';
 import { fileIn } from '../paths.js';
 import { lowestVersion, toNpmRange } from './constraint.js';
@@ -26,6 +27,10 @@ function dependenciesOf(tree: Tree, dir: string, json: JsonObject): Dependency[]
     lock ??= parseLeniently(tree.read(fileIn(dir, LOCKFILE)));
     return objectAt([lock.packages, lock['packages-dev']].flat().find((entry) => objectAt(entry).name === name));
   };
+  const beneath = lockedGraph((name) => {
+    const entry = lockedEntry(name);
+    return { name, version: lockedVersion(entry, '*'), needs: Object.keys(stringsAt(entry, 'require')) };
+  });
   return SECTIONS.flatMap((section) =>
     Object.entries(stringsAt(json, section)).map(([written, range]): Dependency => {
       // Composer ignores the case of a package's name.
@@ -38,6 +43,10 @@ function dependenciesOf(tree: Tree, dir: string, json: JsonObject): Dependency[]
         get version(): string | undefined {
           return lockedVersion(lockedEntry(name), range) ?? lowestVersion(range);
         },
+        get locked(): boolean {
+          return lockedVersion(lockedEntry(name), range) !== undefined;
+        },
+        installs: (other) => beneath(name, other),
       };
     }),
   );

@@ -85,6 +85,10 @@ function dependency(name: string, section: string, range: string, lookUp: () => 
     get version(): string | undefined {
       return installed().version;
     },
+    get locked(): boolean {
+      return current()?.version !== undefined;
+    },
+    installs: (other) => current()?.installs(other) ?? [],
     get peers(): Locked['peers'] | undefined {
       return installed().peers;
     },

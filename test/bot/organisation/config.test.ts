@@ -39,6 +39,23 @@ it.each(['acme/app', 'acme/.github'])('refuses an oversized config in %s without
   expect(github.requests.filter((request) => request.path.includes(blob) || request.path.includes(path))).toEqual([]);
 });
 
+it.each([
+  ['is a config too', { [path]: off, '.github/SDKshift.yaml': off }],
+  ['keep one of them', { [path]: off, '.github/SDKshift.yml': off }],
+  ['is not UTF-8', { [path]: Buffer.from(`\uFEFF${off}`, 'utf16le') }],
+  ['is not UTF-8', { [path]: Buffer.from('labels: [d\xE9pendances]\n', 'latin1') }],
+  ['longer than', { [path]: `#${'é'.repeat(50_000)}` }],
+  ['switched off', { '.GitHub/SDKshift.YML': `\uFEFFenabled: false\r\n` }],
+])('says "%s" of a config wherever it lies', async (words, files) => {
+  const own = await single({ ...outdated, ...files });
+  const shared = await world({ 'acme/.github': { files }, 'acme/app': { files: outdated } });
+  const extending = await world({
+    'acme/base': { files },
+    'acme/app': { files: { ...outdated, [path]: '_extends: base' } },
+  });
+  for (const { run } of [own, shared, extending]) expect((await run()).detail).toContain(words);
+});
+
 it.each([403, 404, 451])("stops at an organisation's repository whose files answer %i", async (status) => {
   const { github, run } = await world({ 'acme/.github': { files: { [path]: off } }, 'acme/app': { files: outdated } });
   github.before(/acme\/\.github\/git/, () => ({ status, body: { message: 'Refused' } }));

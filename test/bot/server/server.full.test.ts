@@ -1,37 +1,14 @@
 import { pino } from 'pino';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { memoryQueue } from '../../../src/bot/queue/memory.js';
 import { jobHandler } from '../../../src/bot/server/jobs.js';
-import { startServer } from '../../../src/bot/server/server.js';
 import { connect } from '../../../src/github/access.js';
 import { createApp } from '../../../src/github/app.js';
 import { readAppCredentials } from '../../../src/github/credentials.js';
+import { serve, until } from '../support/serve.js';
 import { branch, outdated, quickBot, unrelated, world } from '../support/world.js';
 
 vi.mock('../../../transforms/index.js', () => import('../support/migrations.js'));
-
-const until = (check) => vi.waitFor(check, { timeout: 120_000 });
-
-async function serve(github, { schedule = '0 0 1 1 *', bot = quickBot() } = {}) {
-  const credentials = readAppCredentials(github.env);
-  const memory = memoryQueue({ backoffMs: [0] });
-  const queue = { ...memory, add: (job, options) => memory.add(job, { ...options, delayMs: 0 }) };
-  const logs = [];
-  const server = await startServer({
-    ...{ credentials, queue, schedule, bot, baseUrl: github.url, webhookSecret: github.env.WEBHOOK_SECRET },
-    ...{ app: createApp(connect(github.env), credentials), host: '127.0.0.1', port: 0 },
-    log: pino({}, { write: (line) => logs.push(JSON.parse(line)) }),
-  });
-  onTestFinished(() => server.stop(0));
-  const origin = `http://127.0.0.1:${server.port}`;
-  const idle = () => until(async () => expect(await queue.counts()).toEqual({ waiting: 0, running: 0 }));
-  async function deliver(...webhooks) {
-    const statuses = await Promise.all(webhooks.map((webhook) => github.deliver(origin, webhook)));
-    expect(new Set(statuses)).toEqual(new Set([200]));
-    await idle();
-  }
-  return { origin, queue, logs, idle, deliver };
-}
 
 it('sweeps at start; a second sweep writes nothing and uses no rate limit for any repository', async () => {
   const { github } = await world({

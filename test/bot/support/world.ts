@@ -1,5 +1,8 @@
 import { onTestFinished } from 'vitest';
+import { readPolicy } from '../../../src/bot/organisation/config.js';
+import { takeInventory } from '../../../src/bot/organisation/inventory/inventory.js';
 import { type RunOptions, reconcileAll } from '../../../src/bot/organisation/reconcile-all.js';
+import { reconcileOrganisation } from '../../../src/bot/organisation/reconcile-organisation.js';
 import { readMarker } from '../../../src/bot/pull-request/marker.js';
 import { createBot, type Visit } from '../../../src/bot/visit.js';
 import { signIn } from '../../../src/github/access.js';
@@ -61,9 +64,12 @@ export async function world(repos: Record<string, RepoSeed>) {
     github,
     warnings,
     run,
-    async runAll(options: Partial<RunOptions> = {}) {
-      const repositories = await listRepositories(await signIn(github.env, 'acme'), 'acme');
-      return reconcileAll(repositories, { ...defaults(), ...options });
+    async runAll(options: Partial<RunOptions> = {}, isChosen?) {
+      const [access, settings] = [await signIn(github.env, 'acme'), { ...defaults(), ...options }];
+      const repositories = await listRepositories(access, 'acme');
+      const config = await readPolicy(settings, access, 'acme');
+      const inventory = await takeInventory(repositories, config, settings);
+      return reconcileOrganisation({ repositories, config, inventory }, settings, isChosen);
     },
     /** The writes of one more run. */
     async writesOfRun(options?) {

@@ -1,16 +1,19 @@
 import { PROTOCOL_HEADING } from '../../../../transforms/command-line.js';
 import type { Repository } from '../../../github/repositories.js';
 import { code, fence, link, message, table } from '../../../report/markdown.js';
-import { columns, counted, shortened } from '../../../report/plain-text.js';
+import { columns, counted, firstFew, shortened } from '../../../report/plain-text.js';
 import { BODY_LIMIT } from '../../../report/pull-request.js';
-import type { MigrationOutcome, Outcome } from '../../outcome.js';
+import type { Outcome } from '../../outcome.js';
 import { markerText } from '../../pull-request/marker.js';
-import { blockerCount, migrationsToShow, type Overview, overviewOf } from './overview.js';
+import { today } from '../days.js';
+import { ageOf, daysLate, deadlineOf, migratedOn, migrationsToShow, nextSteps, ownersOf } from './facts.js';
+import { type Overview, overviewOf, progressBar, stateTitles } from './overview.js';
 
 type Visibility = Repository['visibility'];
 
 const openness: readonly Visibility[] = ['private', 'internal', 'public'];
 const detailLength = 300;
+const maxSteps = 4;
 
 export const issueEnding = [
   '<sub>sdkshift rewrites its part of this issue as things change.</sub>',
@@ -28,64 +31,122 @@ export function dashboardBody(
   ending = issueEnding,
   room = BODY_LIMIT,
 ): string {
-  const overview = overviewOf(outcomes);
+  const overview = overviewOf(outcomes, today());
+  const named = new Map(outcomes.filter((each) => mayBeNamed(each, audience)).map((each) => [each.repository, each]));
   for (let rows = 512; ; rows = Math.floor(rows / 2)) {
-    const body = render(overview, ending, (all, row) => {
-      const named = all.filter((outcome) => mayBeNamed(outcome, audience));
-      const hidden = all.length - named.length;
-      return [
-        ...named.slice(0, rows).map(row),
-        ...(named.length > rows ? [`- and ${named.length - rows} more: \`sdkshift scan --org\` lists them all`] : []),
-        ...(hidden > 0 ? [`- ${counted(hidden, 'private repository', 'private repositories')}`] : []),
-      ].join('\n');
-    });
+    const body = render(overview, ending, { named, rows });
     if (body.length <= room || rows === 0) return body;
   }
 }
 
-type List = (outcomes: readonly Outcome[], row: (outcome: Outcome) => string) => string;
+interface Limits {
+  /** The repositories that may be named. */
+  readonly named: ReadonlyMap<string, Outcome>;
+  /** In one list. */
+  readonly rows: number;
+}
 
-function render(overview: Overview, ending: readonly string[], list: List): string {
-  const { checked, allClear, concerned, merged, sections, chart, blockers, protocols } = overview;
+function render(overview: Overview, ending: readonly string[], limits: Limits): string {
+  const { checked, allClear, concerned, merged, timing, sections, chart, weeks, blockers, protocols } = overview;
+  const libraries = librariesTable(overview, limits);
   const blockerRows = blockers.map(({ rule, repositories }) => [code(rule), String(repositories)]);
+  const weekRows = weeks.map(({ monday, opened, migrated, total }) => {
+    return [
+      monday,
+      String(opened),
+      String(migrated),
+      `${code(progressBar(total, concerned))} ${total} of ${concerned}`,
+    ];
+  });
   const folded = (title: string, count: number, content: string): string =>
     `<details><summary>${title} (${count})</summary>\n\n${content}\n\n</details>`;
+  const asTable = (some: readonly Outcome[]): string => repositoriesTable(some, overview.today);
+  const asList = (some: readonly Outcome[]): string => some.map((each) => `- ${nameOf(each)}`).join('\n');
 
   return [
-    concerned > 0 ? `**${merged} of ${concerned} migrated.** ${checked}.` : `**${allClear}.** ${checked}.`,
+    [`**${concerned > 0 ? `${merged} of ${concerned} migrated` : allClear}.**`, `${checked}.`, ...timing].join(' '),
     ...(chart.length > 0 ? [fence(columns(chart).join('\n'), 'text')] : []),
+    ...(libraries ? ['### Libraries first', libraries] : []),
     ...sections.map(({ state, title, outcomes }) =>
       state === 'merged' || state === 'skipped'
-        ? folded(title, outcomes.length, list(outcomes, row))
-        : `### ${title} (${outcomes.length})\n\n${list(outcomes, row)}`,
+        ? folded(title, outcomes.length, within(limits, outcomes, asTable))
+        : `### ${title} (${outcomes.length})\n\n${within(limits, outcomes, asTable)}`,
     ),
+    ...(weeks.length > 0 ? ['### By week', table(['Week of', 'Opened', 'Migrated', 'So far'], weekRows)] : []),
     ...(blockers.length > 0 ? ['### Commonest blockers', table(['Rule', 'Repositories'], blockerRows)] : []),
     ...(protocols.length > 0 ? [`### ${PROTOCOL_HEADING}`] : []),
-    ...protocols.map(({ title, outcomes }) => folded(title, outcomes.length, list(outcomes, nameRow))),
+    ...protocols.map(({ title, outcomes }) => folded(title, outcomes.length, within(limits, outcomes, asList))),
     ...ending,
   ].join('\n\n');
 }
 
-function nameRow({ repository, url }: Outcome): string {
-  return `- ${link(code(repository), url)}`;
+function within({ named, rows }: Limits, all: readonly Outcome[], show: (some: readonly Outcome[]) => string): string {
+  const visible = all.filter(({ repository }) => named.has(repository));
+  const shown = visible.slice(0, rows);
+  const [cut, hidden] = [visible.length - shown.length, all.length - visible.length];
+  const rest = [
+    ...(cut > 0 ? [`- and ${cut} more: \`sdkshift scan --org\` lists them all`] : []),
+    ...(hidden > 0 ? [`- ${counted(hidden, 'private repository', 'private repositories')}`] : []),
+  ];
+  return [shown.length > 0 ? show(shown) : '', rest.join('\n')].filter(Boolean).join('\n\n');
 }
 
-function row(outcome: Outcome): string {
-  const parts = [...migrationsToShow(outcome).map(migrationText), ...detailText(outcome)];
-  return parts.length > 0 ? `${nameRow(outcome)}: ${parts.join(' · ')}` : nameRow(outcome);
+function librariesTable({ libraries }: Overview, { named, rows }: Limits): string | undefined {
+  const cells = libraries.flatMap(({ name, repository, until, waiting }) => {
+    const home = named.get(repository);
+    // The manifest of a user that may be named shows the package's name to the same readers.
+    if (!home && !waiting.some((user) => named.has(user.repository))) return [];
+    const stands = until === 'released' ? 'Migrated, and not yet released' : home && stateTitles.get(home.state);
+    const where = home ? nameOf(home) : 'A private one';
+    return [[code(name), where, counted(waiting.length, 'repository', 'repositories'), stands ?? 'Not migrated']];
+  });
+  return cells.length > 0 ? table(['Library', 'Repository', 'Holds up', 'State'], cells.slice(0, rows)) : undefined;
 }
 
-function migrationText(migration: MigrationOutcome): string {
-  const { id, url, owners } = migration;
-  const blockers = blockerCount(migration);
-  const name = url ? link(code(id), url) : code(id);
-  // As code, or each edit of the dashboard would call on them.
-  const owned = owners ? [`a draft, owned by ${owners.map(code).join(', ')}`] : [];
-  return [name, ...(blockers > 0 ? [counted(blockers, 'blocker')] : []), ...owned, ...detailText(migration)].join(
-    ' – ',
+/** It has only the columns in which some row has something to say. */
+function repositoriesTable(outcomes: readonly Outcome[], day: string): string {
+  const all: Record<string, (outcome: Outcome) => string | undefined> = {
+    Repository: nameOf,
+    Migration: (outcome) =>
+      migrationsToShow(outcome)
+        .map(({ id, url }) => (url ? link(code(id), url) : code(id)))
+        .join(', '),
+    // As code, or each edit of the dashboard would call on them.
+    Owner: (outcome) => ownersOf(outcome).map(code).join(', '),
+    Age: (outcome) => ageText(ageOf(outcome, day)),
+    Deadline: (outcome) => {
+      const late = daysLate(outcome, day);
+      return late > 0 ? `**${counted(late, 'day')} late**` : deadlineOf(outcome);
+    },
+    Migrated: migratedOn,
+    [outcomes.some(({ state }) => state === 'failed' || state === 'skipped') ? 'Why' : 'Waits for']: stepsText,
+  };
+  const used = Object.entries(all).filter(([, read]) => outcomes.some(read));
+  return table(
+    used.map(([heading]) => heading),
+    outcomes.map((outcome) => used.map(([, read]) => read(outcome) ?? '')),
   );
 }
 
-function detailText({ detail }: { readonly detail?: string }): string[] {
-  return detail ? [message(shortened(detail, detailLength))] : [];
+function nameOf({ repository, url }: Outcome): string {
+  return link(code(repository), url);
+}
+
+function ageText(days: number | undefined): string | undefined {
+  if (days === undefined) return undefined;
+  return days === 0 ? 'new' : counted(days, 'day');
+}
+
+function stepsText(outcome: Outcome): string {
+  const shown = migrationsToShow(outcome);
+  const steps = shown.flatMap((each) =>
+    nextSteps(each).map((step) => (shown.length > 1 ? `\`${each.id}\`: ${step}` : step)),
+  );
+  const all = [...steps, ...(outcome.detail ? [outcome.detail] : [])];
+  return firstFew(
+    all.map((step) => message(shortened(step, detailLength))),
+    maxSteps,
+    ' · ',
+    ' · and ',
+  );
 }

@@ -1,5 +1,9 @@
 import { counted } from '../../../report/plain-text.js';
-import type { MigrationOutcome, Outcome, State } from '../../outcome.js';
+import type { Outcome, State } from '../../outcome.js';
+import { daysBetween } from '../days.js';
+import { daysLate, deadlineOf } from './facts.js';
+import { type AwaitedLibrary, awaitedLibraries, mostAwaitedFirst } from './libraries.js';
+import { type Week, weeklyTrend } from './trend.js';
 
 interface Group {
   readonly title: string;
@@ -15,6 +19,11 @@ export interface Overview {
   /** Repositories that have or had something to migrate. */
   readonly concerned: number;
   readonly merged: number;
+  readonly today: string;
+  /** Sentences on who is late, and on the next deadline. */
+  readonly timing: readonly string[];
+  readonly libraries: readonly AwaitedLibrary[];
+  readonly weeks: readonly Week[];
   /** Those that are not empty. */
   readonly sections: readonly (Group & { readonly state: State })[];
   /** A row for each state: its title, a bar and the count. */
@@ -29,6 +38,7 @@ export const stateTitles = new Map<State, string>([
   ['review', 'Ready for review'],
   ['needs-work', 'Needs work'],
   ['blocked', 'Blocked'],
+  ['upstream', 'Waiting for a package'],
   ['merged', 'Merged'],
   ['refused', 'Refused'],
   ['failed', 'Failed'],
@@ -39,7 +49,8 @@ export const stateTitles = new Map<State, string>([
 const maxBlockers = 10;
 const barWidth = 20;
 
-export function overviewOf(outcomes: readonly Outcome[]): Overview {
+export function overviewOf(all: readonly Outcome[], today: string): Overview {
+  const outcomes = mostAwaitedFirst(all);
   const inState = (state: State): Outcome[] => outcomes.filter((outcome) => outcome.state === state);
   const counts = new Map<string, number>();
   for (const { migrations } of outcomes) {
@@ -56,6 +67,10 @@ export function overviewOf(outcomes: readonly Outcome[]): Overview {
     allClear: allClear(inState('current').length, inState('skipped').length),
     concerned,
     merged: inState('merged').length,
+    today,
+    timing: timingOf(outcomes, today),
+    libraries: awaitedLibraries(outcomes),
+    weeks: weeklyTrend(outcomes, today),
     sections,
     chart: sections
       .filter(({ state }) => state !== 'skipped')
@@ -69,20 +84,22 @@ export function overviewOf(outcomes: readonly Outcome[]): Overview {
   };
 }
 
+function timingOf(outcomes: readonly Outcome[], today: string): string[] {
+  const late = outcomes.filter((outcome) => daysLate(outcome, today) > 0).length;
+  const deadlines = [...new Set(outcomes.flatMap((outcome) => deadlineOf(outcome) ?? []))].sort();
+  const next = deadlines.find((day) => day >= today);
+  const when = next && (next === today ? 'today' : `${next}, in ${counted(daysBetween(today, next), 'day')}`);
+  return [
+    ...(late > 0 ? [`${counted(late, 'repository is', 'repositories are')} late.`] : []),
+    ...(when ? [`The ${deadlines.length > 1 ? 'next ' : ''}deadline is ${when}.`] : []),
+  ];
+}
+
 function allClear(read: number, skipped: number): string {
   if (skipped === 0) return 'Nothing is outdated';
   return read === 0
     ? 'Every one was skipped'
     : `No old SDK in ${counted(read, 'repository', 'repositories')}, and ${skipped} skipped`;
-}
-
-/** The migrations that are worth a mention beside a repository's name. */
-export function migrationsToShow({ migrations }: Outcome): MigrationOutcome[] {
-  return migrations.filter(({ state, action }) => action || (state !== 'current' && state !== 'available'));
-}
-
-export function blockerCount({ blockers = {} }: MigrationOutcome): number {
-  return Object.values(blockers).reduce((sum, count) => sum + count, 0);
 }
 
 export function progressBar(part: number, whole: number): string {

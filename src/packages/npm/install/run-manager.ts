@@ -21,6 +21,16 @@ const MANAGER_TIMEOUT_MS = 6 * 60_000;
 /** What npm says too when its cache is older than a release. The other managers then ask again by themselves. */
 const NOT_FOUND = /notarget|ERESOLVE|\b404\b/;
 
+const VIEWED_FIELDS = [
+  'name',
+  'version',
+  'dist-tags',
+  'deprecated',
+  'dependencies',
+  'optionalDependencies',
+  'peerDependencies',
+];
+
 async function writeFiles(dir: string, files: Iterable<readonly [string, string]>): Promise<void> {
   for (const [path, text] of files) {
     await mkdir(dirname(join(dir, path)), { recursive: true });
@@ -67,6 +77,18 @@ export function tryRegistry(name: string): Promise<string | undefined> {
   return withScratchCopy('trial', (copy) => runProgram(copy, hostNpm(), args, copy.home));
 }
 
+/** What `npm view` prints of every release of a package, or why it prints nothing. */
+export function viewReleases(name: string): Promise<{ readonly json: string } | { readonly rejected: string }> {
+  const args = ['view', '--json', '--prefer-online', '--fetch-retries=1', '--', `${name}@>=0.0.0`, ...VIEWED_FIELDS];
+  return withScratchCopy('view', async (copy) => {
+    let json = '';
+    const rejected = await runOnce(copy, hostNpm(), args, copy.home, undefined, (stdout) => {
+      json = stdout;
+    });
+    return rejected ? { rejected } : { json };
+  });
+}
+
 async function runProgram(...job: Parameters<typeof runOnce>): Promise<string | undefined> {
   const [copy, program, args, ...rest] = job;
   const rejected = await runOnce(...job);
@@ -81,6 +103,7 @@ function runOnce(
   args: readonly string[],
   cwd: string,
   input?: ManagerInput,
+  onStdout?: (text: string) => void,
 ): Promise<string | undefined> {
   const { home, operator, sandbox } = copy;
   return withGateway(operator.routes, async (gateway) => {
@@ -96,6 +119,7 @@ function runOnce(
     const command: Command = [...program.command, ...args];
     const confined = sandbox?.confine(command, { mounts, cwd, network: true }) ?? command;
     const result = await run(confined, { cwd, env, timeoutMs: MANAGER_TIMEOUT_MS });
+    onStdout?.(result.stdout);
     // The registry's address is in the manager's copy of a lockfile because we put it there.
     const named = [...args, ...(input?.files.values() ?? [])].join('\n').replaceAll(operator.registry, '/');
     return rejectionIn(copy, result, gateway, named);
