@@ -1,18 +1,22 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { EventEmitter, once } from 'node:events';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { onExit } from 'signal-exit';
 import type { Outcome } from '../../src/bot/outcome.js';
 import { UserError } from '../../src/user-error.js';
 import type { LocalGitHub } from '../../test/github/index.js';
+import type { Webhook } from '../../test/github/webhooks.js';
 
 export type LoggedOutcome = Pick<Outcome, 'state' | 'detail' | 'migrations'>;
 
 export interface App {
   readonly origin: string;
-  /** Waits for the repository's first job to end. */
-  outcomeOf(repository: string): Promise<LoggedOutcome>;
+  /** Delivers the webhooks, and waits until the app has done all that follows from them. */
+  tell(...webhooks: Webhook[]): Promise<void>;
+  /** How the repository's last job ended. One with nothing to do gets no job. */
+  outcomeOf(repository: string): LoggedOutcome;
 }
 
 interface LogLine extends LoggedOutcome {
@@ -24,12 +28,19 @@ interface LogLine extends LoggedOutcome {
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const GUARD = new URL('../../test/guard/preload.mjs', import.meta.url).href;
+/** Longer than the delay between a job and the next that it asks for. */
+const QUIET_MS = 3000;
 
 /** Runs the built `sdkshift serve` against the local GitHub, and follows it by its log. */
-export async function withApp(github: LocalGitHub, use: (app: App) => Promise<void>): Promise<void> {
+export async function withApp(
+  github: LocalGitHub,
+  settings: NodeJS.ProcessEnv,
+  use: (app: App) => Promise<void>,
+): Promise<void> {
   const env: NodeJS.ProcessEnv = {
     ...process.env,
     ...github.env,
+    ...settings,
     HOST: '127.0.0.1',
     PORT: '0',
     LOG_LEVEL: 'debug',
@@ -45,25 +56,29 @@ export async function withApp(github: LocalGitHub, use: (app: App) => Promise<vo
   const ended = once(child, 'close');
 
   const log: LogLine[] = [];
-  const news = new EventEmitter();
-  createInterface(child.stdout).on('line', (line) => news.emit('line', log.push(JSON.parse(line))));
-  async function logged(wanted: (line: LogLine) => boolean): Promise<LogLine> {
-    for (;;) {
-      const line = log.find(wanted);
-      if (line) return line;
-      if (child.stdout.closed) throw new UserError('`sdkshift serve` stopped early. Its own message is above.');
-      await Promise.race([once(news, 'line'), ended]);
-    }
+  createInterface(child.stdout).on('line', (line) => log.push(JSON.parse(line)));
+  async function pause(): Promise<void> {
+    await sleep(200);
+    if (child.stdout.closed) throw new UserError('`sdkshift serve` stopped early. Its own message is above.');
   }
 
   try {
-    const { port } = await logged(({ msg }) => msg === 'Listening');
+    while (!log.some(({ port }) => port)) await pause();
+    const origin = `http://127.0.0.1:${log.find(({ port }) => port)?.port}`;
     await use({
-      origin: `http://127.0.0.1:${port}`,
-      async outcomeOf(name) {
-        const line = await logged(
-          ({ repository, msg }) => repository === name && ['Reconciled', 'Job failed', 'Job dropped'].includes(msg),
-        );
+      origin,
+      async tell(...webhooks) {
+        for (const webhook of webhooks) await github.deliver(origin, webhook);
+        for (let [calls, busyAt] = [0, Date.now()]; Date.now() - busyAt < QUIET_MS; await pause()) {
+          const metrics = await (await fetch(`${origin}/metrics`)).text();
+          const isBusy = github.requests.length > calls || !metrics.includes('sdkshift_queue_jobs{state="running"} 0');
+          if (isBusy) [calls, busyAt] = [github.requests.length, Date.now()];
+        }
+      },
+      outcomeOf(name) {
+        const ends = ['Reconciled', 'Job failed', 'Job dropped'];
+        const line = log.findLast(({ repository, msg }) => repository === name && ends.includes(msg));
+        if (!line) return { state: 'current', migrations: [] };
         return line.msg === 'Reconciled' ? line : { state: 'failed', detail: line.reason, migrations: [] };
       },
     });

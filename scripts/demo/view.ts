@@ -1,5 +1,5 @@
 import { colouredDiff } from '../../src/report/diff.js';
-import { type Colors, counted, printable } from '../../src/report/plain-text.js';
+import { type Colors, columns, counted, printable } from '../../src/report/plain-text.js';
 import type { LocalGitHub, LocalRepository } from '../../test/github/index.js';
 import type { Issue, Pull } from '../../test/github/state.js';
 import type { LoggedOutcome } from './app.js';
@@ -7,22 +7,33 @@ import type { LoggedOutcome } from './app.js';
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(yarn|bun|composer)\.lock)$/;
 
 /** What the app left in one repository, as read back from the local GitHub. */
-export function repositoryView(github: LocalGitHub, name: string, outcome: LoggedOutcome, colors: Colors): string {
+export function repositoryView(
+  github: LocalGitHub,
+  name: string,
+  outcome: LoggedOutcome,
+  colors: Colors,
+  briefly: boolean,
+): string {
   const repo = github.repo(name);
   const details = [outcome, ...outcome.migrations].flatMap(({ detail }) => (detail ? [printable(detail)] : []));
-  const items = repo.data.issues.flatMap((issue) => itemView(repo, issue, colors));
+  const items = repo.data.issues.flatMap((issue) => itemView(repo, issue, colors, briefly));
   const cloned = github.clones.includes(name) ? '' : ', and it was not cloned';
   const nothing =
     items.length + details.length === 0 ? [`Nothing here is outdated, so it gets no pull request${cloned}.`] : [];
   return [colors.bold(colors.cyan(`━━ ${name} `.padEnd(80, '━'))), ...details, ...items, ...nothing].join('\n\n');
 }
 
-function itemView(repo: LocalRepository, { number, title, body, pull }: Issue, colors: Colors): string[] {
+function itemView(
+  repo: LocalRepository,
+  { number, title, body, pull }: Issue,
+  colors: Colors,
+  briefly: boolean,
+): string[] {
   const kind = pull ? `${pull.draft ? 'Draft pull' : 'Pull'} request` : 'Issue';
   return [
     colors.bold(`${kind} #${number}: ${title}`),
-    readable(body ?? '', colors),
-    ...(pull ? changesView(repo, pull, colors) : []),
+    readable((briefly ? body?.split('\n')[0] : body) ?? '', colors),
+    ...(pull && !briefly ? changesView(repo, pull, colors) : []),
   ];
 }
 
@@ -53,7 +64,18 @@ function readable(markdown: string, colors: Colors): string {
   const text = printable(markdown)
     .replace(/ ?<!-- sdkshift:.*?-->|<\/?sub>/g, '')
     .replace(/\[(`[^\]]*`)\]\(http\S+?\)/g, '$1')
+    .replace(/^<details><summary>(.*)<\/summary>$/gm, '### $1')
+    .replace(/^<\/details>$/gm, '')
+    .replace(/(?:^\|.*\|\n)+/gm, aligned)
     .replace(/\*\*(.+?)\*\*|^### (.+)/gm, (_, strong, heading) => colors.bold(strong ?? heading))
     .replace(/\n{3,}/g, '\n\n');
   return text.trim().replace(/^/gm, colors.dim('│ '));
+}
+
+function aligned(table: string): string {
+  const rows = table
+    .trim()
+    .split('\n')
+    .filter((row) => !/^[| :-]+$/.test(row));
+  return `${columns(rows.map((row) => row.replace(/[`*]/g, '').slice(2, -2).split(' | '))).join('\n')}\n`;
 }

@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { textOf } from './tree.js';
@@ -18,12 +19,12 @@ function writeTree(dir: string, files: Record<string, string | object>) {
 export async function startRegistry(token?: string, cacheControl = 'no-cache') {
   const packages = new Map();
   const tarballs = new Map();
-  const requests = [];
+  const requests: { path: string; authorization?: string }[] = [];
   /** Answers in the registry's place when it returns true. */
-  let fault = (_request, _response) => false;
+  let fault = (_request: IncomingMessage, _response: ServerResponse): boolean => false;
   const server = createServer((request, response) => {
     if (fault(request, response)) return;
-    const path = decodeURIComponent(request.url.slice(1));
+    const path = decodeURIComponent(request.url?.slice(1) ?? '');
     requests.push({ path, authorization: request.headers.authorization });
     if (token && request.headers.authorization !== `Bearer ${token}`) return void response.writeHead(401).end('{}');
     if (tarballs.has(path)) return void response.end(tarballs.get(path));
@@ -34,9 +35,13 @@ export async function startRegistry(token?: string, cacheControl = 'no-cache') {
     response.end(JSON.stringify(packages.get(path) ?? { error: 'Not found' }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${server.address().port}/`;
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 
-  function publish(manifest, files = {}, time = '2020-01-01T00:00:00.000Z') {
+  function publish(
+    manifest: { name: string; version: string; [key: string]: unknown },
+    files = {},
+    time = '2020-01-01T00:00:00.000Z',
+  ) {
     const { name, version } = manifest;
     const dir = mkdtempSync(join(tmpdir(), 'pack-'));
     writeTree(join(dir, 'package'), { ...files, 'package.json': manifest });

@@ -63,16 +63,16 @@ export function lockfileCache(tree: Tree): (dir: string) => Lockfile[] {
 
 function dependency(name: string, section: string, range: string, lookUp: () => Locked | undefined): Dependency {
   const [, aliasOf, aliasRange = '*'] = /^npm:(@?[^@\d^~<>=*][^@]*)(?:@(.*))?$/.exec(range) ?? [];
-  let known: Partial<Locked> | undefined;
+  let known: (Partial<Locked> & { locked: boolean }) | undefined;
 
-  function installed(): Partial<Locked> {
+  function installed(): NonNullable<typeof known> {
     if (known) return known;
     const [entry, versions] = [lookUp(), validRange(aliasOf ? aliasRange : range.replace(/^npm:/, ''))];
     // A lockfile that the manifest has moved past says nothing about what would be installed.
     const stale = versions && entry?.version && !satisfies(entry.version, versions, { includePrerelease: true });
     const current = stale ? undefined : entry;
     const version = current?.version ?? (versions && versions !== '*' ? minVersion(versions)?.version : undefined);
-    known = { ...current, version };
+    known = { ...current, version, locked: current?.version !== undefined };
     return known;
   }
 
@@ -86,9 +86,9 @@ function dependency(name: string, section: string, range: string, lookUp: () => 
       return installed().version;
     },
     get locked(): boolean {
-      return current()?.version !== undefined;
+      return installed().locked;
     },
-    installs: (other) => current()?.installs(other) ?? [],
+    installs: (other) => installed().installs?.(other) ?? [],
     get peers(): Locked['peers'] | undefined {
       return installed().peers;
     },

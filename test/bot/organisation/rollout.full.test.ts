@@ -93,6 +93,7 @@ it('takes an organisation from installation to the last merge, with a dashboard 
   rough.push({ branch, files: { 'app.js': 'newMcp();\n' } });
   await deliver(webhooks.pullRequest('acme/rough', 1, 'synchronize'));
   expectDashboard({ rough: titles.review });
+  rough.pull(1).pull.draft = false;
 
   for (const repo of [billing, rough, search]) {
     await merge(repo);
