@@ -34,8 +34,9 @@ const FLAGS = [
   '--ignore-platform-req=ext-*',
 ];
 
-/** curl's codes for a name, connection or transfer that failed, and the statuses of a busy server. */
-const PASSING = /curl error (?:[567]|16|18|28|35|52|55|56|92)\b|HTTP\/[\d.]+ (?:408|429|5\d\d)\b/;
+/** What curl and PHP say of a name, connection or transfer that failed, and the statuses of a busy server. */
+const PASSING =
+  /curl error (?:[567]|16|18|28|35|52|55|56|92)\b|HTTP\/[\d.]+ (?:408|429|5\d\d)\b|to open stream: (?:Cannot connect|Connection)/;
 
 const skipped = (reason: string): LockfileUpdate => ({ status: 'skipped', reason });
 
@@ -101,7 +102,9 @@ function failure(result: ComposerRun, quoted: (text: string) => string): Lockfil
     refused: [host],
   } = result;
   if (host) return skipped(`Composer was sent to \`${host}\`, which is not a configured registry`);
-  const fault = [...unanswered.values()][0] ?? PASSING.exec(output)?.[0];
+  // Composer breaks an error's lines anywhere, to fit a padded box.
+  const unwrapped = output.replace(/ {2}\r?\n {2}/g, '');
+  const fault = [...unanswered.values()][0] ?? PASSING.exec(unwrapped)?.[0];
   if (fault || timedOut) throw registryFault(fault ?? `Composer ${stopped}`);
   if (stopped) return skipped(`Composer ${stopped}`);
   if (/curl error|network disabled|could not be (?:downloaded|fully loaded)/i.test(output)) {

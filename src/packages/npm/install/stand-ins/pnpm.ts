@@ -41,7 +41,12 @@ export const forPnpm: StandIn = (files, dir, lockfile) => {
     }
   }
 
+  const named = new Map([...specifiers].map(([folder, specifier]) => [specifier, folder]));
   const local = text
+    // pnpm 12 refuses a lockfile in which a remote specifier resolves to a folder.
+    .replace(/(?<=^ +specifier: )'?(.*?)'?$/gm, (all, specifier: string) =>
+      named.has(specifier) ? `file:${named.get(specifier)}` : all,
+    )
     .replace(/^( {2}\S.*\n {4}resolution: ).*/gm, (all, head: string) =>
       folderOf(head) ? `${head}{directory: ${folderOf(head)}, type: directory}` : all,
     )
