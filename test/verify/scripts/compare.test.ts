@@ -195,6 +195,18 @@ test.each([
   expect(row.notApplicable).toBeUndefined();
 });
 
+test('a script that checks nothing for its owner either holds nothing back', async () => {
+  const unconfigured = red("ESLint couldn't find a configuration file.");
+  const scripts = { lint: 'eslint .' };
+  expect(await checked(scripts, { before: unconfigured, after: unconfigured })).toMatchObject({
+    notApplicable: true,
+    detail: '`lint` has no ESLint config to run with, so it checks nothing',
+  });
+  expect((await checked(scripts, { before: green(), after: unconfigured })).status).toBe('failed');
+  const crash = red('Oops! Something went wrong!');
+  expect((await checked(scripts, { before: crash, after: crash })).notApplicable).toBeUndefined();
+});
+
 test('a repository with no such scripts has nothing to prove', async () => {
   expect(await checked({ start: 'node a.js' }, {})).toMatchObject({ notApplicable: true, log: [] });
 });

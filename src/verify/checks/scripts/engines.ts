@@ -29,6 +29,12 @@ function declaredMajors(tree: Tree, { dir }: Project): number[] {
   return [...pinned, node].flatMap((range) => (range && validRange(range) && minVersion(range)?.major) || []);
 }
 
+/** The likeliest cause of a script that does not run, where it holds. */
+export function olderNodeClause(tree: Tree, project: Project): string {
+  const [wanted, own] = [Math.max(...declaredMajors(tree, project)), Number.parseInt(process.versions.node, 10)];
+  return wanted > own ? ` (the project asks for Node ${wanted}; run sdkshift on that, not on ${own})` : '';
+}
+
 /** A package that the migration brings, and that ends the install on a Node where it worked. */
 export async function refusedByEngines(context: InstalledProject): Promise<Outcome[]> {
   const needsOn = (side: Side): Promise<{ name: string; range: string }[]> =>

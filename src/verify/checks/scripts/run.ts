@@ -4,7 +4,8 @@ import type { CheckRunner, ProjectContext } from '../../check.js';
 import { notApplicable, type Outcome, skipped } from '../../outcome.js';
 import { hasInstallScripts } from '../../working-copy/install-scripts.js';
 import { blockersOf, MOST_BLOCKERS, nameOf } from './blockers.js';
-import { enforcesEngines, refusedByEngines } from './engines.js';
+import { whyDead } from './dead-steps.js';
+import { enforcesEngines, olderNodeClause, refusedByEngines } from './engines.js';
 import { excerpt } from './excerpt.js';
 import { findGates, type Gates } from './find/gates.js';
 import { scripts } from './index.js';
@@ -44,7 +45,7 @@ function outcomesOf(results: readonly StepResult[], context: ProjectContext): Ou
   const unproven = byGate.filter((steps) => !has(steps, 'worse') && has(steps, 'unproven'));
   const passed = byGate.filter((steps) => !has(steps, 'worse') && !has(steps, 'unproven'));
 
-  const outcomes = unproven.map((steps) => skipped(whyUnproven(steps)));
+  const outcomes = unproven.map((steps) => unprovenOutcome(steps, context));
   if (failed.length > 0) {
     const detail = firstFew(failed.map(howFailed), NAMES_SHOWN, ', ', ' and ');
     outcomes.push({ status: 'failed', detail, findings: blockersOf(results, context) });
@@ -70,6 +71,14 @@ function howFailed(steps: readonly [StepResult, ...StepResult[]]): string {
   if (count === 0) return `${name} now fails`;
   const isCapped = counts.some((each) => each > MOST_BLOCKERS);
   return `${name} has ${counted(count, 'new failure')}${isCapped ? ' (the first are listed)' : ''}`;
+}
+
+function unprovenOutcome(steps: readonly [StepResult, ...StepResult[]], context: ProjectContext): Outcome {
+  const deaths = steps
+    .filter(({ comparison }) => comparison.is === 'unproven')
+    .map(({ step, before, after }) => before && whyDead(step, [before, after], context.after));
+  if (deaths.every(Boolean)) return notApplicable(`${nameOf(steps[0].gate)} ${deaths[0]}`);
+  return skipped(whyUnproven(steps) + olderNodeClause(context.after, context.project));
 }
 
 function whyUnproven(steps: readonly StepResult[]): string {

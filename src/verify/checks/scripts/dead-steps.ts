@@ -1,0 +1,27 @@
+import type { Tree } from '../../../../transforms/kit/migration.js';
+import { kindOfProgram } from './find/programs.js';
+import type { Step } from './find/steps.js';
+import type { StepRun } from './run-steps.js';
+
+const NO_CONFIG = /ESLint couldn't find (?:a configuration file|an eslint\.config)/;
+const NO_TESTS = /^\s*(?:Error: )?No (?:tests|test files) found/;
+const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|spec)\/.*\.[cm]?[jt]sx?$|[._-](?:test|spec)\.[cm]?[jt]sx?$/;
+
+/**
+ * Why a step that ends in the same way on both sides checks nothing for the repository's owner either, if that is
+ * certain. Then it could have proved nothing, and holds nothing back. The reason follows the gate's name.
+ */
+export function whyDead({ program, programs }: Step, runs: readonly StepRun[], tree: Tree): string | undefined {
+  if (!program || programs.length > 1) return undefined;
+  const allSay = (pattern: RegExp): boolean => runs.every(({ lines }) => lines.some((line) => pattern.test(line)));
+  const kind = kindOfProgram(program);
+  const isUnconfigured = !tree.paths.some((path) => /(?:^|\/)(?:\.eslintrc|eslint\.config\.)[^/]*$/.test(path));
+  if (
+    program.name === 'eslint' &&
+    (allSay(NO_CONFIG) || (isUnconfigured && allSay(/\beslint: (?:command )?not found/)))
+  )
+    return 'has no ESLint config to run with, so it checks nothing';
+  if (kind === 'test' && allSay(NO_TESTS) && !tree.paths.some((path) => TEST_FILE.test(path)))
+    return 'has no test file to run';
+  return undefined;
+}
