@@ -44,6 +44,7 @@ test.each([
   ['replaced-handlers', EARLY, 'refused request 1'],
   ['replaced-handlers', LATE, 'midnight'],
   ['instances', EARLY, '{"total":12}'],
+  ['not-mcp', LATE, 'no MCP here'],
   ['asking-back', LATE, '-32001 { timeout: 20 }'],
 ])('%s behaves as it did on %s', async (name, release, line) => {
   const program = readFileSync(new URL(`programs/fixtures/${name}.mjs`, import.meta.url), 'utf8');

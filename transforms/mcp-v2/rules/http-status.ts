@@ -1,5 +1,8 @@
 import { code } from '../../kit/edits.js';
-import { type FieldRead, readsOf } from '../../kit/js/analysis/bindings.js';
+import { type FieldRead, readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
+import { isInTest } from '../../kit/js/analysis/origins.js';
+import { shippedFiles } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
 import { renameKey, wrapInOperation } from '../../kit/js/rewrite/expressions.js';
 import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { objectCode } from '../../kit/js/rewrite/lists.js';
@@ -19,6 +22,7 @@ import {
 } from '../../kit/js/syntax/nodes.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { SCOPE } from '../../mcp/targets.js';
+import { adapt, clientsOf } from '../compat/peers.js';
 import { classesOf } from '../errors/guards.js';
 import { v1 } from '../sdk.js';
 
@@ -28,9 +32,16 @@ const clientName = (file: SourceFile, name: string): string => importsOf(file).n
 export const httpStatus = defineRule({
   id: 'mcp-v2/http-status',
   title: 'An HTTP status moves from `code` to `status`',
-  why: '`StreamableHTTPError` is now `SdkHttpError`, whose `code` is a string that says which step failed. A comparison of it with 404 would never match. `SseError` keeps its numeric `code`.',
+  why: '`StreamableHTTPError` is now `SdkHttpError`, whose `code` is a string that says which step failed. A comparison of it with 404 would never match. `SseError` keeps its numeric `code`. An answer that is neither JSON nor a stream is no longer an HTTP error with code -1, so the client is made to raise one where a test could match it.',
   before: 'error instanceof StreamableHTTPError && error.code === 404',
   after: 'error instanceof SdkHttpError && error.status === 404',
+  runOnProject(project, context) {
+    const tests = shippedFiles(project)
+      .flatMap((file) => file.match('BinaryExpression', { operator: 'instanceof' }))
+      .filter((test) => v1.exportNameOf(test.right) === OLD && !asksForStatus(test));
+    if (tests.length > 0 && makesClients(project))
+      for (const client of clientsOf(project)) adapt(context, client, 'keepContentErrors');
+  },
   run(file, context) {
     for (const read of readsOf(file, 'code')) {
       const classes = classesOf(read.owner);
@@ -47,12 +58,33 @@ export const httpStatus = defineRule({
   },
 });
 
+const makesClients = (project: Project): boolean => !clientsOf(project).every(isInTest);
+
+/** Whether a class test only holds together with one of a few HTTP statuses. */
+function asksForStatus(test: Node): boolean {
+  const isStatus = (node: Node): boolean => {
+    const part = unwrap(node);
+    if (is(part, 'LogicalExpression')) return isStatus(part.left) && isStatus(part.right);
+    return (
+      is(part, 'BinaryExpression') &&
+      /^(===?|>=?)$/.test(part.operator) &&
+      is(part.right, 'NumericLiteral') &&
+      readBehind(part.left, 'code') !== undefined
+    );
+  };
+  const user = userOf(test);
+  if (!is(user, 'LogicalExpression')) return false;
+  return (user.operator === '&&' && isStatus(user.right)) || asksForStatus(user);
+}
+
 const NEW_ARGUMENTS =
   '`SdkHttpError` is made with `(code, message, { status })`, where v1 took `(status, message)`. Pass the new arguments.';
 
 function moveRead(context: RuleContext, file: SourceFile, { node, owner }: FieldRead, always: boolean): void {
   const user = userOf(node);
-  if (is(user, 'BinaryExpression') && [user.left, user.right].some((side) => file.textOf(side) === '-1')) {
+  const meansContent =
+    is(user, 'BinaryExpression') && [user.left, user.right].some((side) => file.textOf(side) === '-1');
+  if (meansContent && (isInTest(node) || !makesClients(file.project))) {
     context.report(
       node,
       'blocker',

@@ -14,7 +14,7 @@ import {
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, nodesNamed } from '../../kit/js/syntax/source-file.js';
 import { compatName } from '../compat/module.js';
-import { callsOn, handlerRegistrations, usesOfClass } from '../compat/peers.js';
+import { callsOn, handlerRegistrations, serversOf, usesOfClass } from '../compat/peers.js';
 import { mayBeCaught } from '../errors/caught.js';
 import { relays } from '../errors/reliance.js';
 import { handledMethod } from '../handlers/methods.js';
@@ -63,7 +63,9 @@ function staysAtHome(project: Project, call: Call): boolean {
     ...handlerRegistrations(project).filter((registration) => handledMethod(registration, v1) === method),
   ];
   if (isInTest(call)) return servers.length > 0 || !mayBeCaught(call);
-  return !servers.every(isInTest) && relays(project).length === 0 && !mayBeCaught(call);
+  // Of several servers, the one that is asked may be the one without the list.
+  const isAlone = serversOf(project).filter((server) => !isInTest(server)).length <= 1;
+  return isAlone && !servers.every(isInTest) && relays(project).length === 0 && !mayBeCaught(call);
 }
 
 function requestPage(context: RuleContext, call: Call): void {

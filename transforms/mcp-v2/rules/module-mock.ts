@@ -18,6 +18,7 @@ import {
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { V1_SPECIFIER } from '../../mcp/targets.js';
+import { keepEarlyStandIns } from '../doubles/early-stand-ins.js';
 import { type MockPlan, planMock, type Replacement, v1ValuesLoadedBy } from '../doubles/mock-plan.js';
 import { canMerge, commentsLeftOut, printMock } from '../doubles/mock-print.js';
 import { factoryOf, isPartOfMock, isRealModule, type Mock, mocksIn, statementFor } from '../doubles/mocks.js';
@@ -106,6 +107,7 @@ function moveMocksToV2(context: RuleContext, file: SourceFile, mocks: readonly M
   const unused = plans.flatMap((plan) => plan.unused);
   const hosted = new Map<Mock | undefined, Code[]>();
   for (const [specifier, group] of byPackage) {
+    keepEarlyStandIns(context, group);
     const host = group[0]?.mock;
     const automatic =
       host && coversPackage(specifier, group) ? [host.call.callee, `(${file.quote(specifier)})`] : undefined;

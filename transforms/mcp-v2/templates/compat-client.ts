@@ -10,6 +10,9 @@ import {
   type ListToolsRequest,
   type ListToolsResult,
   type RequestOptions,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
   type Tool,
   type Transport,
 } from '@modelcontextprotocol/client';
@@ -110,6 +113,23 @@ export function keepAbortReasons<Given extends Client>(client: Given): Given {
       } catch (error) {
         throwIfAborted(args);
         throw error;
+      }
+    },
+  });
+  return client;
+}
+
+/** Makes an answer that is not MCP fail as an HTTP error with status -1. */
+export function keepContentErrors<Given extends Client>(client: Given): Given {
+  if (!client.request) return client;
+  const code = SdkErrorCode.ClientHttpUnexpectedContent;
+  client.request = new Proxy(client.request, {
+    async apply(target, self, args) {
+      try {
+        return await Reflect.apply(target, self, args);
+      } catch (error) {
+        if (!(error instanceof SdkError) || error.code !== code) throw error;
+        throw new SdkHttpError(code, error.message, { status: -1 });
       }
     },
   });
