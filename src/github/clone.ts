@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { simpleGit } from 'simple-git';
+import { type SimpleGit, simpleGit } from 'simple-git';
 import { messageOf, UserError } from '../user-error.js';
 import { newTokenDelaysMs } from './client.js';
 import { GitHubError } from './errors.js';
@@ -25,6 +25,17 @@ export async function cloneAt(
   dir: string,
   signal?: AbortSignal,
 ): Promise<void> {
+  await fetchInto(repository, [revision], dir, signal, (git) => git.raw('checkout', '--detach', 'FETCH_HEAD'));
+}
+
+/** Makes the empty folder `dir` a repository that holds these commits and no history. `finish` counts as part of the clone. */
+export async function fetchInto(
+  repository: Repository,
+  revisions: readonly string[],
+  dir: string,
+  signal?: AbortSignal,
+  finish?: (git: SimpleGit) => Promise<unknown>,
+): Promise<SimpleGit> {
   const token = await repository.access.gitToken(repository.id);
   const basic = Buffer.from(`x-access-token:${token}`).toString('base64');
   const settings = Object.entries({
@@ -37,6 +48,9 @@ export async function cloneAt(
     'core.hooksPath': '/dev/null',
     'core.fsmonitor': 'false',
     'maintenance.auto': 'false',
+    // For commits that never leave the clone.
+    'user.name': 'sdkshift',
+    'user.email': 'sdkshift@localhost',
   });
   const env = Object.fromEntries([
     ...Object.entries(process.env).filter(([name]) => inherited.test(name)),
@@ -62,8 +76,9 @@ export async function cloneAt(
     await writeFile(join(dir, '.git/info/attributes'), rawBytes);
     const flags = ['--depth=1', '--no-tags', '--no-recurse-submodules'];
     const delays = repository.access.installation ? newTokenDelaysMs : [];
-    await untilTokenIsKnown(() => git.raw('fetch', ...flags, '--', repository.cloneUrl, revision), delays);
-    await git.raw('checkout', '--detach', 'FETCH_HEAD');
+    await untilTokenIsKnown(() => git.raw('fetch', ...flags, '--', repository.cloneUrl, ...revisions), delays);
+    await finish?.(git);
+    return git;
   } catch (error) {
     signal?.throwIfAborted();
     if (timeout.aborted) {

@@ -1,5 +1,8 @@
+import type { RestEndpointMethodTypes } from '@octokit/rest';
 import { ignoreStatus } from './errors.js';
 import type { Repository } from './repositories.js';
+
+type Comparison = RestEndpointMethodTypes['repos']['compareCommitsWithBasehead']['response']['data'];
 
 export interface Commit {
   readonly sha: string;
@@ -19,6 +22,13 @@ export interface NewFile {
   /** For a file that is not text, in the place of `text`. */
   readonly bytes?: Buffer;
   readonly executable: boolean;
+}
+
+/** Without `sha`, the path is deleted. */
+export interface TreeEntry {
+  readonly path: string;
+  readonly mode: string;
+  readonly sha?: string;
 }
 
 export async function getCommit({ rest, params }: Repository, sha: string): Promise<Commit> {
@@ -51,12 +61,53 @@ export async function isAncestor({ rest, params }: Repository, ancestor: string,
   return (await ignoreStatus([404], request))?.data.status === 'ahead';
 }
 
+/** Where `head` left the history of `base`, and its commits since, oldest first. Undefined when they share none. */
+export async function divergence(
+  { rest, params }: Repository,
+  base: string,
+  head: string,
+): Promise<{ readonly forkPoint: string; readonly commits: readonly Commit[] } | undefined> {
+  const shrink = ({ merge_base_commit, commits }: Comparison): Partial<Comparison> => ({ merge_base_commit, commits });
+  const request = rest.repos.compareCommitsWithBasehead({
+    ...params,
+    basehead: `${base}...${head}`,
+    request: { shrink },
+  });
+  const { data } = (await ignoreStatus([404], request)) ?? {};
+  if (!data) return undefined;
+  const commits = data.commits.map(({ sha, parents, commit }) => ({
+    sha,
+    tree: commit.tree.sha,
+    parents: parents.map((parent) => parent.sha),
+    message: commit.message,
+  }));
+  return { forkPoint: data.merge_base_commit.sha, commits };
+}
+
+export async function createBlob({ rest, params }: Repository, bytes: Buffer): Promise<string> {
+  return (await rest.git.createBlob({ ...params, content: bytes.toString('base64'), encoding: 'base64' })).data.sha;
+}
+
+/** The tree `base` with these entries, whose blobs GitHub must have. */
+export async function editTree(
+  { rest, params }: Repository,
+  base: string,
+  entries: readonly TreeEntry[],
+): Promise<string> {
+  if (entries.length === 0) return base;
+  const tree = entries.map(({ path, mode, sha = null }) => ({
+    path,
+    sha,
+    mode: (['100755', '120000', '160000'] as const).find((known) => known === mode) ?? ('100644' as const),
+    type: mode === '160000' ? ('commit' as const) : ('blob' as const),
+  }));
+  return (await rest.git.createTree({ ...params, base_tree: base, tree })).data.sha;
+}
+
 export async function createTree(repository: Repository, base: string, files: readonly NewFile[]): Promise<string> {
   const blobs = new Map<string, string>();
   for (const { path, bytes } of files) {
-    if (!bytes) continue;
-    const blob = { ...repository.params, content: bytes.toString('base64'), encoding: 'base64' };
-    blobs.set(path, (await repository.rest.git.createBlob(blob)).data.sha);
+    if (bytes) blobs.set(path, await createBlob(repository, bytes));
   }
   const { data } = await repository.rest.git.createTree({
     ...repository.params,
@@ -74,10 +125,10 @@ export async function createTree(repository: Repository, base: string, files: re
 /** GitHub signs an app's commit only when it names no author and no committer. */
 export async function createCommit(
   { rest, params }: Repository,
-  parent: string,
+  parents: readonly string[],
   tree: string,
   message: string,
 ): Promise<{ readonly sha: string; readonly author: string }> {
-  const { sha, author } = (await rest.git.createCommit({ ...params, parents: [parent], tree, message })).data;
+  const { sha, author } = (await rest.git.createCommit({ ...params, parents: [...parents], tree, message })).data;
   return { sha, author: `${author.name} <${author.email}>` };
 }

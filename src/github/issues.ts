@@ -96,6 +96,17 @@ export async function addLabels(
   await rest.issues.addLabels({ ...params, issue_number: number, labels: [...labels] });
 }
 
+/** Returns the logins that GitHub passed over, as it does without a word for those who have no access. */
+export async function addAssignees(
+  { rest, params }: Repository,
+  number: number,
+  logins: readonly string[],
+): Promise<string[]> {
+  const { data } = await rest.issues.addAssignees({ ...params, issue_number: number, assignees: [...logins] });
+  const assigned = new Set(data.assignees?.map(({ login }) => login.toLowerCase()));
+  return logins.filter((login) => !assigned.has(login.toLowerCase()));
+}
+
 export function toIssue(raw: Raw, mergedAt = raw.pull_request?.merged_at): Issue {
   const state = raw.state === 'open' ? 'open' : 'closed';
   const { number, node_id: nodeId, html_url: url, title } = raw;

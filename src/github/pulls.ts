@@ -14,6 +14,8 @@ export interface Pull extends Issue {
   readonly headBranch: string;
   readonly headSha: string;
   readonly fromFork: boolean;
+  /** Who has switched auto-merge on, if it is on. */
+  readonly autoMergeBy?: string;
 }
 
 export interface PullChange extends IssueChange {
@@ -70,7 +72,7 @@ export async function updatePull(
 }
 
 /** For a moment after a pull request is made, parts of GitHub do not know it. */
-export async function oncePullIsKnown(pull: Pull, request: () => Promise<void>): Promise<void> {
+export async function oncePullIsKnown(pull: Issue, request: () => Promise<void>): Promise<void> {
   for (const delays = [...newPullDelaysMs]; ; await sleep(delays.shift())) {
     try {
       return await request();
@@ -118,5 +120,6 @@ function toPull(raw: Raw): Pull {
     headBranch: raw.head.ref,
     headSha: raw.head.sha,
     fromFork: raw.head.repo?.id !== raw.base.repo.id,
+    autoMergeBy: raw.auto_merge ? (raw.auto_merge.enabled_by?.login ?? 'ghost') : undefined,
   };
 }

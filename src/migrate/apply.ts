@@ -1,6 +1,9 @@
 import type {
   DependencyChange,
+  Finding,
   Migration,
+  MigrationInput,
+  MigrationOutput,
   Package,
   Plan,
   RuleInfo,
@@ -13,9 +16,11 @@ import { outdatedIn, packagesFor } from './detect.js';
 import { changedBetween, type Draft, withFiles, withFindings } from './draft.js';
 import { libraryUsesIn, withLibraries, withRaises } from './libraries.js';
 import { refuseDeepCode } from './limits.js';
+import { findingsOnInputLines } from './line-map.js';
 import { manifestFollowUps } from './manifest-follow-ups.js';
 import type { MigrateOptions, OnProgress } from './options.js';
 import { inOwnersStyle } from './range-styles.js';
+import { hasNewSdk } from './review/moved-packages.js';
 import { rulesOf } from './rules.js';
 import { allowForUnreadCode } from './unread-code.js';
 
@@ -33,7 +38,7 @@ export interface AppliedMigration {
 export async function applyMigration(
   start: Draft,
   migration: Migration,
-  { settings, libraries = [] }: Pick<MigrateOptions, 'settings' | 'libraries'>,
+  { settings, libraries = [], finishing }: Pick<MigrateOptions, 'settings' | 'libraries' | 'finishing'>,
   onProgress: OnProgress,
   chosen?: Plan,
 ): Promise<AppliedMigration | undefined> {
@@ -41,15 +46,15 @@ export async function applyMigration(
   const packages = packagesFor(migration, start.tree, ignored);
   const outdated = outdatedIn(packages, migration).filter(({ manifest }) => !ignored(manifest));
   const uses = libraryUsesIn(packages, libraries).filter((use) => use.migration === migration.id);
-  if (outdated.length === 0 && !uses.some(({ release }) => release)) return undefined;
+  const isBegun = finishing && packages.some((member) => !ignored(member.manifest) && hasNewSdk(migration, member));
+  if (outdated.length === 0 && !isBegun && !uses.some(({ release }) => release)) return undefined;
 
   const plans = migration.plans?.(settings) ?? [];
   const plan = chosen ?? plans[0];
   onProgress(`Migrating ${migration.title}${chosen ? `, by the plan ${chosen.id}` : ''}`);
   const transform = await migration.load();
-  const ofRules = await transform
-    .migrate({ tree: start.tree, packages: withLibraries(packages, uses, migration), settings, plan: plan?.id })
-    .catch(refuseDeepCode);
+  const input = { tree: start.tree, packages: withLibraries(packages, uses, migration), settings, plan: plan?.id };
+  const ofRules = await transform.migrate(input).catch(refuseDeepCode);
   const output = withRaises(ofRules, uses, { migration, packages, tree: start.tree });
   const wanted = output.dependencies.filter(({ manifest }) => !ignored(manifest));
   const unread = allowForUnreadCode(migration, start.original, packages, wanted);
@@ -58,6 +63,7 @@ export async function applyMigration(
   // The findings' lines are those of the rewritten sources and of the manifests as they still are.
   const findings = [
     ...output.findings,
+    ...(await findingsAhead(transform, input, output)),
     ...unread.findings,
     ...manifestFollowUps(migration, start, packages, outdated, output),
   ];
@@ -76,9 +82,24 @@ export async function applyMigration(
     rewrites: rules
       .map(({ id, title }) => ({ rule: id, title, count: output.rewrites.get(id) ?? 0 }))
       .filter(({ count }) => count > 0),
-    notes: [...(output.notes ?? []), ...(changedBetween(moved, draft).length > 0 ? [CHANGESET_NOTE] : [])],
+    notes: [
+      ...(output.notes ?? []).filter((note) => note !== migration.afterwards),
+      ...(changedBetween(moved, draft).length > 0 ? [CHANGESET_NOTE] : []),
+    ],
+    afterwards: output.notes?.find((note) => note === migration.afterwards),
   };
   return { migration, transform, rules, report, draft };
+}
+
+/** Where blockers keep every file as it is, what else will need a person once they are resolved. */
+async function findingsAhead(transform: Transform, input: MigrationInput, output: MigrationOutput): Promise<Finding[]> {
+  if (output.files.size > 0 || !output.findings.some(({ severity }) => severity === 'blocker')) return [];
+  const ahead = await transform.migrate({ ...input, lookAhead: true }).catch(refuseDeepCode);
+  const isNamed = ({ file, line }: Finding): boolean =>
+    output.findings.some((known) => known.file === file && known.line === line);
+  return findingsOnInputLines(ahead, input.tree).filter(
+    (each) => each.severity !== 'info' && input.tree.read(each.file) !== undefined && !isNamed(each),
+  );
 }
 
 function versionChanges(packages: readonly Package[], changes: readonly DependencyChange[]): VersionChange[] {

@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Finding, RuleInfo, Tree } from '../../transforms/kit/migration.js';
 import { groupBy } from '../group-by.js';
-import { byUrgency } from '../report/follow-ups.js';
+import { byUrgency, isPressing } from '../report/follow-ups.js';
+import { printable, shortened } from '../report/plain-text.js';
 import type { FollowUp } from '../report/report.js';
+
+const LINES_AROUND = 3;
+const LINE_LENGTH = 200;
 
 export interface FollowUpContext {
   /** The files that the findings' lines refer to. */
@@ -32,9 +36,21 @@ export function toFollowUps(findings: readonly Finding[], context: FollowUpConte
       return ofFile
         .toSorted((a, b) => a.line - b.line)
         .map((finding) => ({ ...finding, fingerprint: fingerprint(finding), security: security.has(finding.rule) }))
-        .filter((followUp) => !isSilenced(followUp, lines));
+        .filter((followUp) => !isSilenced(followUp, lines))
+        .map((followUp) => ({ ...followUp, code: isPressing(followUp) ? codeAt(followUp.line, lines) : undefined }));
     }),
   );
+}
+
+function codeAt(line: number, lines: readonly string[]): FollowUp['code'] {
+  if (!lines[line - 1]?.trim()) return undefined;
+  const firstLine = Math.max(1, line - LINES_AROUND);
+  const shown = lines.slice(firstLine - 1, line + LINES_AROUND).map((text) => {
+    const words = shortened(text.replace(/^\uFEFF/, '').trimEnd(), LINE_LENGTH * 5);
+    // A dependency's URL may hold a token, and a brief is made to be pasted elsewhere.
+    return printable(shortened(words.replace(/(?<=:\/\/)[^\s/@'"]+@/g, '***@'), LINE_LENGTH));
+  });
+  return { firstLine, lines: shown.slice(0, shown.findLastIndex(Boolean) + 1) };
 }
 
 /** A line without what a formatter may change. */

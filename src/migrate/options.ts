@@ -11,6 +11,8 @@ export interface MigrateOptions extends CheckOptions {
   /** Rule ids whose follow-ups are left out. */
   readonly ignoreRules: readonly string[];
   readonly settings: Settings;
+  /** A migration also runs where nothing is outdated, as long as some package has its new SDK. */
+  readonly finishing?: boolean;
   readonly libraries?: readonly LibraryUse[];
 }
 

@@ -1,10 +1,12 @@
 import type { Migration } from '../../transforms/kit/migration.js';
 import { isLockOrWorkspaceFile } from '../packages/manifests.js';
 import { dirOf, isInside } from '../packages/paths.js';
+import { rulesBehind } from '../report/follow-ups.js';
 import type { FollowUp, MigrationReport } from '../report/report.js';
 import type { Check } from '../verify/check.js';
 import { checks } from '../verify/checks/index.js';
 import { type AppliedMigration, applyMigration } from './apply.js';
+import { addedCasts } from './casts.js';
 import { runChecks } from './checks.js';
 import { changedBetween, type Draft, emptyDraft } from './draft.js';
 import { toFollowUps } from './follow-ups.js';
@@ -55,7 +57,11 @@ export async function prepareMigration(
   };
 
   const { report, changes } = await keepBestPlans({ rewrite, check }, options.settings);
-  return { report, changes };
+  const migrations = report.migrations.map((migration) => {
+    const casts = addedCasts(changes.filter(({ path }) => migration.changedFiles.includes(path)));
+    return casts > 0 ? { ...migration, casts } : migration;
+  });
+  return { report: { ...report, migrations }, changes };
 }
 
 /** What the rules did, before any check. */
@@ -71,9 +77,10 @@ function resultOf(
   { draft, verification, notes, rewrites = [] }: Awaited<ReturnType<typeof runChecks>>,
   options: MigrateOptions,
 ): PreparedMigration {
+  const rules = applied.flatMap((step) => step.rules);
   const followUps = toFollowUps(draft.findings, {
     tree: draft.tree,
-    rules: applied.flatMap(({ rules }) => rules),
+    rules,
     ignoreRules: options.ignoreRules,
     ignored: draft.original.ignored,
   });
@@ -88,7 +95,11 @@ function resultOf(
     .map((step) => withLockfiles(step, later))
     .filter((report) => hasSomethingToReport(report, followUps));
   const changes = [...draft.changes.keys()].sort().flatMap((path) => draft.changes.get(path) ?? []);
-  return { report: { migrations, followUps, verification }, changes };
+  const explained = rulesBehind(followUps, rules);
+  return {
+    report: { migrations, followUps, verification, ...(explained.length > 0 && { rules: explained }) },
+    changes,
+  };
 }
 
 function isLockfileOfAny(path: string, applied: readonly AppliedMigration[]): boolean {

@@ -23,10 +23,11 @@ export const WORKFLOW_FILE_RULE = {
 
 /** Every rule that can appear in a migration's report: its own, then those that all migrations share. */
 export function rulesOf(migration: Migration, transform: Transform): RuleInfo[] {
-  const { id, detects, replacedBy } = migration;
+  const { id, detects } = migration;
   return [
     ...transform.rules,
-    ...(replacedBy ? [oldCodeRule(migration)] : []),
+    oldCodeRule(migration),
+    oldDependencyRule(migration),
     ...checks.flatMap((check) => rulesOfCheck(check, migration, transform)),
     {
       id: `${id}/constraint`,
@@ -83,11 +84,21 @@ function aliasAndForkRules({ id, detects }: Migration): RuleInfo[] {
   ];
 }
 
-export function oldCodeRule({ id, detects }: Migration): RuleInfo {
+export function oldCodeRule({ id }: Migration): RuleInfo {
   return {
     id: `${id}/old-sdk`,
     title: 'Code for the old SDK in a package that has moved',
-    why: `The package no longer depends on \`${detects.name}\`, so an import of it fails, or finds a copy that another package happens to install. Old calls fail on the new SDK's objects. Reviews and \`sdkshift check\` report such code, with the change that the migration would make.`,
+    why: `The migration would change this file, which came back, came later or was kept back by a blocker. An import of the old SDK fails, or finds a copy that another package happens to install, and old calls fail on the new SDK's objects. \`sdkshift check --fix\` makes the change.`,
+    before: '',
+    after: '',
+  };
+}
+
+export function oldDependencyRule({ id, detects }: Migration): RuleInfo {
+  return {
+    id: `${id}/old-dependency`,
+    title: 'The old SDK is a dependency again, or still',
+    why: `The repository has moved, and this manifest brings \`${detects.name}\` \`${detects.versions}\` in though no blocker needs it. Old code then runs unnoticed beside the new, and objects of the two do not mix. \`sdkshift check --fix\` migrates that code and updates the manifest.`,
     before: '',
     after: '',
   };

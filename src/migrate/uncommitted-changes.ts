@@ -3,6 +3,11 @@ import { gitChanges } from '../sandbox/git.js';
 import { UserError } from '../user-error.js';
 import { isInstalled } from './tree/vendored.js';
 
+export function hasUncommittedChanges(dir: string): boolean {
+  const answer = gitChanges(dir);
+  return !answer.ok || answer.records.some((path) => !isInstalled(`${path}/`));
+}
+
 /** Keeps a migration's diff apart from the user's own work, so that git can show it and undo it. */
 export function refuseUncommittedChanges(dir: string): void {
   const answer = gitChanges(dir);

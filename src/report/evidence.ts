@@ -27,9 +27,20 @@ export interface CiEvidence {
   readonly uncompared: readonly CiJob[];
   /** The green jobs that test the code, once they are enough to stand in for a check. */
   readonly proofs: readonly CiJob[];
+  /** There are such jobs, and every other has ended and none is red. */
+  readonly isGreen?: boolean;
 }
 
 export const NO_CI: CiEvidence = { broken: [], uncompared: [], proofs: [] };
+
+/** What would come of merging a pull request into its base as that is now. The paths are untrusted text. */
+export interface BaseEvidence {
+  readonly conflicts?: readonly string[];
+  /** Files of the base that the migration would change, or report on, and that the pull request has not seen. */
+  readonly unmigrated?: readonly string[];
+  /** The base has moved, and what that means could not be worked out. */
+  readonly isUnknown?: boolean;
+}
 
 /** Fingerprints of follow-ups that are dealt with. */
 export interface Progress {

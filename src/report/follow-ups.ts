@@ -1,3 +1,4 @@
+import type { RuleInfo } from '../../transforms/kit/migration.js';
 import { groupBy } from '../group-by.js';
 import type { FollowUp } from './report.js';
 
@@ -15,6 +16,17 @@ export interface FollowUpGroup {
 
 export function urgencyOf({ severity, security }: FollowUp): Urgency {
   return security && severity !== 'blocker' ? 'security' : severity;
+}
+
+/** Whether it asks something of a person. */
+export const isPressing = (followUp: FollowUp): boolean => urgencyOf(followUp) !== 'info';
+
+/** The rules of the pressing follow-ups, as plain data. */
+export function rulesBehind(followUps: readonly FollowUp[], rules: readonly RuleInfo[]): RuleInfo[] {
+  const ids = new Set(followUps.filter(isPressing).map(({ rule }) => rule));
+  return rules.flatMap(({ id, title, why, before, after }) =>
+    ids.delete(id) ? { id, title, why, before, after } : [],
+  );
 }
 
 /** Most pressing first, then by file and line. */

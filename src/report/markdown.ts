@@ -35,6 +35,17 @@ export function fence(content: string, language = ''): string {
   return `${ticks}${language}\n${content.replace(/\r?\n$/, '')}\n${ticks}`;
 }
 
+/** For code that is shown as it is: none of it can then pass for one of our hidden markers. */
+export function withoutMarkers(value: string): string {
+  return value.replaceAll('<!-- sdkshift:', '<!-- sdkshift :');
+}
+
+/** A section that is closed until a reader opens it. Its summary is HTML; with no paragraphs there is none. */
+export function folded(summary: string, paragraphs: readonly string[]): string {
+  const shown = paragraphs.filter((paragraph) => paragraph !== '');
+  return shown.length > 0 ? [`<details><summary>${summary}</summary>`, ...shown, '</details>'].join('\n\n') : '';
+}
+
 /** Makes a line of Markdown safe as a table cell, where a bar ends the cell even inside a code span. */
 export function cell(markdown: string): string {
   return markdown.replaceAll('|', '\\|');

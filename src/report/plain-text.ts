@@ -4,7 +4,12 @@ export type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** Replaces control and text-direction characters, with which a repository could drive a terminal or hide text. */
 export function printable(value: string): string {
-  return value.replace(/(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
+  return value.replace(/(?![\t\n])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, '\uFFFD');
+}
+
+/** The same, on one line. */
+export function oneLine(value: string): string {
+  return printable(value.replace(/\s*[\n\u2028\u2029]\s*/g, ' '));
 }
 
 /** "1 file", "2 files". */

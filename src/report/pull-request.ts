@@ -1,14 +1,19 @@
-import { type ChecklistOptions, checklist, withFixedItems } from './checklist.js';
-import { byUrgency } from './follow-ups.js';
-import { code, message, table } from './markdown.js';
+import type { RuleInfo } from '../../transforms/kit/migration.js';
+import { brief, doneCommand, type HandOff } from './brief.js';
+import { anchorOf, type ChecklistOptions, checklist } from './checklist.js';
+import { byUrgency, isPressing } from './follow-ups.js';
+import { code, fence, folded, message, table, withoutMarkers } from './markdown.js';
+import { type Occasion, occasionLines, verdictLine, whatLine } from './opening.js';
 import { counted, shortened } from './plain-text.js';
 import { planSentences } from './plan.js';
 import type { CheckWording, MigrationReport, Report, Verification } from './report.js';
-import { type Verdict, verdictOf, wordingOf } from './verdict.js';
+import { verdictOf, wordingOf } from './verdict.js';
 import { mergeVersionChanges } from './versions.js';
 
 export interface BodyOptions extends ChecklistOptions {
-  /** Paragraphs of Markdown that go right under the verdict. */
+  readonly occasion?: Occasion;
+  readonly handOff?: HandOff;
+  /** Paragraphs of Markdown that go right under the opening. */
   readonly notices?: readonly string[];
   /** Markdown that ends the body and is never cut: the state marker, the refresh box. */
   readonly footer?: string;
@@ -18,71 +23,85 @@ export interface BodyOptions extends ChecklistOptions {
 
 /** GitHub refuses a longer body. */
 export const BODY_LIMIT = 65_536;
+const BRIEF_LENGTH = 24_000;
 const TABLE_ROWS = 30;
 const CELL_LENGTH = 500;
-/** Open pull requests hold this table, so every later release must find it. */
-const CHECKS_TABLE = /^\| Check \| Result \| Detail \|(?:\r?\n\|.*)+/m;
 
-const VERDICT_ICONS: Record<Verdict['state'], string> = {
-  ready: '✅',
-  review: '🟡',
-  'needs-work': '⛔',
-  blocked: '⛔',
-};
 const STATUS_ICONS: Record<Verification['status'], string> = { passed: '✅', failed: '❌', skipped: '➖' };
 
 /**
- * The body of a pull request, or of the issue for a migration that could change nothing.
- * When it would be too long, the least pressing follow-ups are left out and counted.
+ * The body of a pull request, or of the issue for a migration that could change nothing. When it would be too long,
+ * the brief and the rules go first, and then the least pressing follow-ups, which are counted.
  */
 export function pullRequestBody(report: Report, checks: readonly CheckWording[], options: BodyOptions): string {
-  const followUps = byUrgency(report.followUps);
+  const { occasion, handOff = {}, fixed, room = BODY_LIMIT } = options;
   const verdict = verdictOf(report, checks, options);
+  const isFixed = ({ fingerprint }: Report['followUps'][number]): number => Number(fixed?.has(fingerprint) ?? false);
+  const followUps = byUrgency(report.followUps).sort((a, b) => isFixed(a) - isFixed(b));
   const opening = [
     verdictLine(verdict),
+    [...report.migrations.flatMap(summaryOf), ...(occasion ? occasionLines(verdict.state, occasion) : [])].join('\n'),
     ...(options.notices ?? []),
-    ...report.migrations.flatMap(changeSections),
     verdict.state === 'blocked' ? '' : verificationTable(report.verification, checks),
   ];
-  const closing = [...report.migrations.flatMap(({ notes }) => notes), ...explainHint(report), options.footer ?? ''];
-  const bodyWith = (shown: number): string =>
-    [...opening, ...checklist(followUps.slice(0, shown), options), leftOut(followUps.length - shown), ...closing]
+  const command = doneCommand(report, handOff);
+  const text = brief(report, handOff, { fixed }, BRIEF_LENGTH);
+  const done = text ? `**To see when it is done**, run ${code(command)} in a clone.` : '';
+
+  const bodyWith = (shown: number, inFull = false): string => {
+    const rules = inFull ? (report.rules ?? []) : [];
+    const listing = { ...options, explained: new Set(rules.map(({ id }) => id)) };
+    const listed = followUps.slice(0, shown);
+    return [
+      ...opening,
+      ...checklist(listed.filter(isPressing), listing),
+      leftOut(followUps.length - shown),
+      inFull || !text ? done : `${done} With ${code('--brief')} it prints a brief to hand over.`,
+      inFull && text
+        ? folded('A brief to copy, for a colleague or a coding agent', [fence(withoutMarkers(text), 'text')])
+        : '',
+      folded('The rules behind these, with code before and after', rules.flatMap(ruleSection)),
+      ...checklist(
+        listed.filter((each) => !isPressing(each)),
+        listing,
+      ),
+      folded('What changed', report.migrations.flatMap(changeSections)),
+      ...report.migrations.flatMap(({ notes }) => notes),
+      options.footer ?? '',
+    ]
       .filter((section) => section !== '')
       .join('\n\n');
+  };
 
+  const whole = bodyWith(followUps.length, true);
+  if (whole.length <= room) return whole;
   let [fits, tooMany] = [0, followUps.length + 1];
   for (let shown = followUps.length; tooMany - fits > 1; shown = Math.floor((fits + tooMany) / 2)) {
-    if (bodyWith(shown).length <= (options.room ?? BODY_LIMIT)) fits = shown;
+    if (bodyWith(shown).length <= room) fits = shown;
     else tooMany = shown;
   }
   return bodyWith(fits);
 }
 
-function verdictLine({ state, headline, summary }: Verdict): string {
-  return `${VERDICT_ICONS[state]} **${headline}.** ${summary}`;
+function summaryOf({ title, changedFiles, casts }: MigrationReport): string[] {
+  if (changedFiles.length === 0) return [];
+  const cast = casts ? ` It adds ${counted(casts, 'cast')}, which the compiler takes on trust.` : '';
+  return [whatLine(`Migrates ${title}, in ${counted(changedFiles.length, 'file')}.${cast}`)];
 }
 
-/** A body that we wrote, with another verdict. */
-export function withVerdict(body: string, verdict: Verdict): string {
-  const line = /^(?:✅|🟡|⛔) \*\*.*/mu;
-  return line.test(body) ? body.replace(line, () => verdictLine(verdict)) : `${verdictLine(verdict)}\n\n${body}`;
+function ruleSection({ id, title, why, before, after }: RuleInfo): string[] {
+  const marked = (sign: string, source: string): string[] =>
+    source
+      ? source
+          .trimEnd()
+          .split('\n')
+          .map((line) => `${sign} ${line}`)
+      : [];
+  const example = [...marked('-', before), ...marked('+', after)].join('\n');
+  return [`<a id="${anchorOf(id)}"></a>**${title}** ${code(id)}`, why, example && fence(example, 'diff')];
 }
 
-/** A body that we wrote, with its verdict, checks and fixed items brought up to date. People's edits stay. */
-export function withProgress(
-  body: string,
-  report: Report,
-  checks: readonly CheckWording[],
-  fixed: ReadonlySet<string>,
-): string {
-  // The whole table, as an earlier release may have had fewer checks.
-  const updated = withFixedItems(body, fixed).replace(CHECKS_TABLE, () =>
-    verificationTable(report.verification, checks),
-  );
-  return withVerdict(updated, verdictOf(report, checks, { fixed }));
-}
-
-function changeSections({ title, plan, changedFiles, dependencies, rewrites }: MigrationReport): string[] {
+function changeSections({ plan, changedFiles, dependencies, rewrites }: MigrationReport): string[] {
   if (changedFiles.length === 0) return [];
   const range = (value: string | undefined, absent: string): string => (value ? code(shortened(value, 80)) : absent);
   const versions = mergeVersionChanges(dependencies);
@@ -98,13 +117,18 @@ function changeSections({ title, plan, changedFiles, dependencies, rewrites }: M
     ...(manyManifests ? [where(manifests)] : []),
   ]);
   return [
-    `Migrates ${title}, in ${counted(changedFiles.length, 'file')}.`,
     plan ? planSentences(plan) : '',
     shortTable(['Package', 'From', 'To', ...(manyManifests ? ['In'] : [])], rows),
     shortTable(
       ['What changed', 'Places'],
       rewrites.map((rewrite) => [`${rewrite.title} <sub>${code(rewrite.rule)}</sub>`, String(rewrite.count)]),
     ),
+    ...rewrites
+      .slice(0, 1)
+      .map(
+        ({ rule }) =>
+          `<sub>For the reason behind a rule, with code before and after: ${code(`sdkshift explain ${rule}`)}</sub>`,
+      ),
   ];
 }
 
@@ -125,10 +149,4 @@ function shortTable(headings: readonly string[], rows: readonly (readonly string
 function leftOut(count: number): string {
   if (count === 0) return '';
   return `**${counted(count, 'more follow-up')}** did not fit here. \`sdkshift migrate --dry-run\` on the base branch lists them all.`;
-}
-
-function explainHint({ followUps, migrations }: Report): string[] {
-  const rule = byUrgency(followUps)[0]?.rule ?? migrations.flatMap(({ rewrites }) => rewrites)[0]?.rule;
-  if (!rule) return [];
-  return [`<sub>For the reason behind a rule, with code before and after: ${code(`sdkshift explain ${rule}`)}</sub>`];
 }

@@ -1,10 +1,12 @@
-import type { Finding, Plan } from '../../transforms/kit/migration.js';
+import type { Finding, Plan, RuleInfo } from '../../transforms/kit/migration.js';
 
 /** Everything a run found and did. `migrate --json` prints it; all other output is a view of it. */
 export interface Report {
   readonly migrations: readonly MigrationReport[];
   readonly followUps: readonly FollowUp[];
   readonly verification: readonly Verification[];
+  /** Those of the follow-ups that ask something of a person. */
+  readonly rules?: readonly RuleInfo[];
 }
 
 export interface MigrationReport {
@@ -15,7 +17,11 @@ export interface MigrationReport {
   readonly changedFiles: readonly string[];
   readonly dependencies: readonly VersionChange[];
   readonly rewrites: readonly { readonly rule: string; readonly title: string; readonly count: number }[];
+  /** How many casts it adds to the repository's own files, whichever rule or repair wrote them. */
+  readonly casts?: number;
   readonly notes: readonly string[];
+  /** What can be done once this is merged. */
+  readonly afterwards?: string;
 }
 
 export interface KeptPlan extends Plan {
@@ -47,6 +53,8 @@ export interface FollowUp extends Finding {
   /** Survives moved lines. Ticks, "fixed" and "said once" rest on it. */
   readonly fingerprint: string;
   readonly security: boolean;
+  /** Its line and those around it. Absent for what is only good to know. */
+  readonly code?: { readonly firstLine: number; readonly lines: readonly string[] };
 }
 
 export interface Verification {

@@ -39,5 +39,6 @@ export function terminalReview({ reviewed, findings }: Review, colors: Colors): 
   );
   const blockers = findings.filter(({ severity }) => severity === 'blocker').length;
   const total = `${counted(findings.length, 'finding')}, ${blockers > 0 ? counted(blockers, 'blocker') : 'no blocker'}.`;
-  return paragraphs([followUpLines(findings, colors), ...changes, [colors.bold(total)]]);
+  const cure = findings.some(({ diff }) => diff) ? ' `sdkshift check --fix` makes these changes.' : '';
+  return paragraphs([followUpLines(findings, colors), ...changes, [colors.bold(total) + cure]]);
 }

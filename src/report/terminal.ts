@@ -1,6 +1,8 @@
 import { groupBy } from '../group-by.js';
-import { type FollowUpGroup, groupFollowUps, type Urgency } from './follow-ups.js';
-import { type Colors, columns, counted, indented, paragraphs, printable } from './plain-text.js';
+import { doneCommand, type HandOff } from './brief.js';
+import { openFollowUps, type Progress } from './evidence.js';
+import { type FollowUpGroup, groupFollowUps, isPressing, type Urgency } from './follow-ups.js';
+import { type Colors, columns, counted, indented, oneLine, paragraphs } from './plain-text.js';
 import { planSentences } from './plan.js';
 import type { CheckWording, MigrationReport, Report, Verification } from './report.js';
 import { type Verdict, verdictOf } from './verdict.js';
@@ -22,17 +24,42 @@ export function terminalReport(
   report: Report,
   checks: readonly CheckWording[],
   colors: Colors,
-  { written }: { readonly written: boolean },
+  { written, handOff }: { readonly written: boolean; readonly handOff?: HandOff },
 ): string {
   const verdict = verdictOf(report, checks);
   const sections = [
     ...report.migrations.map((migration) => migrationLines(migration, colors, written)),
     followUpLines(report.followUps, colors),
     verdict.state === 'blocked' ? [] : verificationLines(report.verification, colors),
-    report.migrations.flatMap(({ notes }) => notes),
-    [`${colors.bold(colors[VERDICT_COLOURS[verdict.state]](`${verdict.headline}.`))} ${verdict.summary}`],
+    report.migrations.flatMap(({ notes, afterwards }) =>
+      afterwards && verdict.state !== 'needs-work' ? [...notes, afterwards] : notes,
+    ),
+    handOff?.base && report.followUps.some(isPressing)
+      ? [`To see what is left as you work: ${doneCommand(report, handOff)}. Add --brief to hand it over.`]
+      : [],
+    [verdictLine(verdict, colors)],
   ];
   return paragraphs(sections);
+}
+
+/** What is left of a migration that a person has worked on. */
+export function terminalProgress(
+  report: Report,
+  checks: readonly CheckWording[],
+  colors: Colors,
+  progress: Progress,
+): string {
+  const { size = 0 } = progress.fixed ?? {};
+  return paragraphs([
+    size > 0 ? [colors.green(`${counted(size, 'follow-up is', 'follow-ups are')} fixed.`)] : [],
+    followUpLines(openFollowUps(report, progress), colors),
+    verificationLines(report.verification, colors),
+    [verdictLine(verdictOf(report, checks, progress), colors)],
+  ]);
+}
+
+function verdictLine({ state, headline, summary }: Verdict, colors: Colors): string {
+  return `${colors.bold(colors[VERDICT_COLOURS[state]](`${headline}.`))} ${summary}`;
 }
 
 /** The follow-ups under their rules, each message once with its places under it. */
@@ -55,7 +82,7 @@ export function followUpLines(followUps: Report['followUps'], colors: Colors): s
 }
 
 function migrationLines(migration: MigrationReport, colors: Colors, written: boolean): string[] {
-  const { id, title, plan, changedFiles, dependencies, rewrites } = migration;
+  const { id, title, plan, changedFiles, dependencies, rewrites, casts } = migration;
   if (changedFiles.length === 0) return [`${colors.bold(id)}: no file changed`];
   const versions = mergeVersionChanges(dependencies).map(({ name, from, to, manifests }) => [
     oneLine(name),
@@ -68,6 +95,7 @@ function migrationLines(migration: MigrationReport, colors: Colors, written: boo
     ...(plan ? [`  ${planSentences(plan)}`] : []),
     ...columns(versions).map((line) => `  ${line}`),
     ...rewrites.map((rewrite) => `  ${String(rewrite.count).padStart(width)} × ${rewrite.title}`),
+    ...(casts ? [`  These add ${counted(casts, 'cast')}, which the compiler takes on trust.`] : []),
   ];
 }
 
@@ -76,8 +104,4 @@ function verificationLines(verification: readonly Verification[], colors: Colors
   const line = ({ check, status, detail, partial }: Verification): string =>
     `${check.padEnd(width)}  ${colors[STATUS_COLOURS[status]](status.padEnd('skipped'.length))}  ${partial ? 'in part: ' : ''}${oneLine(detail)}`;
   return indented(colors.bold('Checks'), verification.map(line));
-}
-
-function oneLine(value: string): string {
-  return printable(value.replace(/\s*\n\s*/g, ' '));
 }

@@ -1,4 +1,5 @@
 import {
+  type BaseEvidence,
   type CiEvidence,
   type CiJob,
   type Evidence,
@@ -8,7 +9,7 @@ import {
   type Progress,
   type RowResult,
 } from './evidence.js';
-import { code, link } from './markdown.js';
+import { code, link, withoutMarkers } from './markdown.js';
 import { counted, firstFew, shortened } from './plain-text.js';
 import type { CheckWording, Report } from './report.js';
 
@@ -20,13 +21,14 @@ export interface Verdict {
   readonly state: 'ready' | 'review' | 'needs-work' | 'blocked';
   /** Two or three words: "Ready to merge". */
   readonly headline: string;
-  /** The reason, as one sentence. It is plain text but for CI jobs, which only GitHub shows and are Markdown links. */
+  /** The reason, as one sentence. It is plain text but for CI jobs and files, which only GitHub shows and are Markdown. */
   readonly summary: string;
 }
 
 const JOBS_NAMED = 3;
 const JOB_NAME_LENGTH = 80;
 const JOB_URL_LENGTH = 400;
+const PATH_LENGTH = 150;
 
 export function verdictOf(report: Report, checks: readonly CheckWording[], progress: Progress = {}): Verdict {
   if (report.migrations.some(({ changedFiles }) => changedFiles.length > 0)) {
@@ -38,7 +40,12 @@ export function verdictOf(report: Report, checks: readonly CheckWording[], progr
 }
 
 /** The verdict on a migration that changed something. Every view of it comes from here. */
-export function verdictFrom(evidence: Evidence, checks: readonly CheckWording[], ci: CiEvidence = NO_CI): Verdict {
+export function verdictFrom(
+  evidence: Evidence,
+  checks: readonly CheckWording[],
+  ci: CiEvidence = NO_CI,
+  { conflicts = [], unmigrated = [], isUnknown }: BaseEvidence = {},
+): Verdict {
   const { open } = evidence;
   const checksThat = (...results: RowResult[]): CheckWording[] =>
     Object.entries(evidence.checks).flatMap(([name, result]) =>
@@ -49,6 +56,8 @@ export function verdictFrom(evidence: Evidence, checks: readonly CheckWording[],
     ...clause(open.blocker, `${counted(open.blocker, 'blocker')} to resolve first`),
     ...aboutChecks(checksThat('failed'), 'failed'),
     ...clause(ci.broken.length, `CI passes on the base and fails here, in ${jobNames(ci.broken)}`),
+    ...clause(conflicts.length, `it conflicts with its base, in ${fileNames(conflicts)}`),
+    ...clause(unmigrated.length, `its base has gained code for the old SDK, in ${fileNames(unmigrated)}`),
   ];
   if (faults.length > 0) return { state: 'needs-work', headline: 'Do not merge yet', summary: sentence(faults) };
 
@@ -84,6 +93,7 @@ export function verdictFrom(evidence: Evidence, checks: readonly CheckWording[],
       ? [`no blocker was found, but neither ${wanted} ran, so run your tests`]
       : []),
   ];
+  if (isUnknown && doubts.length === 0) doubts.push('it could not be checked against the latest commit of its base');
   if (doubts.length > 0) return { state: 'review', headline: 'Review before merging', summary: sentence(doubts) };
   return { state: 'ready', headline: 'Ready to merge', summary: sentence(proofs) };
 }
@@ -104,6 +114,11 @@ function aboutChecks(checks: readonly CheckWording[], predicate: string): string
 function checkNames(checks: readonly CheckWording[]): string {
   const names = checks.map(({ noun }) => noun);
   return `${new Intl.ListFormat('en-GB').format(names)} ${names.length === 1 ? 'check' : 'checks'}`;
+}
+
+function fileNames(paths: readonly string[]): string {
+  const named = paths.slice(0, JOBS_NAMED).map((path) => code(withoutMarkers(shortened(path, PATH_LENGTH))));
+  return named.join(', ') + (paths.length > JOBS_NAMED ? ' and more' : '');
 }
 
 function jobNames(jobs: readonly CiJob[]): string {

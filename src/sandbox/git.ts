@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { codeOf } from '../user-error.js';
 
 /** What git printed, split at NUL. `failure` is absent when the folder is simply not under git, or git is missing. */
@@ -31,6 +31,28 @@ export function gitChanges(dir: string): GitAnswer {
   const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all', '--untracked-files=normal'];
   const answer = git(dir, [...status, '--', '.'], withoutOwnFilters(dir));
   return answer.ok ? { ok: true, records: answer.records.map((record) => record.slice('XY '.length)) } : answer;
+}
+
+/** The commit at which the work tree's own history left that of `ref`. Undefined where git knows of none. */
+export function forkPoint(dir: string, ref: string): string | undefined {
+  return firstLine(git(dir, ['merge-base', '--end-of-options', ref, 'HEAD']));
+}
+
+/** Writes one commit of the repository at `root` into the empty folder `target`, with none of its config or hooks. */
+export function checkOutInto(root: string, commit: string, target: string): GitAnswer {
+  const objects = firstLine(git(root, ['rev-parse', '--git-path', 'objects'])) ?? '';
+  const made = git(target, ['init', '--quiet', `--object-format=${commit.length > 40 ? 'sha256' : 'sha1'}`]);
+  if (!made.ok) return made;
+  mkdirSync(join(target, '.git/objects/info'), { recursive: true });
+  writeFileSync(join(target, '.git/objects/info/alternates'), `${resolve(root, objects)}\n`);
+  // Line ends must come out as in their own work tree, and large files are not fetched.
+  const lineEnds = firstLine(git(root, ['config', 'core.autocrlf'])) ?? 'false';
+  const withoutLfs = ['smudge', 'process', 'required'].map((key): [string, string] => [`filter.lfs.${key}`, '']);
+  return git(target, ['read-tree', '--reset', '-u', commit], [['core.autocrlf', lineEnds], ...withoutLfs]);
+}
+
+function firstLine(answer: GitAnswer): string | undefined {
+  return answer.ok ? answer.records[0]?.split('\n')[0] : undefined;
 }
 
 /** `git status` pipes files through filter programs. The user's own (Git LFS) stay on; the repository's do not run. */
@@ -66,7 +88,7 @@ function git(dir: string, args: readonly string[], overrides: readonly [string, 
     maxBuffer: 256 * 1024 * 1024,
     timeout: 60_000,
   });
-  if (done.status === 0) return { ok: true, records: done.stdout.split('\0').slice(0, -1) };
+  if (done.status === 0) return { ok: true, records: done.stdout ? done.stdout.replace(/\0$/, '').split('\0') : [] };
   if (codeOf(done.error) === 'ENOENT' || done.stderr?.includes('not a git repository')) return { ok: false };
   return { ok: false, failure: done.error?.message ?? done.stderr.trim().split('\n')[0] };
 }

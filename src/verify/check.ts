@@ -17,7 +17,11 @@ export interface Check extends CheckWording {
   /** Why it is turned off, if so. Its row then says that, it is not loaded, and the verdict is at best `review`. */
   whySkipped(context: CheckContext): string | undefined;
   /** For a check that cannot be run again on a person's commits: what is left of its first result. */
-  recheck?(earlier: CheckResult, migration: Migration, ours: Tree, head: Tree): CheckResult;
+  recheck?(
+    earlier: CheckResult,
+    migration: Migration,
+    trees: Readonly<Record<'base' | 'ours' | 'head', Tree>>,
+  ): CheckResult;
   /** Whether one of its findings only says again what an earlier check has found. */
   repeats?(finding: Finding, earlier: Finding): boolean;
   load(): Promise<CheckRunner>;

@@ -47,6 +47,7 @@ export function openIssue(state: State, repo: Repo, by: Account, title = '', bod
     closed_at: null,
     closed_by: null,
     labels: [],
+    assignees: [],
     comments: [],
     events: [],
   };
@@ -93,6 +94,7 @@ const openPulls = (repo: Repo): PullIssue[] => repo.issues.filter(isPull).filter
 export function setState(state: State, repo: Repo, issue: Issue, to: Issue['state'], by: Account): void {
   if (issue.state === to) return;
   const closing = to === 'closed';
+  delete issue.pull?.autoMerge;
   if (!closing && issue.pull) {
     const { head, merge } = issue.pull;
     if (merge || readRef(head.repo.dir, `refs/heads/${head.ref}`) !== head.sha) {

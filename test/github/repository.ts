@@ -1,8 +1,9 @@
 // What a test does to one repository, and sees of it. Nothing here shows in the request log or sends a webhook.
-import { readCommit, readLeaves, readObject } from './git/objects.js';
+import { mergeTree } from './git/history.js';
+import { readCommit, readLeaves, readObject, writeCommit } from './git/objects.js';
 import { deleteRef, git, listRefs, readRef, resolveCommit, writeRef } from './git/store.js';
 import { found } from './http.js';
-import { followBranches, mergePull, type NewPull, openPull, setState } from './pull-life.js';
+import { followBranches, mergePull, type NewPull, openPull, setState, signatureOf } from './pull-life.js';
 import { addCheckRun } from './routes/checks.js';
 import { addStatus } from './routes/ci.js';
 import { addComment } from './routes/comments.js';
@@ -52,6 +53,22 @@ export function localRepository(state: State, repo: Repo) {
       const sha = commitFiles(repo, parent, files, message, person(by));
       writeRef(repo.dir, ref, sha);
       followBranches(state, repo, person(by));
+      return sha;
+    },
+    /** The button "Update branch". Undefined on a conflict. */
+    updateBranch(branch: string): string | undefined {
+      const tree = mergeTree(repo.dir, tip(branch), tip());
+      if (!tree) return undefined;
+      const author = signatureOf(person());
+      const sha = writeCommit(repo.dir, {
+        tree,
+        parents: [tip(branch), tip()],
+        author,
+        committer: author,
+        message: 'Merge',
+      });
+      writeRef(repo.dir, `refs/heads/${branch}`, sha);
+      followBranches(state, repo, person());
       return sha;
     },
     deleteBranch(branch: string): void {

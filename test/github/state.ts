@@ -44,6 +44,10 @@ export interface RepoSettings {
   actionsMayOpenPulls: boolean;
   /** Whether the owner's plan has draft pull requests. */
   drafts: boolean;
+  allowAutoMerge: boolean;
+  allowSquash: boolean;
+  /** Whether a rule of the default branch asks for an approval. None is ever given, so auto-merge then waits. */
+  requiresApproval: boolean;
   topics: string[];
   defaultBranch: string;
   collaborators: Record<string, Role>;
@@ -99,6 +103,7 @@ export interface Issue extends Authored {
   closed_at: string | null;
   closed_by: Account | null;
   labels: string[];
+  assignees: Account[];
   comments: Comment[];
   events: { id: number; event: string; actor: Account; created_at: string }[];
   pull?: Pull;
@@ -113,6 +118,7 @@ export interface Pull {
   head: { repo: Repo; ref: string; sha: string };
   base: { ref: string; sha: string };
   draft: boolean;
+  autoMerge?: { enabled_by: Account; merge_method: string };
   merge?: { sha: string; at: string; by: Account };
   reviewers: Account[];
   teams: string[];

@@ -53,6 +53,8 @@ export function repoView(state: State, repo: Repo) {
     node_id: `R_${repo.id}`,
     has_issues: repo.hasIssues,
     has_pull_requests: repo.hasPulls,
+    allow_auto_merge: repo.allowAutoMerge,
+    allow_squash_merge: repo.allowSquash,
     topics: repo.topics,
     default_branch: repo.defaultBranch,
     open_issues_count: repo.issues.filter((issue) => issue.state === 'open').length,
@@ -99,6 +101,7 @@ function conversation(state: State, repo: Repo, issue: Issue) {
     node_id: nodeId(issue),
     locked: false,
     labels: issue.labels.map(labelView),
+    assignees: issue.assignees,
     html_url: issueUrl(state, repo, issue),
   };
 }
@@ -129,6 +132,7 @@ export function pullView(state: State, repo: Repo, issue: PullIssue) {
     ...conversation(state, repo, issue),
     url: `${apiUrl(state, repo)}/pulls/${issue.number}`,
     draft,
+    auto_merge: issue.pull.autoMerge ?? null,
     head: side(head.repo, head),
     base: side(repo, base),
     merged_at: merge?.at ?? null,

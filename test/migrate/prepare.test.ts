@@ -148,6 +148,12 @@ describe('fingerprints', () => {
     expect(await followUpsOf("run('HAZARD a');\n")).toMatchInlineSnapshot(`
       [
         {
+          "code": {
+            "firstLine": 1,
+            "lines": [
+              "run('HAZARD a');",
+            ],
+          },
           "file": "app.js",
           "fingerprint": "fb8ba16e4de5b202",
           "line": 1,

@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { afterEdit, manifest } from './after-edit.js';
+import { withBranchSettings } from '../../src/migrate/review/branch-settings.js';
+import { treeOf } from '../../src/migrate/tree.js';
+import { staleLockfiles } from '../../src/verify/checks/lockfile/stale.js';
+import { afterEdit, manifest, offline } from './after-edit.js';
+import { packageJson } from './demo-migration.js';
+import { folder } from './folders.js';
 
 const calls = {
   ...manifest,
@@ -31,4 +36,23 @@ test.each([
   const { open, fixed } = await afterEdit(calls, edit);
   expect(open.map(({ line }) => line)).toEqual(lines);
   expect(fixed.size).toBe(2 - lines.length);
+});
+
+test('a lockfile is stale once a person has changed the dependencies and not it', () => {
+  const tree = (zod, lock) =>
+    treeOf(
+      new Map([
+        ['package.json', packageJson({ zod })],
+        ['yarn.lock', `# ${lock}`],
+      ]),
+    );
+  const stale = (head) =>
+    staleLockfiles('rule', 'npm', ['yarn.lock'], { base: tree('^3', 'a'), ours: tree('^4', 'b'), head }).length;
+  expect([tree('^4', 'b'), tree('^5', 'b'), tree('^5', 'c'), tree('^4', 'a')].map(stale)).toEqual([0, 1, 0, 1]);
+});
+
+test("the checks take a branch's `verify`, unless the base turns them off", async () => {
+  const dirs = [folder(), folder({ '.github/sdkshift.yml': 'verify: { command: node a.js }' })];
+  const used = async (verify) => (await withBranchSettings({ ...offline, verify }, ...dirs)).options.verify;
+  expect([await used({}), await used(false)]).toEqual([{ command: 'node a.js' }, false]);
 });

@@ -23,5 +23,9 @@ test('the closest package with either SDK decides whether a file has moved', asy
     [`${dir}package.json`, packageJson(dependencies)],
     [`${dir}a.ts`, old],
   ]);
-  expect((await review(Object.fromEntries(files))).map(({ file }) => file)).toEqual(['moved/a.ts', 'moved/inner/a.ts']);
+  expect((await review(Object.fromEntries(files))).map(({ file }) => file)).toEqual([
+    'moved/a.ts',
+    'moved/inner/a.ts',
+    'both/package.json',
+  ]);
 });

@@ -24,24 +24,20 @@ const mixed = report({
   ],
 });
 
-test('the body gives the verdict, the changes, the proof and then the follow-ups by urgency', () => {
+test('the body gives the verdict, the proof, the follow-ups by urgency, a brief and then the changes', () => {
   expect(
-    pullRequestBody(mixed, checks, { link, notices: ['A notice.'], footer: '<!-- state -->' }),
+    pullRequestBody(mixed, checks, {
+      link,
+      notices: ['A notice.'],
+      footer: '<!-- state -->',
+      handOff: { base: 'abc123' },
+    }),
   ).toMatchInlineSnapshot(`
     "⛔ **Do not merge yet.** 1 blocker to resolve first.
 
+    - **What:** Migrates the demo SDK to v2, in 2 files.
+
     A notice.
-
-    Migrates the demo SDK to v2, in 2 files.
-
-    | Package | From | To |
-    | --- | --- | --- |
-    | \`@demo/sdk\` | \`^1.0.0 \\|\\| ^0.9.0\` | removed |
-    | \`@demo/server\` | – | \`^2.0.0\` |
-
-    | What changed | Places |
-    | --- | --- |
-    | Imports move to the \`server\` package <sub>\`demo/imports\`</sub> | 3 |
 
     | Check | Result | Detail |
     | --- | --- | --- |
@@ -63,11 +59,80 @@ test('the body gives the verdict, the changes, the proof and then the follow-ups
       - [ ] [\`src/a.ts:4\`](https://example.com/src/a.ts#L4) <!-- sdkshift:follow-up:v1 f1 -->
       - [ ] [\`src/a.ts:9\`](https://example.com/src/a.ts#L9) <!-- sdkshift:follow-up:v1 f2 -->
 
+    **To see when it is done**, run \`sdkshift check --base abc123 --only demo\` in a clone.
+
+    <details><summary>A brief to copy, for a colleague or a coding agent</summary>
+
+    \`\`\`text
+    # Finish migrating the demo SDK to v2
+
+    The migration tool sdkshift has made the changes that it could. \`git diff abc123\` shows them. The items below are left.
+
+    ## 1. Fix: demo/socket
+
+    Rule demo/socket.
+
+    To do: Sockets are gone.
+
+    At src/z.ts:4
+
+    ## 2. Check: demo/issuer
+
+    Rule demo/issuer.
+
+    To do: Save the issuer.
+
+    At src/a.ts:4
+
+    ## 3. Check: demo/timeout
+
+    Rule demo/timeout.
+
+    To do: Pass \`timeout\` in seconds.
+
+    At src/a.ts:4
+
+    At src/a.ts:9
+
+    ## How to work
+
+    - Keep what the code does, and change no more than the items ask. Add no \`any\` and no suppression, and weaken no test.
+    - Where you change a dependency, refresh the lockfile with the package manager that the repository uses.
+    - Where an item keeps code on the old SDK, resolve it and run \`sdkshift check --fix --only demo\`, which makes the rest of the changes.
+    - Where a "Check" needs no change, or you have cured an item on some other line and it is still listed, put
+      \`// sdkshift-ignore RULE\` and your reason above its line. In a pull request, ticking a "Check" does the same.
+    - Where a check cannot start the server or runs the wrong scripts, set \`verify.command\`, \`verify.env\` (placeholders,
+      never secrets) or \`verify.scripts\` in \`.github/sdkshift.yml\`.
+
+    ## Done when
+
+        sdkshift check --base abc123 --only demo
+
+    ends with "Ready to merge". Run it in the root of the repository. It runs the rules and every check on your files as
+    they are, committed or not, in scratch copies, so it needs the package registry and may take minutes. What already
+    failed before the migration does not count. It exits 1 while something is left to fix, and \`--brief\` prints this anew.
+    \`\`\`
+
+    </details>
+
     ### Good to know
 
     - [ ] [\`src/a.ts:4\`](https://example.com/src/a.ts#L4): Logs are shorter. <sub>\`demo/note\`</sub> <!-- sdkshift:follow-up:v1 f5 -->
 
-    <sub>For the reason behind a rule, with code before and after: \`sdkshift explain demo/socket\`</sub>
+    <details><summary>What changed</summary>
+
+    | Package | From | To |
+    | --- | --- | --- |
+    | \`@demo/sdk\` | \`^1.0.0 \\|\\| ^0.9.0\` | removed |
+    | \`@demo/server\` | – | \`^2.0.0\` |
+
+    | What changed | Places |
+    | --- | --- |
+    | Imports move to the \`server\` package <sub>\`demo/imports\`</sub> | 3 |
+
+    <sub>For the reason behind a rule, with code before and after: \`sdkshift explain demo/imports\`</sub>
+
+    </details>
 
     <!-- state -->"
   `);

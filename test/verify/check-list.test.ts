@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import picocolors from 'picocolors';
 import { expect, test, vi } from 'vitest';
 import { prepareMigration } from '../../src/migrate/prepare.js';
-import { pullRequestBody, withProgress } from '../../src/report/pull-request.js';
+import { pullRequestBody } from '../../src/report/pull-request.js';
 import { terminalReport } from '../../src/report/terminal.js';
 import { verdictOf } from '../../src/report/verdict.js';
 import type { Check, CheckRunner } from '../../src/verify/check.js';
@@ -59,7 +59,7 @@ test('a check that is added to the list is in the report, the views and the verd
   const body = pullRequestBody(report, checks, { link });
   expect(body).toContain('| Spellings | ❌ failed | 1 misspelt |');
 
-  const updated = withProgress(body, await reportOf([spellings]), checks, new Set());
+  const updated = pullRequestBody(await reportOf([spellings]), checks, { link: () => '' });
   expect(updated).toContain('**Ready to merge.** The spelling check passed.');
   expect(updated).toContain('| Spellings | ✅ passed | 0 misspelt |');
 });

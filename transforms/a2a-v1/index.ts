@@ -13,6 +13,7 @@ export const a2aV1: Migration = {
   detects: { name: SDK, versions: '<1' },
   releases: { uuid: '11.1.1' },
   target: '1.x',
+  why: 'Only 1.x speaks version 1.0 of the A2A protocol, so on 0.x peers that require it are out of reach.',
   settings: {
     a2aStyle: {
       description:

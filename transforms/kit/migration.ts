@@ -26,6 +26,12 @@ export interface Migration {
   readonly companions?: readonly Migration['detects'][];
   /** Where it leads, in a few words: "v2". */
   readonly target: string;
+  /** Why an owner should want it, as one sentence of Markdown. */
+  readonly why?: string;
+  /** The last day, as YYYY-MM-DD, for which the old SDK's makers promise fixes. `of` names it in a word or two. */
+  readonly fixesEnd?: { readonly of: string; readonly on: string };
+  /** What can be done next, in Markdown. Where its `notes` hold this, it is shown unless the result needs work. */
+  readonly afterwards?: string;
   /** Runs only when asked for. */
   readonly optIn?: boolean;
   /** The `/sdkshift WORD` comment that asks for an opt-in migration, and the reply where it does not apply. */
@@ -138,6 +144,8 @@ export interface MigrationInput {
   readonly settings: Settings;
   /** The id of one of the migration's plans. Without it, rules follow the first. */
   readonly plan?: string;
+  /** Rules also look at the files that stay on the old SDK. Only the findings of such a run mean anything. */
+  readonly lookAhead?: boolean;
 }
 
 /** The value of each setting that a migration declares, by name. */

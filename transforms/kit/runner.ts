@@ -56,7 +56,7 @@ export function defineTransform<
     async migrate(input) {
       const project = await declaration.open(input, 'migrate');
       if (!project) return { files: new Map(), dependencies: [], rewrites: new Map(), findings: [] };
-      const work = runRules(project, migrating);
+      const work = runRules(project, migrating, input.lookAhead);
       declaration.finishEdits?.(project);
       const result = applyEdits(project, work);
       for (const { id: rule, runOnResult } of migrating) {
@@ -121,6 +121,7 @@ const isLine = (at: object): at is Line => 'line' in at;
 function runRules<Project extends Codebase<File, Target>, File extends EditableFile, Target extends object>(
   project: Project,
   rules: readonly Rule<Project, File, Target>[],
+  alsoHeld = false,
 ): Work {
   const work: Work = { notes: [], rewrites: new Map(), textEdits: [] };
   const contextFor = (rule: string, counts: boolean): RuleContext<Target> => {
@@ -148,7 +149,7 @@ function runRules<Project extends Codebase<File, Target>, File extends EditableF
   for (const rule of rules) {
     const context = contextFor(rule.id, true);
     rule.runOnProject?.(project, context);
-    for (const file of project.files) if (!project.held?.has(file.path)) rule.run?.(file, context);
+    for (const file of project.files) if (alsoHeld || !project.held?.has(file.path)) rule.run?.(file, context);
   }
   return work;
 }

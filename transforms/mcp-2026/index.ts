@@ -8,6 +8,7 @@ export const mcp2026: Migration = {
   ecosystem: 'npm',
   detects: { name: `${SCOPE}server`, versions: '>=2.0.0-0' },
   target: 'protocol 2026-07-28',
+  why: 'A client that speaks only 2026-07-28 cannot use a server without it.',
   optIn: true,
   command: {
     word: 'adopt-2026',

@@ -7,5 +7,6 @@ export const mcpPhpV2: Migration = {
   detects: { name: 'logiscape/mcp-sdk-php', versions: '<2' },
   releases: { 'logiscape/mcp-sdk-php': '2.0.1' },
   target: 'v2',
+  why: 'Only v2 speaks protocol 2026-07-28, and it still serves earlier clients.',
   load: async () => (await import('./transform.js')).transform,
 };

@@ -1,6 +1,7 @@
 import type { Migration } from '../kit/migration.js';
 import { EXT_APPS, RELEASES, TARGETS, V1 } from '../mcp/targets.js';
 import { FRAMEWORKS } from './frameworks/table.js';
+import { NEXT_STEP } from './next-step.js';
 import { plansFor } from './zod/modes.js';
 
 export const mcpV2: Migration = {
@@ -18,6 +19,9 @@ export const mcpV2: Migration = {
   prefers: { '@hono/node-server': '^1.19.9' },
   companions: [{ name: EXT_APPS, versions: '<2' }],
   target: 'v2',
+  why: 'v2 replaces v1, which cannot speak the 2026 protocol.',
+  fixesEnd: { of: 'v1', on: '2027-01-27' },
+  afterwards: NEXT_STEP,
   settings: {
     zod: {
       description:

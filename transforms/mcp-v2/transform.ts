@@ -5,11 +5,9 @@ import { mcpLibrary } from '../mcp/library.js';
 import { SCOPE, V1 } from '../mcp/targets.js';
 import { dependencyChanges } from './dependencies.js';
 import { stillOnV1 } from './imports/leftovers.js';
+import { NEXT_STEP } from './next-step.js';
 import { rules } from './rules/index.js';
 import { mcpWire } from './wire.js';
-
-const NEXT_STEP =
-  'The v2 packages alone leave a server on the 2025 protocol. To add 2026-07-28 afterwards, comment `/sdkshift adopt-2026` or run `sdkshift migrate --only mcp-2026`.';
 
 export const transform = defineTransform({
   rules,

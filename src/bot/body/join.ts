@@ -38,7 +38,9 @@ export function joinBody(own: string, earlier: readonly SplitBody[], replaced?: 
   const whole = compose(lines, marker, earlier);
   if (fits(whole)) return whole;
 
-  const all = lines.filter(({ text }) => text !== cutNotice).toSpliced(1, 0, { text: cutNotice, afterBlank: true });
+  const all = withoutFoldedCode(lines)
+    .filter(({ text }) => text !== cutNotice)
+    .toSpliced(1, 0, { text: cutNotice, afterBlank: true });
   const ranked = byWorth(all);
   const keeping = (count: number): string => {
     const kept = new Set(ranked.slice(0, count));
@@ -62,6 +64,20 @@ export function joinBody(own: string, earlier: readonly SplitBody[], replaced?: 
   ]
     .map((least) => compose([], least, earlier))
     .find(fits);
+}
+
+/** Folded sections that hold code go whole, as half a code block would swallow all that follows it. */
+function withoutFoldedCode(lines: readonly Line[]): Line[] {
+  const kept: Line[] = [];
+  let start = -1;
+  for (const line of lines) {
+    if (line.text.startsWith('<details>')) start = kept.length;
+    kept.push(line);
+    if (line.text !== '</details>' || start < 0) continue;
+    if (kept.slice(start).some(({ text }) => text.startsWith('```'))) kept.length = start;
+    start = -1;
+  }
+  return kept;
 }
 
 /** The verdict and the notice, then the footer, people's ticks, the rest from the top, and last what is fixed. */

@@ -19,7 +19,8 @@ const sentences = [
 /** Each matches our part of a line. Whatever follows it was typed. */
 const anywhere = [
   /^(?:✅|🟡|⛔) \*\*(?:Ready to merge|Review before merging|Do not merge yet|Nothing was changed)\.\*\* .*?\.(?=\s|$)/u,
-  /^Migrates .*?, in \d+ files?\./,
+  /^(?:- \*\*What:\*\* )?Migrates .*?, in \d+ files?\./,
+  /^- \*\*[\w ]+:\*\* .* <!-- sdkshift:opening -->/,
   /^\| (?:Package \| From \| To(?: \| In)?|What changed \| Places|Check \| Result \| Detail|Rule \| Repositories) \|/,
   /^### Security$/,
   /^ *[-*] \[[ xX]\] \[`.*`\]\(\S+\)(?: \(fixed\))?(?:: .*<\/sub>)? <!-- sdkshift:follow-up:v1 \w+ -->/,

@@ -19,9 +19,13 @@ export async function ciEvidenceOf(task: Task, head: string, madeFrom = task.bas
     const [result, another] = new Set(onBase.filter((each) => jobKey(each) === jobKey(job)).map((each) => each.result));
     return another ? undefined : result;
   };
+  const proofs = moreToCome ? [] : provingJobs(jobs, task.migration.ecosystem);
+  const hasEnded = (job: JobRun): boolean =>
+    jobs.some((each) => jobKey(each) === jobKey(job) && each.result !== 'unfinished');
   return {
     broken: red.filter((job) => resultOnBase(job) === 'green'),
     uncompared: red.filter((job) => resultOnBase(job) === undefined),
-    proofs: moreToCome ? [] : provingJobs(jobs, task.migration.ecosystem),
+    proofs,
+    isGreen: proofs.length > 0 && red.length === 0 && jobs.every(hasEnded),
   };
 }

@@ -5,7 +5,7 @@ import type { MigrationOutcome, State } from '../outcome.js';
 import { bodyOf, markerOf } from './body.js';
 import { closeIssue, closePull } from './close.js';
 import { type Decision, stateWhenDone } from './decide.js';
-import { updatePullDetails } from './details.js';
+import { isUnassigned, updateIssueDetails, updatePullDetails } from './details.js';
 import { type Marker, readMarker } from './marker.js';
 import { publishPull } from './publish.js';
 import type { MigrationRun } from './run-migration.js';
@@ -19,7 +19,7 @@ export interface Applied {
   readonly pull?: Pull;
 }
 
-const frozenDetail = 'A person has taken over the branch, so it is no longer updated.';
+const frozenDetail = 'A person has taken over the branch, so it is updated only on request.';
 
 /** Carries out a decision. Outside `write` mode it only says what that would come to. */
 export async function applyDecision(
@@ -35,6 +35,7 @@ export async function applyDecision(
   if (decision.action === 'leave') {
     const { state, detail } = decision;
     const item = itemThatExplains(state, seen);
+    if (writes && state === 'blocked' && item?.state === 'open') await updateIssueDetails(task, item);
     const blockers = state === 'blocked' ? item?.marker?.blockers : undefined;
     return { outcome: { id, state, detail, number: item?.number, url: item?.url, blockers } };
   }
@@ -82,11 +83,13 @@ function itemThatExplains(state: State, { pull, issue }: MigrationState): Migrat
 
 async function ensureBlockedIssue(task: Task, seen: MigrationState, run: MigrationRun): Promise<MigrationOutcome> {
   const { repository, migration } = task;
-  const marker = markerOf(task, 'blocked', run);
-  const describe = (previous: string, room: number): string => bodyOf(task, run.report, marker, { previous, room });
+  const marker = { ...markerOf(task, 'blocked', run), unassigned: isUnassigned(task, seen.issue) };
+  const describe = (previous: string, room: number): string =>
+    bodyOf(task, run.report, marker, { previous, room, branch: repository.defaultBranch });
   const issue = repository.hasIssues
     ? await ensureIssue(task, seen.issue, { title: issueTitleOf(task), state: 'open' }, describe)
     : undefined;
+  if (issue) await updateIssueDetails(task, issue);
   await closePull(task, seen, 'obsolete');
   const outcome = outcomeFromMarker(migration.id, issue, marker);
   return issue ? { ...outcome, action: 'blocked' } : { ...outcome, detail: issuesOffDetail };

@@ -1,14 +1,23 @@
 import { hasStatus } from '../../github/errors.js';
-import { addLabels } from '../../github/issues.js';
+import { addAssignees, addLabels, type Issue } from '../../github/issues.js';
 import { oncePullIsKnown, type Pull, requestReviewers } from '../../github/pulls.js';
 import type { Task } from './task.js';
 import { warnIfRefused } from './warn-if-refused.js';
 
 type Send = (names: readonly string[]) => Promise<void>;
 
-export function addConfiguredLabels(task: Task, pull: Pull): Promise<void> {
-  const send: Send = (labels) => addLabels(task.repository, pull.number, labels);
-  return sendAccepted(task, pull, 'add labels', task.config.labels, send);
+export const hasAssignments = ({ config }: Task): boolean => config.labels.length + config.assignees.length > 0;
+
+/** For a pull request and an issue alike. */
+export async function addLabelsAndAssignees(task: Task, item: Issue): Promise<void> {
+  const { repository, config, log } = task;
+  await sendAccepted(task, item, 'add labels', config.labels, (labels) => addLabels(repository, item.number, labels));
+  const logins = config.assignees.map((name) => name.replace(/^@/, ''));
+  await sendAccepted(task, item, 'assign', logins, async (names) => {
+    const passedOver = await addAssignees(repository, item.number, names);
+    if (passedOver.length > 0)
+      log.warn({ reason: 'They have no access.' }, `Could not assign (${passedOver.join(', ')})`);
+  });
 }
 
 export function requestConfiguredReviewers(task: Task, pull: Pull): Promise<void> {
@@ -18,7 +27,13 @@ export function requestConfiguredReviewers(task: Task, pull: Pull): Promise<void
 }
 
 /** One name that GitHub refuses fails the whole request, so the names are then sent one by one. */
-async function sendAccepted(task: Task, pull: Pull, what: string, names: readonly string[], send: Send): Promise<void> {
+async function sendAccepted(
+  task: Task,
+  pull: Issue,
+  what: string,
+  names: readonly string[],
+  send: Send,
+): Promise<void> {
   if (names.length === 0) return;
   const together = oncePullIsKnown(pull, () => send(names)).catch(async (error: unknown) => {
     if (names.length === 1 || !hasStatus(error, 403, 422)) throw error;

@@ -1,12 +1,14 @@
 import type { Pull } from '../../github/pulls.js';
 import type { Repository } from '../../github/repositories.js';
-import { checklist, listedFingerprints, tickedFingerprints } from '../../report/checklist.js';
+import { tickedFingerprints } from '../../report/checklist.js';
 import { evidenceOf } from '../../report/evidence.js';
+import { code } from '../../report/markdown.js';
 import { type BodyOptions, pullRequestBody } from '../../report/pull-request.js';
-import type { FollowUp, Report } from '../../report/report.js';
+import type { Report } from '../../report/report.js';
 import { verdictOf } from '../../report/verdict.js';
 import { checks } from '../../verify/checks/index.js';
 import { type Marker, markerText, splitAtMarker } from './marker.js';
+import { occasionOf } from './occasion.js';
 import type { MigrationRun } from './run-migration.js';
 import { inputsDigest, optionsOf, type Task } from './task.js';
 
@@ -43,6 +45,7 @@ export function markerOf(
     verdict,
     blockers,
     evidence,
+    afterwards: report.migrations.some(({ afterwards }) => afterwards) || undefined,
     owners: owners.length > 0 ? owners : undefined,
     withheld: withheld.length > 0 ? withheld : undefined,
     libraries: optionsOf(task).libraries?.filter(({ release }) => release),
@@ -54,10 +57,15 @@ export function bodyOf(
   task: Task,
   report: Report,
   marker: Marker,
-  { previous = '', ...options }: Partial<BodyOptions> & { readonly previous?: string },
+  { previous = '', branch, ...options }: Partial<BodyOptions> & { readonly previous?: string; readonly branch: string },
 ): string {
+  const { repository } = task;
+  const { base, head = base ?? 'HEAD', rechecked = head } = marker;
+  const checkout = `Work in a clone of ${repository.url}, on the branch ${code(branch)}, and push to that branch.`;
   return pullRequestBody(report, checks, {
-    link: (file, line) => lineUrl(task.repository, marker.head ?? marker.base ?? 'HEAD', file, line),
+    link: (file, line, fixed) => lineUrl(repository, fixed ? head : rechecked, file, line),
+    occasion: occasionOf(task, marker),
+    handOff: { base, checkout: marker.kind === 'pull' ? checkout : `Work in a clone of ${repository.url}.` },
     ticked: tickedFingerprints(previous),
     ...options,
     footer: footerOf(task, marker, false),
@@ -68,22 +76,6 @@ export function bodyOf(
 export function withFooter(task: Task, own: string, marker: Marker, refreshTicked = isRefreshTicked(own)): string {
   const { before } = splitAtMarker(own);
   return before.slice(0, footerIndex(before)) + footerOf(task, marker, refreshTicked);
-}
-
-/** Our part with those of the follow-ups that it does not list yet, so that they can be ticked. */
-export function withNewFollowUps(
-  { repository }: Task,
-  own: string,
-  followUps: readonly FollowUp[],
-  sha: string,
-): string {
-  const listed = new Set(listedFingerprints(own).all);
-  const sections = checklist(
-    followUps.filter(({ fingerprint }) => !listed.has(fingerprint)),
-    { link: (file, line) => lineUrl(repository, sha, file, line) },
-  );
-  const start = footerIndex(splitAtMarker(own).before);
-  return own.slice(0, start) + sections.map((section) => `${section}\n\n`).join('') + own.slice(start);
 }
 
 function footerIndex(beforeMarker: string): number {
@@ -100,7 +92,11 @@ function footerOf(task: Task, marker: Marker, refreshTicked: boolean): string {
   return [footerStart, '---', ...footerText(task, marker, refreshTicked), markerText(marker)].join('\n\n');
 }
 
-function footerText(task: Task, { kind, closed, frozen, snoozed }: Marker, refreshTicked: boolean): string[] {
+function footerText(
+  task: Task,
+  { kind, closed, frozen, snoozed, afterwards, verdict }: Marker,
+  refreshTicked: boolean,
+): string[] {
   if (closed === 'obsolete') return ['Closed by sdkshift: this no longer applies to the default branch.'];
   if (closed && snoozed) return [`Snoozed: sdkshift opens this again on ${snoozed}. Reopen it to go on sooner.`];
   if (closed === 'ignored') return ['Closed on request. Comment `/sdkshift recreate` to start this migration again.'];
@@ -112,13 +108,15 @@ function footerText(task: Task, { kind, closed, frozen, snoozed }: Marker, refre
   }
   const bumps = task.openPulls.filter((pull) => isBareBump(task, pull)).map(({ number }) => `#${number}`);
   const replaces = `This replaces the bare version bump in ${bumps.slice(0, 10).join(', ')}, which changes no code.`;
+  const next = afterwards && verdict !== 'needs-work' ? task.migration.afterwards : undefined;
   return [
+    ...(next ? [next] : []),
     ...(bumps.length > 0 ? [replaces] : []),
     frozen
-      ? 'This branch is yours now: sdkshift no longer updates it. `/sdkshift recreate` starts again and drops your commits.'
+      ? 'This branch is yours now: sdkshift checks each push, and writes to it only when asked. `/sdkshift rebase` brings it up to date and keeps your commits; `/sdkshift recreate` drops them.'
       : `- [${refreshTicked ? 'x' : ' '}] ${refreshBox} Regenerate this pull request from the latest default branch`,
     '<sub>A push to this branch stops our updates. Closing this declines the migration. ' +
-      'Commands: `/sdkshift refresh`, `/sdkshift recreate`, `/sdkshift ignore`.</sub>',
+      'Commands: `/sdkshift refresh`, `/sdkshift rebase`, `/sdkshift recreate`, `/sdkshift ignore`.</sub>',
   ];
 }
 

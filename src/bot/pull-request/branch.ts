@@ -12,7 +12,7 @@ export async function updateBranch(
   files: readonly NewFile[],
   title: string,
 ): Promise<{ readonly commit: string; readonly head: string }> {
-  const { repository, base, migration, config } = task;
+  const { repository, base, config } = task;
   const tree = await createTree(repository, base, files);
   const ours = branch?.ourCommit;
   const isSignedAsAsked = ours?.message.includes('\nSigned-off-by: ') === config.signOff;
@@ -20,12 +20,25 @@ export async function updateBranch(
     return { commit: ours.sha, head: branch.head };
   }
 
-  const text = `${title}\n\nWritten by the ${migration.id} migration of sdkshift, in ${counted(files.length, 'file')}.`;
-  const commit = (signer?: string): ReturnType<typeof createCommit> =>
-    createCommit(repository, base, tree, provenMessage(tree, base, text, signer));
-  const plain = await commit();
-  // A sign-off must name the author as GitHub does, and only a commit shows how that is.
-  const { sha } = config.signOff ? await commit(plain.author) : plain;
+  const sha = await commitMigration(task, tree, files, title);
   await moveBranch(repository, branchName, { from: branch?.head, to: sha });
   return { commit: sha, head: sha };
+}
+
+/** Our commit: `tree`, which is the base with `files`, on the base. */
+export function commitMigration(task: Task, tree: string, files: readonly NewFile[], title: string): Promise<string> {
+  const { base, migration } = task;
+  const text = `${title}\n\nWritten by the ${migration.id} migration of sdkshift, in ${counted(files.length, 'file')}.`;
+  return commitAsConfigured(task, [base], tree, (signer) => provenMessage(tree, base, text, signer));
+}
+
+export async function commitAsConfigured(
+  { repository, config }: Task,
+  parents: readonly string[],
+  tree: string,
+  messageFor: (signer?: string) => string,
+): Promise<string> {
+  const plain = await createCommit(repository, parents, tree, messageFor());
+  // A sign-off must name the author as GitHub does, and only a commit shows how that is.
+  return (config.signOff ? await createCommit(repository, parents, tree, messageFor(plain.author)) : plain).sha;
 }

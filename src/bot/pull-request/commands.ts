@@ -19,13 +19,13 @@ export interface Command {
   readonly fault?: string;
 }
 
-const requests: readonly Request[] = ['refresh', 'recreate', 'ignore'];
+const requests: readonly Request[] = ['refresh', 'rebase', 'recreate', 'ignore'];
 const maxAgeMs = 30 * 24 * 60 * 60_000;
 
 const optInCommands = migrations.flatMap(({ command }) => (command ? `\`/sdkshift ${command.word}\`` : []));
 
 export const commandUsage =
-  'The commands are `/sdkshift refresh`, `/sdkshift recreate`, `/sdkshift snooze DATE` and `/sdkshift ignore` on a pull request or issue ' +
+  'The commands are `/sdkshift refresh`, `/sdkshift rebase`, `/sdkshift recreate`, `/sdkshift snooze DATE` and `/sdkshift ignore` on a pull request or issue ' +
   `from sdkshift, and ${optInCommands.join(' or ')} on any.`;
 
 /** Only at the very start, so that quoting a command or writing about one does not give it. */

@@ -8,8 +8,8 @@ export interface RunSummary {
   readonly digest: string;
 }
 
-/** `opt-in` is a migration's own command. */
-export type Request = 'refresh' | 'recreate' | 'ignore' | 'snooze' | 'opt-in';
+/** `opt-in` is a migration's own command. On a branch that holds nothing of a person's, `rebase` is `refresh`. */
+export type Request = 'refresh' | 'rebase' | 'recreate' | 'ignore' | 'snooze' | 'opt-in';
 
 /** All that bears on one migration in one repository. */
 export interface Situation {

@@ -2,6 +2,7 @@ import { migrations } from '../../../transforms/index.js';
 import { defaultHead } from '../../github/branches.js';
 import { affectsWholeRepository } from '../../github/errors.js';
 import { isSameBody } from '../../github/issues.js';
+import type { Pull } from '../../github/pulls.js';
 import { messageOf } from '../../user-error.js';
 import type { MigrationOutcome } from '../outcome.js';
 import { listOwnItems } from '../own-items.js';
@@ -9,11 +10,12 @@ import { outcomeFromMarker } from './apply.js';
 import { isFromBranchOf } from './branch-name.js';
 import { answerCommand, type Command, commandUsage, unansweredCommands } from './commands.js';
 import { type EnsuredPull, ensurePullRequest } from './ensure.js';
-import { isOutdated, type RepositoryContext, type Task } from './task.js';
+import { isFromNewerRelease, readMarker } from './marker.js';
+import { inputsDigest, isOutdated, type RepositoryContext, type Task } from './task.js';
 import { updateVerdict } from './verdict.js';
 
 const frozenRefusal =
-  'This branch has changes that are not from sdkshift, so it was left as it is. To drop them, comment `/sdkshift recreate`.';
+  'This branch has changes that are not from sdkshift, so it was left as it is. Comment `/sdkshift rebase` to keep them, or `/sdkshift recreate` to drop them.';
 
 /** Brings the pull request of each migration that matters here up to date, and answers the commands that wait. */
 export async function ensurePullRequests(context: RepositoryContext): Promise<EnsuredPull[]> {
@@ -58,10 +60,20 @@ export async function updateVerdicts(ensured: readonly EnsuredPull[]): Promise<M
   return outcomes;
 }
 
-async function outcomeWithVerdict({ task, pull, outcome }: EnsuredPull): Promise<MigrationOutcome> {
-  const current = pull && task.mode === 'write' && (await updateVerdict(task, pull));
-  if (!current || outcome.state === 'failed' || isSameBody(current.body, pull.body)) return outcome;
+async function outcomeWithVerdict({ task, pull: ensured, outcome }: EnsuredPull): Promise<MigrationOutcome> {
+  const hasFailed = outcome.state === 'failed';
+  // One that could not be regenerated must not go on saying "Ready".
+  const pull = ensured ?? (hasFailed ? task.openPulls.find((each) => isOwnPull(task, each)) : undefined);
+  const isBehind = hasFailed && readMarker(pull?.body ?? '')?.inputs !== inputsDigest(task);
+  const current = pull && task.mode === 'write' && (await updateVerdict(task, pull, isBehind));
+  if (!current || hasFailed || isSameBody(current.body, pull.body)) return outcome;
   return { ...outcome, ...outcomeFromMarker(outcome.id, current), action: outcome.action ?? 'update' };
+}
+
+function isOwnPull({ own, migration }: Task, { number, body }: Pull): boolean {
+  return (
+    !isFromNewerRelease(body) && own.some((item) => item.number === number && item.marker.migration === migration.id)
+  );
 }
 
 function ownNumbersOf(task: Task): number[] {
@@ -88,7 +100,8 @@ function failureOf(task: Task, error: unknown): { readonly state: 'failed'; read
   return { state: 'failed', detail: messageOf(error) };
 }
 
-function refusalOf({ decision }: EnsuredPull): string | undefined {
+function refusalOf({ decision, refusal }: EnsuredPull): string | undefined {
+  if (refusal !== undefined) return refusal ?? undefined;
   if (decision.action === 'freeze') return frozenRefusal;
   if (decision.action !== 'leave') return undefined;
   return decision.detail ?? 'The default branch does not need this migration.';

@@ -1,9 +1,12 @@
 import { BranchRefused } from '../../github/errors.js';
 import { listOwnItems } from '../own-items.js';
 import { type Applied, applyDecision, issuesOffDetail } from './apply.js';
+import { withdrawAutoMerge } from './auto-merge.js';
 import { isRefreshTicked } from './body.js';
 import type { Command } from './commands.js';
 import { type Decision, decide, type Request, type RunSummary } from './decide.js';
+import { confirmMerged } from './merged.js';
+import { rebaseBranch } from './rebase.js';
 import { reportRefusal, standingRefusal } from './refusal.js';
 import { type MigrationRun, runKey, runMigration } from './run-migration.js';
 import { type MigrationState, readMigrationState } from './state.js';
@@ -14,13 +17,16 @@ export interface EnsuredPull extends Applied {
   readonly decision: Decision;
   /** Set when the migration was run. */
   readonly run?: MigrationRun;
+  /** Why a command was not carried out, where the decision does not tell. Null when it was, whatever the decision. */
+  readonly refusal?: string | null;
 }
 
 /** Brings one migration's pull request up to date: look, decide, run it if need be, look again, write. */
 export async function ensurePullRequest(task: Task, command?: Command): Promise<EnsuredPull> {
   const { bot, repository, allowance } = task;
   const finish = async (seen: MigrationState, decision: Decision, run?: MigrationRun): Promise<EnsuredPull> => {
-    return { ...(await applyDecision(task, seen, decision, run)), task, decision, run };
+    const applied = await applyDecision(task, seen, decision, run);
+    return { ...applied, outcome: await confirmMerged(task, seen, applied.outcome), task, decision, run };
   };
   const refused = (applied: Applied): EnsuredPull => {
     return { ...applied, task, decision: { action: 'leave', state: 'failed', detail: applied.outcome.detail } };
@@ -33,6 +39,21 @@ export async function ensurePullRequest(task: Task, command?: Command): Promise<
   const afresh = effectiveRequest(first, command) !== undefined;
   const known = afresh ? undefined : bot.results.get(runKey(task));
   const guess = decideOn(task, first, command, known);
+  const open = first.pull?.state === 'open' ? first.pull : undefined;
+  const isRebase = (decision: Decision): boolean =>
+    command?.request === 'rebase' && decision.action === 'freeze' && task.mode === 'write';
+  const rebase = async ({ pull, branch }: MigrationState): Promise<EnsuredPull> => {
+    const refusal = pull && branch && (await rebaseBranch(task, pull, branch.head));
+    const seen = await readMigrationState(task, await listOwnItems(repository));
+    const stands = seen.pull?.state === 'open' && (!seen.branch?.ourCommit || seen.pull.retargeted);
+    return {
+      ...(await (stands ? finish(seen, { action: 'freeze' }) : ensurePullRequest(task))),
+      refusal: refusal ?? null,
+    };
+  };
+  const isAboutToChange = isRebase(guess) || !['keep', 'freeze'].includes(guess.action);
+  if (open && isAboutToChange && !open.fromNewerRelease) await withdrawAutoMerge(task, open);
+  if (isRebase(guess)) return rebase(first);
   if (guess.action === 'blocked' && !repository.hasIssues && hasNothingOpen(first)) {
     return finish(first, { action: 'leave', state: 'blocked', detail: issuesOffDetail });
   }
@@ -51,6 +72,7 @@ export async function ensurePullRequest(task: Task, command?: Command): Promise<
   const seen = await readMigrationState(task, await listOwnItems(repository), command);
   task.signal?.throwIfAborted();
   const decision = decideOn(task, seen, command, run.result);
+  if (isRebase(decision)) return rebase(seen);
   if (allowance && hasNothingOpen(seen) && (decision.action === 'open' || decision.action === 'blocked')) {
     if (atLimit(seen)) return finish(seen, waiting);
     allowance.remaining--;

@@ -42,7 +42,20 @@ const markerSchema = z.looseObject({
   evidence: evidenceSchema.optional().catch(undefined),
   /** Whether we last wanted a draft. A person's own choice stands until this changes. */
   draft: z.boolean().optional(),
-  /** Labels and reviewers are still to be set. */
+  /** The footer is to say what can be done afterwards, unless the pull request needs work. */
+  afterwards: z.boolean().optional(),
+  /** We have switched auto-merge on. If it is off now, that was a person's choice. */
+  automerge: z.boolean().optional(),
+  /** What GitHub said when it would not switch it on at this head. */
+  automergeRefusal: z.object({ head: z.string(), said: z.string() }).optional().catch(undefined),
+  /** For a branch that a person has taken over: what came of merging this head into this commit of its base. */
+  against: z
+    .object({ base: z.string(), head: z.string(), conflicts: z.array(z.string()), unmigrated: z.array(z.string()) })
+    .optional()
+    .catch(undefined),
+  /** It is merged, and the default branch has been found free of old code since. */
+  finished: z.boolean().optional(),
+  /** Labels, assignees and reviewers are still to be set. */
   unassigned: z.boolean().optional(),
   /** We have said that the branch is a person's now. */
   frozen: z.boolean().optional(),

@@ -4,6 +4,7 @@ import { editPull } from '../body/edit.js';
 import { joinBody, roomBeside } from '../body/join.js';
 import { splitBody } from '../body/split.js';
 import { ciEvidenceOf } from '../ci/evidence.js';
+import { hasAssignments } from './assign.js';
 import { bodyOf, markerOf } from './body.js';
 import { updateBranch } from './branch.js';
 import { updatePullDetails } from './details.js';
@@ -14,13 +15,13 @@ import type { Task } from './task.js';
 import { titleOf, withoutObsoleteMark } from './title.js';
 import { followDraftState, judgeBody } from './verdict.js';
 
-const noDraftNotice = 'This would be a draft, but drafts are not available in this repository.';
+export const noDraftNotice = 'This would be a draft, but drafts are not available in this repository.';
 
 interface Content {
   readonly title: string;
   readonly draft: boolean;
   /** Our part of the body, with the ticks of the one before it. */
-  describe(options: Parameters<typeof bodyOf>[3], unassigned?: boolean): string;
+  describe(options: Omit<Parameters<typeof bodyOf>[3], 'branch'>, unassigned?: boolean): string;
 }
 
 /** Brings the branch and then the pull request in line with `run`. It is safe to stop after any write. */
@@ -30,7 +31,9 @@ export async function publishPull(task: Task, seen: MigrationState, run: Migrati
   // The commit may be one that their CI has already seen.
   const ci = await ciEvidenceOf(task, head);
   const describe: Content['describe'] = (options, unassigned) => {
-    const body = bodyOf(task, run.report, { ...markerOf(task, 'pull', run), head: commit, unassigned }, options);
+    const automerge = seen.pull?.state === 'open' ? readMarker(options.previous ?? '')?.automerge : undefined;
+    const marker = { ...markerOf(task, 'pull', run), head: commit, unassigned, automerge };
+    const body = bodyOf(task, run.report, marker, { ...options, branch: seen.branchName });
     return judgeBody(task, body, head, ci)?.body ?? body;
   };
   const content = { title, draft: readMarker(describe({}))?.draft ?? false, describe };
@@ -43,7 +46,7 @@ export async function publishPull(task: Task, seen: MigrationState, run: Migrati
 
 async function openPull(task: Task, { pull: earlier, branchName }: MigrationState, content: Content): Promise<Pull> {
   const { repository, config } = task;
-  const unassigned = config.labels.length + config.reviewers.length > 0 || undefined;
+  const unassigned = hasAssignments(task) || config.reviewers.length > 0 || undefined;
   const previous = splitBody(earlier?.state === 'closed' ? earlier.body : '');
   // Notes come along unless they would crowd out the description. They also stay where they were typed.
   const sources = roomBeside([previous]) > roomBeside([]) / 2 ? [previous] : [];

@@ -4,6 +4,7 @@ import { code, message } from '../../report/markdown.js';
 import { editPull, ensureIssue } from '../body/edit.js';
 import type { Applied } from './apply.js';
 import { withFooter } from './body.js';
+import { isUnassigned, updateIssueDetails } from './details.js';
 import { digest, markerText, readMarker } from './marker.js';
 import { runKey } from './run-migration.js';
 import type { MigrationState } from './state.js';
@@ -54,10 +55,18 @@ export async function reportRefusal(task: Task, seen: MigrationState, refusal: s
     `> ${message(refusal)}`,
     advice,
     'sdkshift tries again after a push to the default branch or a change of the rules, and on `/sdkshift refresh`.',
-    markerText({ kind: 'blocked', migration: migration.id, inputs, verdict: 'blocked', refusal }),
+    markerText({
+      kind: 'blocked',
+      migration: migration.id,
+      inputs,
+      verdict: 'blocked',
+      refusal,
+      unassigned: isUnassigned(task, issue),
+    }),
   ].join('\n\n');
   const state = issue?.marker.refusal && !issue.marker.closed ? undefined : 'open';
-  return refused(task, seen, refusal, await ensureIssue(task, issue, { title: issueTitleOf(task), state }, () => body));
+  const ensured = await ensureIssue(task, issue, { title: issueTitleOf(task), state }, () => body);
+  return refused(task, seen, refusal, await updateIssueDetails(task, ensured));
 }
 
 function detailOf({ branchName }: MigrationState, refusal: string): string {

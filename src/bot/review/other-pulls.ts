@@ -19,6 +19,7 @@ import type { RepositoryContext } from '../pull-request/task.js';
 import { bumpIn, explainBump, packagesIn } from './bump.js';
 import { diffsOf, type FileDiff, textBefore } from './diff.js';
 import { isReviewed, reportedFingerprints } from './marker.js';
+import { oldDependenciesAdded } from './old-dependency.js';
 import { postReview } from './post.js';
 
 /** Each costs a call. */
@@ -41,22 +42,28 @@ export async function reviewOtherPull(
   const files = listed.filter(({ path, status }) => status !== 'removed' && !ignored(path));
   const { before, after } = await manifestsBeforeAndAfter(repository, files, detected);
 
-  if (!files.some(({ path }) => isSource(path))) {
+  const cameBack = migrations.flatMap((each) => oldDependenciesAdded(each, before, after, options.ignoreRules));
+  const hasCode = files.some(({ path }) => isSource(path));
+  if (!hasCode) {
     for (const migration of migrations) {
       const bump = bumpIn(migration, before, after);
       const own = ensured.find(({ task }) => task.migration === migration)?.outcome;
       if (bump) await explainBump(context, { pull, migration, bump, own });
     }
-    return;
   }
-  if (pull.baseBranch === repository.defaultBranch && !migrations.some((each) => mayHaveMoved(each, after, detected)))
-    return;
+  const hasMovedCode =
+    hasCode &&
+    (pull.baseBranch !== repository.defaultBranch || migrations.some((each) => mayHaveMoved(each, after, detected)));
+  if (!hasMovedCode && cameBack.length === 0) return;
   const reviews = await listOwnReviews(repository, pull);
   if (isReviewed(reviews, pull.headSha)) return;
 
-  const { findings } = await withCheckout(context, pull.headSha, (dir) =>
-    bot.reviewer.review(dir, options, { signal }),
-  );
+  const inCode = hasMovedCode
+    ? (await withCheckout(context, pull.headSha, (dir) => bot.reviewer.review(dir, options, { signal }))).findings
+    : [];
+  const isNews = ({ rule, file }: ReviewFinding): boolean =>
+    !cameBack.some((each) => each.rule === rule && each.file === file);
+  const findings = [...cameBack, ...inCode.filter(isNews)];
   // The listing of files is of whatever head GitHub had then, so even silence holds only if it has not moved.
   await confirmHead(repository, pull);
   const reported = reportedFingerprints(reviews);
@@ -75,7 +82,9 @@ export async function reviewOtherPull(
     closing: [
       ...(unsure ? [NO_DIFF_NOTICE] : []),
       ...(listed.length >= maxPullFiles ? [TOO_MANY_FILES_NOTICE] : []),
-      `<sub>To silence a finding, put ${code(`// sdkshift-ignore ${first.rule}`)} on its line or above it.</sub>`,
+      isSource(first.file)
+        ? `<sub>To silence a finding, put ${code(`// sdkshift-ignore ${first.rule}`)} on its line or above it.</sub>`
+        : `<sub>To silence this, list ${code(first.rule)} under ${code('ignoreRules')} in the config.</sub>`,
     ],
   });
 }

@@ -6,6 +6,7 @@ import { messageOf } from '../../user-error.js';
 import { isFromBranchOf } from '../pull-request/branch-name.js';
 import type { EnsuredPull } from '../pull-request/ensure.js';
 import { digest } from '../pull-request/marker.js';
+import { baseOf } from '../pull-request/pull-base.js';
 import type { RepositoryContext } from '../pull-request/task.js';
 import { reviewOtherPull } from './other-pulls.js';
 import { reviewOwnPull } from './own-pull.js';
@@ -20,20 +21,24 @@ export async function reviewPulls(context: RepositoryContext, ensured: readonly 
   const isOurs = (pull: Pull): boolean =>
     ensured.some((each) => each.pull?.number === pull.number || isFromBranchOf(each.task, pull));
   const work = [
-    ...ensured.flatMap((entry) => (entry.pull ? [{ pull: entry.pull, review: () => reviewOwnPull(entry) }] : [])),
+    ...ensured.flatMap((entry) =>
+      entry.pull ? [{ pull: entry.pull, task: entry.task, review: () => reviewOwnPull(entry) }] : [],
+    ),
     ...openPulls
       .filter((pull) => config.reviewComments && !isOurs(pull))
       .map((pull) => ({
         pull,
+        task: undefined,
         review: () => restartIfHeadMoves(repository, pull, (current) => reviewOtherPull(context, ensured, current)),
       })),
   ];
 
   let postponed: unknown;
-  for (const { pull, review } of work) {
+  for (const { pull, task, review } of work) {
     // A review with nothing to say leaves no trace on GitHub, so only this saves doing it again.
     const key = `${repository.id} ${pull.number}`;
-    const inputs = digest([pull.headSha, pull.baseBranch, config.reviewComments, migrateOptions(config)]);
+    const base = task && (await baseOf(task, pull));
+    const inputs = digest([pull.headSha, pull.baseBranch, base, config.reviewComments, migrateOptions(config)]);
     const isRewritten = ensured.some((each) => each.run && each.pull === pull);
     if (bot.reviewed.get(key) === inputs && !isRewritten) continue;
     bot.reviewed.delete(key);

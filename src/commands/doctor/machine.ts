@@ -10,8 +10,8 @@ import { messageOf } from '../../user-error.js';
 import { readDatabaseUrl } from '../serve/settings.js';
 import { type Diagnosis, failed, ok, warning } from './diagnosis.js';
 
-/** The first that takes settings from the environment, which is how a clone gets its token. */
-const oldestGit = '2.31.0';
+/** The first that merges without a work tree, which is how a branch is compared with its base. */
+const oldestGit = '2.38.0';
 
 export async function checkDatabase(env: NodeJS.ProcessEnv): Promise<Diagnosis> {
   const url = readDatabaseUrl(env);

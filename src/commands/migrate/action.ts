@@ -1,27 +1,24 @@
 import { delayOptimiser } from '../../migrate/delay-optimiser.js';
-import type { MigrateOptions, PreparedMigration } from '../../migrate/options.js';
+import type { PreparedMigration } from '../../migrate/options.js';
 import { prepareMigration } from '../../migrate/prepare.js';
 import { localOptions, selectMigrations } from '../../migrate/select.js';
-import { refuseUncommittedChanges } from '../../migrate/uncommitted-changes.js';
+import { hasUncommittedChanges, refuseUncommittedChanges } from '../../migrate/uncommitted-changes.js';
 import { journalIn } from '../../migrate/write/interrupted.js';
 import { writeChanges } from '../../migrate/write/write.js';
+import { brief, type HandOff } from '../../report/brief.js';
 import { terminalReport } from '../../report/terminal.js';
 import { verdictOf } from '../../report/verdict.js';
+import { forkPoint } from '../../sandbox/git.js';
 import { checks } from '../../verify/checks/index.js';
 import { resolveFolder } from '../folder.js';
 import { print, printJson, stdoutColors } from '../output.js';
 import { startProgress } from '../progress.js';
+import { withSwitches } from '../switches.js';
 import type { MigrateFlags } from './command.js';
 
 export async function migrate(folder: string, flags: MigrateFlags): Promise<void> {
   const dir = resolveFolder(folder);
-  const local = await localOptions(dir, flags.only);
-  const options: MigrateOptions = {
-    ...local,
-    lockfile: flags.lockfile && local.lockfile,
-    verify: flags.verify && local.verify,
-    noSandbox: flags.sandbox ? 'offered' : 'chosen',
-  };
+  const options = withSwitches(await localOptions(dir, flags.only), flags);
   // A mistyped id is wrong use, which is said before anything about the folder.
   selectMigrations(options.only);
   const journal = journalIn(dir);
@@ -33,9 +30,11 @@ export async function migrate(folder: string, flags: MigrateFlags): Promise<void
   const prepared = await prepareMigration(dir, options, progress.update).finally(progress.stop);
   if (flags.dryRun) return printDryRun(prepared, flags);
 
+  // Only a commit that holds what was migrated can stand for it later.
+  const handOff = { base: hasUncommittedChanges(dir) ? undefined : forkPoint(dir, 'HEAD') };
   await writeChanges(dir, prepared.changes);
   if (flags.json) printJson(withVerdict(prepared));
-  else print(summary(prepared, true));
+  else print((flags.brief && brief(prepared.report, handOff)) || summary(prepared, true, handOff));
 }
 
 async function printDryRun(prepared: PreparedMigration, { json }: MigrateFlags): Promise<void> {
@@ -52,7 +51,7 @@ function withVerdict({ report }: PreparedMigration): object {
   return { verdict: verdictOf(report, checks), ...report };
 }
 
-function summary({ report }: PreparedMigration, written: boolean): string {
+function summary({ report }: PreparedMigration, written: boolean, handOff?: HandOff): string {
   if (report.migrations.length === 0) return 'Nothing to migrate. `sdkshift scan` shows what sdkshift finds here.\n';
-  return terminalReport(report, checks, stdoutColors(), { written });
+  return terminalReport(report, checks, stdoutColors(), { written, handOff });
 }

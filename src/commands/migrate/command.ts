@@ -1,13 +1,13 @@
+import { Option } from 'commander';
 import { SAMPLE } from '../../../transforms/command-line.js';
 import { type CliCommand, commaList } from '../help.js';
+import type { CheckSwitches } from '../switches.js';
 
-export interface MigrateFlags {
+export interface MigrateFlags extends CheckSwitches {
   readonly dryRun?: boolean;
   readonly json?: boolean;
   readonly only?: readonly string[];
-  readonly lockfile: boolean;
-  readonly verify: boolean;
-  readonly sandbox: boolean;
+  readonly brief?: boolean;
   readonly allowDirty?: boolean;
 }
 
@@ -18,6 +18,12 @@ export function registerMigrate(program: CliCommand): void {
     .argument('[dir]', 'the project or repository', '.')
     .option('--dry-run', 'print the diff and write nothing')
     .option('--json', 'print the report as JSON')
+    .addOption(
+      new Option('--brief', 'print what is left as a brief for a colleague or a coding agent').conflicts([
+        'json',
+        'dryRun',
+      ]),
+    )
     .option('--only <ids>', 'run only these migrations, opt-in ones included', commaList)
     .option('--no-lockfile', 'leave lockfiles as they are')
     .option('--no-verify', 'skip the type, scripts and wire checks')

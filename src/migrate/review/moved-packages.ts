@@ -6,7 +6,7 @@ import { isInside } from '../../packages/paths.js';
  * Which side of a migration a package is on; undefined when it has neither SDK. One that keeps the old SDK beside the
  * new, or has it at a version that cannot be told, is still `old`.
  */
-function sideOf(migration: Migration, member: Package): 'old' | 'new' | undefined {
+export function sideOf(migration: Migration, member: Package): 'old' | 'new' | undefined {
   const versions = member.dependencies
     .filter(({ name }) => name === migration.detects.name)
     .map((dependency) => isOldSdk(dependency, migration));

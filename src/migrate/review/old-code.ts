@@ -3,11 +3,11 @@ import minVersion from 'semver/ranges/min-version.js';
 import { ModuleGraph, specifiersIn } from '../../../transforms/kit/js/project/module-graph.js';
 import { Resolver } from '../../../transforms/kit/js/project/resolve.js';
 import { isScript } from '../../../transforms/kit/js/syntax/parse.js';
-import type { Finding, Migration, MigrationInput, MigrationOutput, Tree } from '../../../transforms/kit/migration.js';
+import type { Migration, MigrationInput, MigrationOutput } from '../../../transforms/kit/migration.js';
 import { asCode, firstFew } from '../../report/plain-text.js';
 import type { ReviewFinding, Suggestion } from '../../report/review.js';
 import { type FollowUpContext, toFollowUps } from '../follow-ups.js';
-import { lineMap } from '../line-map.js';
+import { findingsOnInputLines } from '../line-map.js';
 import { oldCodeRule } from '../rules.js';
 import { hasMoved, packagesAbove } from './moved-packages.js';
 
@@ -58,12 +58,6 @@ export function findOldCode(
       .map((first) => ({ ...first, lines: kept.map(({ line }) => line), diff, ...(alone && { suggestion }) }));
   });
   return [...perFile, ...toFollowUps(followUps, context)];
-}
-
-/** A migration's findings, moved from the lines of its output to those of the tree that it read. */
-export function findingsOnInputLines({ files, findings }: MigrationOutput, tree: Tree): Finding[] {
-  const maps = new Map([...files].map(([path, after]) => [path, lineMap(after, tree.read(path) ?? '')]));
-  return findings.map((finding) => ({ ...finding, line: maps.get(finding.file)?.(finding.line) ?? finding.line }));
 }
 
 function imports(text: string, name: string): boolean {

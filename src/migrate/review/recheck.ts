@@ -1,15 +1,19 @@
 import type { Finding, MigrationInput, Tree } from '../../../transforms/kit/migration.js';
+import { rulesBehind } from '../../report/follow-ups.js';
 import type { FollowUp, Report } from '../../report/report.js';
 import { packagesFor } from '../detect.js';
 import { toFollowUps } from '../follow-ups.js';
+import { findingsOnInputLines } from '../line-map.js';
 import type { MigrateOptions, OnProgress } from '../options.js';
 import { prepareMigration } from '../prepare.js';
 import { blockLoadedOutput } from '../rebuild/old-output.js';
 import { rulesOf } from '../rules.js';
 import { selectMigrations } from '../select.js';
-import { overlay, readTree } from '../tree.js';
+import { isSource } from '../tree/unread.js';
+import { type FolderTree, overlay, readTree } from '../tree.js';
+import { withBranchSettings } from './branch-settings.js';
 import { placeFinder, withEditsOn } from './edited-lines.js';
-import { findingsOnInputLines } from './old-code.js';
+import { needlessDependencies, unmigratedFiles } from './left-over.js';
 import { rerunChecks } from './rerun-checks.js';
 
 export interface Checkouts {
@@ -20,12 +24,14 @@ export interface Checkouts {
 }
 
 export interface Recheck {
-  /** The migration's, with the follow-ups that have appeared since. */
+  /** The migration's, with the follow-ups that have appeared since. Those that are open are on the lines of the head. */
   readonly report: Report;
   /** Fingerprints. */
   readonly fixed: ReadonlySet<string>;
   /** What is left, on the lines of the head. */
   readonly open: readonly FollowUp[];
+  /** What became of the settings that the head has changed. Plain text, in which backticks mark code. */
+  readonly notices: readonly string[];
 }
 
 /**
@@ -55,16 +61,26 @@ export async function recheckFollowUps(
     settings: options.settings,
     plan: report.migrations[0]?.plan?.id,
   });
-  const shownIn = async (tree: Tree): Promise<FollowUp[]> => {
+  const shownIn = async (tree: Tree, folder: FolderTree): Promise<FollowUp[]> => {
     const input = inputOf(tree);
-    const found = findingsOnInputLines(await transform.migrate(input), tree);
+    const output = await transform.migrate(input);
+    // Where the SDK keeps its name, rules take a raised package for done. But its file is as the base has it.
+    const passedBy = changes.filter(({ path, before }) => isSource(path) && before && tree.read(path) === before);
+    const files = new Map([...passedBy.map(({ path, after }) => [path, after] as const), ...output.files]);
+    const found = [
+      ...findingsOnInputLines(output, tree),
+      ...unmigratedFiles(migration, files, tree),
+      ...needlessDependencies(migration, input, output, folder, 'blocker'),
+    ];
     const hazards = (await transform.review?.(input)) ?? [];
     return followUpsOf([...blockLoadedOutput(found, migration, base, tree), ...hazards], tree);
   };
-  const [shownBefore, shownNow] = [await shownIn(ours), await shownIn(head)];
+  const [shownBefore, shownNow] = [await shownIn(ours, base), await shownIn(head, head)];
   const outlivesMigration = (followUp: FollowUp): boolean => has(shownBefore, followUp);
 
-  const again = await rerunChecks({ base, ours, head, migration, report, dir: baseDir, options, onProgress });
+  const branch = await withBranchSettings(options, baseDir, headDir);
+  const setup = { dir: baseDir, options: branch.options, onProgress };
+  const again = await rerunChecks({ base, ours, head, migration, report, ...setup });
   const failing = followUpsOf(again.findings, head);
 
   const placeNow = placeFinder(ours, head);
@@ -91,14 +107,22 @@ export async function recheckFollowUps(
     if (!place || outlivesMigration(followUp) || again.decided.get(rule)) return [];
     const moved = { ...followUp, file: place.file, line: place.line };
     const remains = place.intact || again.decided.has(rule) || inReplay.has(fingerprint);
-    return remains && followUpsOf([moved], head).length > 0 ? [moved] : [];
+    return remains ? followUpsOf([moved], head).map((each) => ({ ...each, fingerprint })) : [];
   });
   const matched = new Set(atHead.values());
   const added = shownAtHead.filter((each) => !matched.has(each));
+  const fixed = report.followUps.filter((each) => !has(open, each));
+  const left = [...open, ...added];
+  const rules = rulesBehind(left, context.rules);
+  // Where blockers let the migration change nothing, all that there is to judge is the person's.
+  const migrations = report.migrations.map((each) =>
+    each.changedFiles.length > 0 ? each : { ...each, changedFiles: again.changedFiles },
+  );
   return {
-    report: { ...report, followUps: [...report.followUps, ...added], verification: again.verification },
-    fixed: new Set(report.followUps.filter((each) => !has(open, each)).map(({ fingerprint }) => fingerprint)),
-    open: [...open, ...added],
+    report: { migrations, followUps: [...left, ...fixed], verification: again.verification, rules },
+    fixed: new Set(fixed.map(({ fingerprint }) => fingerprint)),
+    open: left,
+    notices: branch.notices,
   };
 }
 

@@ -21,6 +21,8 @@ interface Rerun {
 }
 
 interface RerunResult {
+  /** By the migration and the person together. */
+  readonly changedFiles: readonly string[];
   readonly verification: Verification[];
   readonly findings: Finding[];
   /** For each rule of a check, whether `findings` are all that is left of it. A check that was skipped proves nothing. */
@@ -40,13 +42,16 @@ export async function rerunChecks({ base, ours, head, migration, report, ...setu
   const rerun = await runChecks(repeatable, { ...start, tree: head, changes }, { ...setup, migrations });
 
   const transform = await migration.load();
-  const result: RerunResult = { verification: [], findings: [], decided: new Map() };
+  const result: RerunResult = { changedFiles, verification: [], findings: [], decided: new Map() };
   for (const check of checks) {
     const ids = rulesOfCheck(check, migration, transform).map(({ id }) => id);
     const rowIn = ({ verification }: Pick<Report, 'verification'>): Verification | undefined =>
       verification.find((row) => row.check === check.name);
     const earlier = { row: rowIn(report), findings: report.followUps.filter(({ rule }) => ids.includes(rule)) };
-    const { row, findings } = check.recheck?.(earlier, migration, ours, head) ?? { row: rowIn(rerun), findings: [] };
+    const { row, findings } = check.recheck?.(earlier, migration, { base, ours, head }) ?? {
+      row: rowIn(rerun),
+      findings: [],
+    };
     if (row) result.verification.push(row);
     result.findings.push(...findings);
     for (const id of ids)

@@ -125,7 +125,7 @@ it('works in a private repository that has granted neither actions nor statuses,
 describe("after a person's push", () => {
   it('reads their CI on that commit, and lists a new follow-up so that it can be ticked', async () => {
     const { repo, run, writesOfRun } = await opened();
-    repo.push({ branch, files: { 'app.js': 'newMcp();\noldMcp(); // CHECK\n' } });
+    repo.push({ branch, files: { 'app.js': 'newMcp();\nnewMcp(); // HAZARD CHECK\n' } });
     expect((await run()).state).toBe('review');
     tick(repo);
     expect((await run()).state).toBe('ready');

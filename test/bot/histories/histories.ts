@@ -5,6 +5,7 @@ import { ownText } from '../../../src/bot/body/split.js';
 import { reconcileAll } from '../../../src/bot/organisation/reconcile-all.js';
 import { connect, tokenAccess } from '../../../src/github/access.js';
 import { getRepository } from '../../../src/github/repositories.js';
+import { mergeBase } from '../../github/git/history.js';
 import { isWrite, type LocalGitHub, startLocalGitHub } from '../../github/index.js';
 import { branch, markerOf, migrated, outdated } from '../support/world.js';
 import { host } from './clone.js';
@@ -108,7 +109,12 @@ function expectOneTruePull(repo, { state, migrations }): void {
   expect(Boolean(marker.frozen)).toBe(isTheirs);
   if (!isTheirs) expect([isNeeded, onBranch['app.js']]).toEqual([true, migrate(repo.files()['app.js'])]);
   expect(marker.rechecked ?? marker.head).toBe(repo.head(branch));
-  const verdict = onBranch['app.js'].includes('BLOCKER') ? 'needs-work' : 'review';
+  // Only what the base has done to the two files since the branch last took it in can make their branch wrong.
+  const forkPoint = repo.files(mergeBase(repo.data.dir, repo.head(), repo.head(branch)));
+  const clashes = (path) => ![forkPoint[path], onBranch[path]].includes(repo.files()[path]);
+  const isOutdated = isTheirs && ['app.js', 'package.json'].some(clashes);
+  if (isTheirs) expect(onBranch['app.js']).toBe(migrate(forkPoint['app.js']));
+  const verdict = isOutdated || onBranch['app.js'].includes('BLOCKER') ? 'needs-work' : 'review';
   expect([marker.verdict, migrations[0].state]).toEqual([verdict, verdict]);
   expect(ownText(pull.body)).toMatch(verdict === 'review' ? /^🟡/ : /^⛔/);
 }

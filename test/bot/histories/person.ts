@@ -6,8 +6,8 @@ export type Pick = <T>(options: readonly T[]) => T;
 
 /** Someone who works on the repository and our pull request, and remembers what they have done. */
 export function personAt(repo: LocalRepository, pick: Pick) {
-  /** Those that they have not given leave to drop. */
-  const commits = new Set<string>();
+  /** Those that they have not given leave to drop, each with the file that it adds. */
+  const commits = new Map<string, string>();
   /** Each with the number of the pull request that it was typed in. */
   const words = new Map<string, number>();
   let count = 0;
@@ -23,7 +23,8 @@ export function personAt(repo: LocalRepository, pick: Pick) {
     },
     migrateByHand: () => repo.push({ files: migrated }),
     push() {
-      if (repo.head(branch)) commits.add(repo.push({ branch, files: { [`mine-${++count}.txt`]: 'Work\n' } }));
+      const file = `mine-${++count}.txt`;
+      if (repo.head(branch)) commits.set(repo.push({ branch, files: { [file]: 'Work\n' } }), file);
     },
     botPush: () =>
       repo.head(branch) && repo.push({ branch, files: { 'style.txt': `${++count}` }, by: 'autofix-ci[bot]' }),
@@ -51,7 +52,7 @@ export function personAt(repo: LocalRepository, pick: Pick) {
       repo.editBody(latest().number, (body) => body.replace(pick(['[ ] [', '[ ] <']), (box) => box.replace(' ', 'x'))),
     command() {
       if (!latest()) return;
-      const word = pick(['refresh', 'recreate', 'recreate', 'ignore']);
+      const word = pick(['refresh', 'rebase', 'rebase', 'rebase', 'recreate', 'recreate', 'ignore']);
       repo.comment(latest().number, `/sdkshift ${word}`);
       if (word === 'recreate') for (const sha of onBranch()) commits.delete(sha);
     },
@@ -61,7 +62,7 @@ export function personAt(repo: LocalRepository, pick: Pick) {
       if (pull?.state === 'closed' && pull.pull.head.sha === repo.head(branch)) repo.reopen(pull.number);
     },
   };
-  const usual = ['moveBase', 'moveBase', 'moveBase', 'type', 'type', 'type', 'push', 'command', 'command'];
+  const usual = ['moveBase', 'moveBase', 'moveBase', 'type', 'type', 'type', 'push', 'push', 'command', 'command'];
 
   return {
     /** Returns what it was. */
@@ -73,7 +74,7 @@ export function personAt(repo: LocalRepository, pick: Pick) {
     lost(): string[] {
       const kept = new Set(onBranch());
       return [
-        ...[...commits].filter((sha) => !kept.has(sha)),
+        ...[...commits].filter(([sha, file]) => !kept.has(sha) || !repo.files(branch)[file]).map(([sha]) => sha),
         ...[...words]
           .filter(([word, number]) => !repo.pull(number).body.includes(word))
           .map(([word]) => word.slice(0, 20)),

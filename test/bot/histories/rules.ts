@@ -37,7 +37,8 @@ function prepare(dir) {
 async function recheck({ baseDir, headDir }) {
   const [{ report }, open] = [prepare(baseDir), followUpsIn(headDir)];
   const gone = report.followUps.filter(({ rule }) => !open.some((each) => each.rule === rule));
-  return { report, open, fixed: new Set(gone.map(({ fingerprint }) => fingerprint)) };
+  const fixed = new Set(gone.map(({ fingerprint }) => fingerprint));
+  return { report: { ...report, followUps: [...open, ...gone] }, open, fixed, notices: [] };
 }
 
 const bot = createBot(async (dir) => prepare(dir), { recheck, review: undefined });

@@ -70,7 +70,7 @@ it('does nothing for a stranger, a reader or a quotation', async () => {
 
 it('answers an unknown command with the list, once', async () => {
   const { repo, run, writesOfRun } = await opened();
-  repo.comment(1, '/sdkshift rebase @everyone');
+  repo.comment(1, '/sdkshift squash @everyone');
   await run();
   expect(lastComment(repo.pull(1))).toMatch(/^The commands are `\/sdkshift refresh`/);
   expect(await writesOfRun()).toEqual([]);

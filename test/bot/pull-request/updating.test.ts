@@ -64,7 +64,7 @@ describe("a person's work", () => {
 
     for (const files of [{ 'app.js': 'oldMcp(2);\n' }, migrated]) {
       repo.push({ files });
-      expect(await writesOfRun()).toEqual([]);
+      expect(await writesOfRun()).toMatchObject([{ method: 'PATCH', path: '/repos/acme/app/pulls/1' }]);
     }
     expect(repo.head(branch)).toBe(theirs);
   });
@@ -94,7 +94,7 @@ describe("a person's work", () => {
     const push = vi.fn(() => repo.push({ branch, files: { 'fix.js': 'fix();\n' } }));
     if (when === 'our commit is made') github.after(/^POST .*\/git\/commits$/, push);
     await run(when === 'the migration runs' ? { bot: quickBot(push) } : {});
-    expect(repo.head(branch)).toBe(push.mock.results[0].value);
+    expect(repo.head(branch)).toBe(push.mock.results.at(-1).value);
     expect(markerOf(repo.pull(1)).frozen).toBe(true);
   });
 

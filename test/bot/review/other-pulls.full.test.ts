@@ -197,3 +197,34 @@ await client.sendMessage({ message: { kind: 'message', messageId: '1', role: 'us
   await run();
   expect(comments).toContainEqual(expect.objectContaining({ path: 'a.js', body: expect.stringContaining(rule) }));
 });
+
+it.each([
+  [
+    'beside the new',
+    {
+      'package.json': manifest({
+        '@modelcontextprotocol/sdk': '^1.25.0',
+        ...JSON.parse(onV2['package.json']).dependencies,
+      }),
+      'a.ts': oldFile,
+    },
+  ],
+  ['in place of the new, with no code', onV1],
+  ['in a new package', { 'tool/package.json': onV1['package.json'] }],
+])('says once that the old dependency comes back %s', async (_name, files) => {
+  const { comments, run, writesOfRun } = await proposed(onV2, files);
+  await run();
+  expect(comments).toMatchObject([
+    { path: Object.keys(files)[0], line: 4, body: expect.stringContaining('mcp-v2/old-dependency') },
+  ]);
+  expect(await writesOfRun()).toEqual([]);
+});
+
+it('says nothing of one more package on the old SDK while others are on it too', async () => {
+  const { reviews, run } = await proposed(
+    { ...onV2, 'old/package.json': onV1['package.json'] },
+    { 'tool/package.json': onV1['package.json'] },
+  );
+  await run();
+  expect(reviews).toEqual([]);
+});

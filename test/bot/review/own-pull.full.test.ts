@@ -79,7 +79,7 @@ it("marks what a person's push fixed, keeps their words and ticks, and leaves th
   const head = push('newMcp();');
   await run();
   expect(item(1)).toMatch(/^- \[x\] .* \(fixed\)/);
-  expect(item(12)).toMatch(/^- \[x\] (?!.*fixed)/);
+  expect(item(13)).toMatch(/^- \[x\] (?!.*fixed)/);
   expect(repo.pull(1).body).toMatch(/^🟡.*My note/s);
   expect(markerOf(repo.pull(1))).toMatchObject({ frozen: true, verdict: 'review', blockers: {} });
   expect(repo.data.checkRuns.at(-1)).toMatchObject({ head_sha: head, annotations: [{ start_line: 13 }] });
@@ -87,9 +87,9 @@ it("marks what a person's push fixed, keeps their words and ticks, and leaves th
   expect(await writesOfRun()).toEqual([]);
 
   // An edit that leaves the fault in place is no fix.
-  push('oldMcp(1); // BLOCKER');
+  push('newMcp(1); // HAZARD BLOCKER');
   await run();
-  expect(item(1)).toMatch(/^- \[ \] (?!.*fixed)/);
+  expect(item(2)).toMatch(/^- \[ \] (?!.*fixed)/);
   expect(repo.pull(1).body).toMatch(/^⛔/);
   expect(repo.pull(1).pull.reviews).toHaveLength(1);
 });

@@ -6,7 +6,7 @@ import { mcpV2 } from '../../../transforms/mcp-v2/index.js';
 
 /**
  * Replaces `word` in every .js file and raises the dependency. A line with BLOCKER or CHECK gets that follow-up,
- * and one with STUCK stops the whole migration.
+ * and one with STUCK stops the whole migration. A file with HAZARD is looked at also once it is migrated.
  */
 function migration(id: string, name: string, versions: string, word: string, optIn = false): Migration {
   const rules = ['rename', 'blocker', 'check', 'stuck'].map((rule) => ({
@@ -18,7 +18,10 @@ function migration(id: string, name: string, versions: string, word: string, opt
   }));
   const migrate = async ({ tree, packages }) => {
     const sources = tree.paths.filter((path) => path.endsWith('.js') && tree.read(path).includes(word));
-    const findings = sources.flatMap((file) =>
+    const looked = tree.paths.filter(
+      (path) => sources.includes(path) || (word === 'oldMcp' && tree.read(path).includes('HAZARD')),
+    );
+    const findings = looked.flatMap((file) =>
       tree
         .read(file)
         .split('\n')
@@ -39,6 +42,7 @@ function migration(id: string, name: string, versions: string, word: string, opt
       dependencies: outdated.map(({ manifest }) => ({ manifest, section: 'dependencies', name, range: '^9.0.0' })),
       rewrites: new Map(sources.length > 0 ? [[`${id}/rename`, sources.length]] : []),
       findings,
+      notes: sources.some((path) => tree.read(path).includes('SERVER')) ? [mcpV2.afterwards] : [],
     };
   };
   const load = async () => ({ rules, migrate });
@@ -48,7 +52,11 @@ function migration(id: string, name: string, versions: string, word: string, opt
 const { command, protocols } = mcp2026;
 
 export const migrations = [
-  { ...migration('mcp-v2', '@modelcontextprotocol/sdk', '<2.0.0', 'oldMcp'), speaks: mcpV2.speaks },
+  {
+    ...migration('mcp-v2', '@modelcontextprotocol/sdk', '<2.0.0', 'oldMcp'),
+    speaks: mcpV2.speaks,
+    afterwards: mcpV2.afterwards,
+  },
   migration('a2a-v1', '@a2a-js/sdk', '<1.0.0', 'oldA2a'),
   { ...migration('mcp-2026', '@modelcontextprotocol/server', '>=2.0.0', 'oldProtocol', true), command, protocols },
 ];

@@ -10,8 +10,15 @@ interface RefUpdates {
   refUpdates: { name: string; beforeOid?: string; afterOid: string; force?: boolean }[];
 }
 
+interface AutoMerge {
+  pullRequestId: string;
+  expectedHeadOid?: string;
+  mergeMethod?: string;
+}
+
 const DRAFT = /(markPullRequestReadyForReview|convertPullRequestToDraft)\s*\(\s*input:\s*\{\s*pullRequestId:\s*\$(\w+)/;
 const REFS = /updateRefs\s*\(\s*input:\s*\$(\w+)/;
+const AUTO_MERGE = /(enable|disable)PullRequestAutoMerge\s*\(\s*input:\s*\$(\w+)/;
 const EDITS = /node\(id: \$(\w+)\) \{ \.\.\. on Comment \{ userContentEdits\(first: (\d+)\) \{ nodes \{ diff \}/;
 const TYPES: Record<number, string> = { 403: 'FORBIDDEN', 404: 'NOT_FOUND', 422: 'UNPROCESSABLE' };
 
@@ -33,6 +40,9 @@ function resolve(state: State, caller: Caller, query: string, variables: Record<
   const [, input] = REFS.exec(query) ?? [];
   if (input) return updateRefs(state, caller, variables[input] as RefUpdates);
 
+  const [, verb, name] = AUTO_MERGE.exec(query) ?? [];
+  if (name) return setAutoMerge(state, caller, verb === 'enable', variables[name] as AutoMerge);
+
   const [, id, count] = EDITS.exec(query) ?? [];
   if (id) {
     const { repo, issue } = findNode(state, variables[id]);
@@ -50,8 +60,30 @@ function resolve(state: State, caller: Caller, query: string, variables: Record<
   if (!issue.pull) throw unknownNode();
   if (draft && !repo.drafts) throw new HttpError(422, 'Draft pull requests are not supported in this repository.');
   issue.pull.draft = draft;
+  if (draft) delete issue.pull.autoMerge;
   issue.updated_at = now();
   return { [mutation]: { clientMutationId: null, pullRequest: { id: nodeId(issue), isDraft: draft } } };
+}
+
+function setAutoMerge(state: State, caller: Caller, on: boolean, input: AutoMerge): object {
+  const { repo, issue } = findNode(state, input.pullRequestId);
+  const { pull } = issue;
+  if (!pull) throw unknownNode();
+  authorize(caller, repo, 'pull_requests:write');
+  authorize(caller, repo, 'contents:write');
+  const { expectedHeadOid = pull.head.sha, mergeMethod = 'MERGE' } = input;
+  const refusal = on
+    ? (!repo.allowAutoMerge && 'Auto merge is not allowed for this repository') ||
+      (issue.state !== 'open' && 'Pull request is closed') ||
+      (pull.draft && 'Pull request is a draft') ||
+      (expectedHeadOid !== pull.head.sha && 'Head branch was modified') ||
+      (mergeMethod === 'SQUASH' && !repo.allowSquash && 'Merge method squash is not allowed on this repository') ||
+      (!repo.requiresApproval && 'Pull request is in clean status')
+    : !pull.autoMerge && "Can't disable auto-merge for this pull request.";
+  if (refusal) throw new HttpError(422, refusal);
+  pull.autoMerge = on ? { enabled_by: caller.account, merge_method: mergeMethod.toLowerCase() } : undefined;
+  issue.updated_at = now();
+  return { [`${on ? 'enable' : 'disable'}PullRequestAutoMerge`]: { clientMutationId: null } };
 }
 
 const unknownNode = (): HttpError => new HttpError(404, 'Could not resolve to a node with that global id.');

@@ -93,6 +93,18 @@ export const issueRoutes = [
     setLabels(call.repo, issue, [...issue.labels, ...(call.body.labels ?? [])]);
     return ok(issue.labels.map(labelView));
   }),
+  route<{ assignees?: string[] }>('POST /repos/{owner}/{repo}/issues/{issue_number}/assignees', WRITE, (call) => {
+    const { state, repo, caller, body } = call;
+    const issue = issueOf(call);
+    authorizeEdit(caller, repo);
+    refuseWhileNew(issue);
+    // Those without access are passed over without a word.
+    const accounts = (body.assignees ?? []).flatMap((login) => state.accounts.get(login.toLowerCase()) ?? []);
+    const allowed = accounts.filter(({ login }) => login in repo.collaborators);
+    issue.assignees = [...new Set([...issue.assignees, ...allowed])].slice(0, 10);
+    issue.updated_at = now();
+    return created(issueView(state, repo, issue));
+  }),
   route('DELETE /repos/{owner}/{repo}/issues/{issue_number}/labels/{name}', WRITE, (call) => {
     const issue = issueOf(call);
     authorizeEdit(call.caller, call.repo);

@@ -4,6 +4,7 @@ import { dirOf, isInside } from '../../../packages/paths.js';
 import type { Check } from '../../check.js';
 import { notApplicable } from '../../outcome.js';
 import { enclosingLockfile } from './enclosing-workspace.js';
+import { staleLockfiles } from './stale.js';
 
 export const LOCKFILE_RULE = {
   id: 'lockfile',
@@ -24,8 +25,16 @@ export const lockfile: Check = {
   },
   whySkipped: ({ options }) => (options.lockfile ? undefined : 'turned off; refresh any lockfile before you merge'),
   // We could not refresh these lockfiles, so we cannot judge them either: it is enough that a person has committed one.
-  recheck(earlier, migration, ours, head) {
-    const committed = head.paths.filter((path) => isLockfile(path, migration) && head.read(path) !== ours.read(path));
+  recheck(earlier, migration, trees) {
+    const { ours, head } = trees;
+    const rule = `${migration.id}/${LOCKFILE_RULE.id}`;
+    const lockfiles = head.paths.filter((path) => isLockfile(path, migration));
+    const stale = staleLockfiles(rule, migration.ecosystem, lockfiles, trees);
+    if (stale.length > 0 && (earlier.row?.status ?? 'passed') === 'passed') {
+      const detail = 'dependencies have changed since the lockfile was refreshed';
+      return { findings: stale, row: { check: 'lockfile', status: 'failed', detail } };
+    }
+    const committed = lockfiles.filter((path) => head.read(path) !== ours.read(path));
     const findings = earlier.findings.filter(({ file }) => !committed.some((path) => isInside(file, dirOf(path))));
     if (committed.length === 0 || findings.length > 0) return { ...earlier, findings };
     return { findings, row: { check: 'lockfile', ...notApplicable('a person has committed the lockfile') } };
