@@ -1,9 +1,6 @@
 import type {
   DependencyChange,
-  Finding,
   Migration,
-  MigrationInput,
-  MigrationOutput,
   Package,
   Plan,
   RuleInfo,
@@ -16,7 +13,7 @@ import { outdatedIn, packagesFor } from './detect.js';
 import { changedBetween, type Draft, withFiles, withFindings } from './draft.js';
 import { libraryUsesIn, withLibraries, withRaises } from './libraries.js';
 import { refuseDeepCode } from './limits.js';
-import { findingsOnInputLines } from './line-map.js';
+import { findingsAhead } from './look-ahead.js';
 import { manifestFollowUps } from './manifest-follow-ups.js';
 import type { MigrateOptions, OnProgress } from './options.js';
 import { inOwnersStyle } from './range-styles.js';
@@ -60,10 +57,12 @@ export async function applyMigration(
   const unread = allowForUnreadCode(migration, start.original, packages, wanted);
   const dependencies = inOwnersStyle(migration, packages, unread.dependencies);
 
+  const isBlocked =
+    output.files.size + output.dependencies.length === 0 && output.findings.some(({ severity }) => severity !== 'info');
   // The findings' lines are those of the rewritten sources and of the manifests as they still are.
   const findings = [
     ...output.findings,
-    ...(await findingsAhead(transform, input, output)),
+    ...(isBlocked ? await findingsAhead(transform, input, output.findings) : []),
     ...unread.findings,
     ...manifestFollowUps(migration, start, packages, outdated, output),
   ];
@@ -89,17 +88,6 @@ export async function applyMigration(
     afterwards: output.notes?.find((note) => note === migration.afterwards),
   };
   return { migration, transform, rules, report, draft };
-}
-
-/** Where blockers keep every file as it is, what else will need a person once they are resolved. */
-async function findingsAhead(transform: Transform, input: MigrationInput, output: MigrationOutput): Promise<Finding[]> {
-  if (output.files.size > 0 || !output.findings.some(({ severity }) => severity === 'blocker')) return [];
-  const ahead = await transform.migrate({ ...input, lookAhead: true }).catch(refuseDeepCode);
-  const isNamed = ({ file, line }: Finding): boolean =>
-    output.findings.some((known) => known.file === file && known.line === line);
-  return findingsOnInputLines(ahead, input.tree).filter(
-    (each) => each.severity !== 'info' && input.tree.read(each.file) !== undefined && !isNamed(each),
-  );
 }
 
 function versionChanges(packages: readonly Package[], changes: readonly DependencyChange[]): VersionChange[] {

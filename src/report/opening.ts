@@ -18,7 +18,7 @@ const TO_DO: Record<Verdict['state'], string> = {
   ready: 'Merge it.',
   review: 'Look at what the verdict names, tick each follow-up that is fine, and merge.',
   'needs-work': 'Push fixes to this branch. Each push is checked, and what it mends is ticked.',
-  blocked: 'Resolve the blockers on the default branch. A pull request then follows by itself.',
+  blocked: 'Resolve the follow-ups below on the default branch. A pull request then follows by itself.',
 };
 
 /** Open pull requests hold these lines, so every later release must find them. */

@@ -38,6 +38,21 @@ test.each([
   expect(fixed.size).toBe(2 - lines.length);
 });
 
+test.each([
+  ['moves it', (text) => text.replace(/.*WebSocket.*\n/g, '').replace('sdk/client/index.js', 'client'), 2],
+  ['only edits it', (text) => `// Billing\n${text}`, 0],
+])(
+  'a file that was kept on the old SDK has its own follow-ups only once it has moved: a person %s',
+  async (_name, edit, count) => {
+    const socket = "import { WebSocketClientTransport } from '@modelcontextprotocol/sdk/client/websocket.js';\n";
+    const use =
+      'export const open = (client: Client, url: URL) => client.connect(new WebSocketClientTransport(url));\n';
+    const apart = "export type { Tool } from '@modelcontextprotocol/sdk/types.js';\n";
+    const { open } = await afterEdit({ ...calls, 'a.ts': socket + calls['a.ts'] + use, 'b.ts': apart }, edit);
+    expect(open.filter(({ rule }) => rule.endsWith('call-tool-schema'))).toHaveLength(count);
+  },
+);
+
 test('a lockfile is stale once a person has changed the dependencies and not it', () => {
   const tree = (zod, lock) =>
     treeOf(

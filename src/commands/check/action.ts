@@ -29,7 +29,7 @@ export async function check(folder: string, flags: CheckFlags): Promise<void> {
       ...result,
       json: { ...result.json, fix: fix.json },
       text: flags.brief ? result.text : `${fix.text}${result.text}`,
-      failed: result.failed || (fix.failed && !flags.base),
+      failed: result.failed || fix.failed,
     };
   };
   const { json, text, failed } = await work().finally(progress.stop);

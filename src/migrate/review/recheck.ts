@@ -1,9 +1,10 @@
 import type { Finding, MigrationInput, Tree } from '../../../transforms/kit/migration.js';
 import { rulesBehind } from '../../report/follow-ups.js';
 import type { FollowUp, Report } from '../../report/report.js';
-import { packagesFor } from '../detect.js';
+import { outdatedIn, packagesFor } from '../detect.js';
 import { toFollowUps } from '../follow-ups.js';
 import { findingsOnInputLines } from '../line-map.js';
+import { findingsAhead } from '../look-ahead.js';
 import type { MigrateOptions, OnProgress } from '../options.js';
 import { prepareMigration } from '../prepare.js';
 import { blockLoadedOutput } from '../rebuild/old-output.js';
@@ -83,23 +84,31 @@ export async function recheckFollowUps(
   const again = await rerunChecks({ base, ours, head, migration, report, ...setup });
   const failing = followUpsOf(again.findings, head);
 
+  // A file that the migration kept on the old SDK, and that a person has moved, has follow-ups that nobody has seen.
+  const wasReleased = ({ file }: Finding): boolean =>
+    ours.read(file) === base.read(file) && head.read(file) !== base.read(file);
+  const keptOld = outdatedIn(inputOf(ours).packages, migration).length > 0;
+  const ahead = keptOld ? (await findingsAhead(transform, inputOf(base), report.followUps)).filter(wasReleased) : [];
+  const stillHeld = ahead.length > 0 ? await findingsAhead(transform, inputOf(head), []) : [];
+  const released = ahead.filter(
+    ({ rule, file }) => !stillHeld.some((each) => each.rule === rule && each.file === file),
+  );
+  const expected = [...report.followUps, ...followUpsOf(released, ours).filter((each) => !has(report.followUps, each))];
+
   const placeNow = placeFinder(ours, head);
-  const edited = report.followUps.filter(
+  const edited = expected.filter(
     (each) => !outlivesMigration(each) && !placeNow(each)?.intact && head.read(each.file) !== undefined,
   );
   const replayed = overlay(base, withEditsOn(edited, base, ours, head));
-  const output = await transform.migrate(inputOf(replayed));
+  const output = await transform.migrate({ ...inputOf(replayed), lookAhead: keptOld });
   const reportedAgain = followUpsOf(output.findings, overlay(replayed, output.files));
 
   const lineNow = (followUp: FollowUp): number => placeNow(followUp)?.line ?? followUp.line;
-  const shownAtHead = [
-    ...shownNow.filter((each) => has(report.followUps, each) || !outlivesMigration(each)),
-    ...failing,
-  ];
-  const atHead = matchFollowUps(report.followUps, shownAtHead, lineNow);
-  const inReplay = matchFollowUps(report.followUps, reportedAgain, ({ line }) => line);
+  const shownAtHead = [...shownNow.filter((each) => has(expected, each) || !outlivesMigration(each)), ...failing];
+  const atHead = matchFollowUps(expected, shownAtHead, lineNow);
+  const inReplay = matchFollowUps(expected, reportedAgain, ({ line }) => line);
 
-  const open = report.followUps.flatMap((followUp): FollowUp[] => {
+  const open = expected.flatMap((followUp): FollowUp[] => {
     const { fingerprint, rule } = followUp;
     const shown = atHead.get(fingerprint);
     if (shown) return [{ ...shown, fingerprint }];

@@ -16,14 +16,14 @@ export const tasksRemoved = defineRule({
   after: "server.registerTool('report', config, report);",
   runOnProject(project, context) {
     for (const file of project.files) {
-      const [use] = taskUses(file);
-      if (!use) continue;
-      project.hold(file.path);
-      context.report(
-        use,
-        'blocker',
-        "v2 dropped the experimental tasks that this uses, so this file and those linked to it stay on v1. Rewrite it without them, or for v2's tasks extension, then run the migration again.",
-      );
+      const uses = taskUses(file);
+      if (uses.length > 0) project.hold(file.path);
+      for (const use of uses)
+        context.report(
+          use,
+          'blocker',
+          "v2 dropped the experimental tasks that this uses, so this file and those linked to it stay on v1. Rewrite it without them, or for v2's tasks extension, then run the migration again.",
+        );
     }
   },
 });
