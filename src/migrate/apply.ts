@@ -71,6 +71,9 @@ export async function applyMigration(
   const changedFiles = changedBetween(start, moved);
   const draft = withFiles(moved, changesetsFor(moved.tree, { migration, packages, changedFiles, dependencies }));
 
+  const raised = uses.flatMap(({ name, release }) =>
+    release && dependencies.some((change) => change.name === name) ? `${name}@${release.version}` : [],
+  );
   const rules = rulesOf(migration, transform);
   const report = {
     id: migration.id,
@@ -85,6 +88,8 @@ export async function applyMigration(
       ...(output.notes ?? []).filter((note) => note !== migration.afterwards),
       ...(changedBetween(moved, draft).length > 0 ? [CHANGESET_NOTE] : []),
     ],
+    ...(raised.length > 0 && { libraries: [...new Set(raised)] }),
+    ...(output.provides && { provides: output.provides }),
     afterwards: output.notes?.find((note) => note === migration.afterwards),
   };
   return { migration, transform, rules, report, draft };

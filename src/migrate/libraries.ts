@@ -29,6 +29,20 @@ export function libraryUsesIn(packages: readonly Package[], uses: readonly Libra
   );
 }
 
+/** For a clone, which has no inventory: `raised` are `name@version`, as a report lists them. */
+export function librariesNamed(
+  raised: readonly string[],
+  packages: readonly Package[],
+  { id }: Migration,
+): LibraryUse[] {
+  const uses = raised.flatMap((each) => {
+    const [name, version] = [each.slice(0, each.lastIndexOf('@')), each.slice(each.lastIndexOf('@') + 1)];
+    const release = { version, peers: {}, requires: [], skipsMajor: false };
+    return packages.map(({ manifest }) => ({ migration: id, manifest, name, release }));
+  });
+  return libraryUsesIn(packages, uses);
+}
+
 /** The packages as rules should see them: with each library at its release, or else as needing the old SDK. */
 export function withLibraries(
   packages: readonly Package[],
@@ -39,8 +53,8 @@ export function withLibraries(
     const asSeen = (dependency: Dependency): Dependency => {
       const use = uses.find(({ manifest, name }) => manifest === member.manifest && name === dependency.name);
       if (!use) return dependency;
-      const { version, peers, requires } = use.release ?? {};
-      if (version) return { ...dependency, version, peers, requires };
+      const { version, peers, requires, provides } = use.release ?? {};
+      if (version) return { ...dependency, version, peers, requires, provides };
       return { ...dependency, requires: [...(dependency.requires ?? []), detects.name] };
     };
     return { ...member, dependencies: member.dependencies.map(asSeen) };

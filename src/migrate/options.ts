@@ -1,4 +1,4 @@
-import type { Settings } from '../../transforms/kit/migration.js';
+import type { Provided, Settings } from '../../transforms/kit/migration.js';
 import type { FileChange, Report } from '../report/report.js';
 import type { CheckOptions } from '../verify/check.js';
 
@@ -28,6 +28,7 @@ export interface LibraryUse {
     readonly requires: string[];
     /** The way there also crosses a major version that has nothing to do with the SDK. */
     readonly skipsMajor: boolean;
+    readonly provides?: Provided;
   };
 }
 

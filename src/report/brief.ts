@@ -23,7 +23,12 @@ const only = ({ migrations }: Report): string =>
 /** The one command that says what is left. With `--brief`, it prints the brief. */
 export function doneCommand(report: Report, { base }: HandOff): string {
   if (!base) return `sdkshift ${hasChanges(report) ? 'check' : 'migrate --allow-dirty'} ${only(report)}`;
-  return `sdkshift check ${hasChanges(report) ? '' : '--fix '}--base ${base.slice(0, 12)} ${only(report)}`;
+  // A name goes into a command only if no shell can make anything of it.
+  const raised = report.migrations
+    .flatMap(({ libraries = [] }) => libraries)
+    .filter((each) => /^[@\w][\w@/.-]*$/.test(each));
+  const library = raised.length > 0 ? ` --library ${raised.join(',')}` : '';
+  return `sdkshift check ${hasChanges(report) ? '' : '--fix '}--base ${base.slice(0, 12)} ${only(report)}${library}`;
 }
 
 /**

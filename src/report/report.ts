@@ -1,4 +1,4 @@
-import type { Finding, Plan, RuleInfo } from '../../transforms/kit/migration.js';
+import type { Finding, MigrationOutput, Plan, RuleInfo } from '../../transforms/kit/migration.js';
 
 /** Everything a run found and did. `migrate --json` prints it; all other output is a view of it. */
 export interface Report {
@@ -20,6 +20,10 @@ export interface MigrationReport {
   /** How many casts it adds to the repository's own files, whichever rule or repair wrote them. */
   readonly casts?: number;
   readonly notes: readonly string[];
+  /** The organisation's libraries that it raises, each as `name@version`. */
+  readonly libraries?: readonly string[];
+  /** By published package, the SDK's objects that it hands out. The migrations of its users go by this. */
+  readonly provides?: MigrationOutput['provides'];
   /** What can be done once this is merged. */
   readonly afterwards?: string;
 }

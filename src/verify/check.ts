@@ -48,6 +48,8 @@ export interface CheckOptions {
   readonly verify: false | VerifySettings;
   /** Only a person at the command line has `--no-sandbox`: it is `offered` when a check needs it, or was `chosen`. */
   readonly noSandbox?: 'offered' | 'chosen';
+  /** Packages from elsewhere that hold the SDK, and so may start a server for those that depend on them. */
+  readonly libraries?: readonly { readonly name: string }[];
 }
 
 interface VerifySettings {

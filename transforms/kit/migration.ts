@@ -135,7 +135,15 @@ export interface Dependency {
   readonly peers?: Readonly<Record<string, string>>;
   /** The names of its own dependencies, where the lockfile records them. */
   readonly requires?: readonly string[];
+  /** The old SDK's objects that it hands out, where its own migration has told. */
+  readonly provides?: Provided;
 }
+
+/**
+ * Objects of an SDK, by how a package's users reach them from its entry: `server`, `create()`, or `serve(1)(0)` for
+ * what the second argument is called with first.
+ */
+export type Provided = Readonly<Record<string, { readonly specifier: string; readonly path: string }>>;
 
 export interface MigrationInput {
   readonly tree: Tree;
@@ -160,6 +168,8 @@ export interface MigrationOutput {
   readonly findings: readonly Finding[];
   /** Single lines of Markdown for the end of the pull request. Never repository text. */
   readonly notes?: readonly string[];
+  /** By the name of a published package. The migrations of its users go by this. */
+  readonly provides?: Readonly<Record<string, Provided>>;
   /** Set where the plans differ in nothing that this repository has. No other is tried, and the report names none. */
   readonly sameInEveryPlan?: boolean;
 }

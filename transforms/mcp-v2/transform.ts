@@ -1,3 +1,4 @@
+import { providedBy } from '../kit/js/analysis/provided.js';
 import { isTestFile } from '../kit/js/project/packages.js';
 import { Project } from '../kit/js/project/project.js';
 import { defineTransform, OTHER_RULES } from '../kit/runner.js';
@@ -36,6 +37,7 @@ export const transform = defineTransform({
     }),
   conclude: (project, result) => ({
     dependencies: dependencyChanges(project, result.files, stillOnV1(project, result)),
+    provides: providedBy(project),
     notes: [...result.files].some(([path, text]) => !isTestFile(path) && mcpWire.startsServer.test(text))
       ? [NEXT_STEP]
       : [],

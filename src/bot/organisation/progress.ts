@@ -64,7 +64,8 @@ export async function ownersOf(
   const [file] = codeOwnersPaths.flatMap((path) => listing.files.find((each) => each.path === path) ?? []);
   if (!file || file.size > maxCodeOwnersBytes) return undefined;
   const manifests = [...detected.outdated, ...outdated, ...detected.carried].map(({ manifest }) => manifest);
-  const paths = [...new Set(manifests.length > 0 ? manifests : detected.sdkManifests.keys())];
+  const all = detected.packages.map(({ manifest }) => manifest);
+  const paths = [...new Set([manifests, [...detected.sdkManifests.keys()], all].find((some) => some.length > 0))];
   const ofPulls = own.flatMap(({ state, marker }) => (state === 'open' && marker.owners) || []);
   const ofDrafts = migrations.flatMap(({ owners = [] }) => owners);
   const owners = new Set([...ownersIn(await readBlob(repository, file.sha), paths), ...ofPulls, ...ofDrafts]);

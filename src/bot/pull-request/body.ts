@@ -12,6 +12,8 @@ import { occasionOf } from './occasion.js';
 import type { MigrationRun } from './run-migration.js';
 import { inputsDigest, optionsOf, type Task } from './task.js';
 
+/** The marker shares the body's room. */
+const maxProvidesLength = 4000;
 const footerStart = '<!-- sdkshift:footer -->';
 const refreshBox = '<!-- sdkshift:refresh -->';
 
@@ -48,6 +50,9 @@ export function markerOf(
     afterwards: report.migrations.some(({ afterwards }) => afterwards) || undefined,
     owners: owners.length > 0 ? owners : undefined,
     withheld: withheld.length > 0 ? withheld : undefined,
+    provides: report.migrations
+      .map(({ provides }) => provides)
+      .find((each) => each && JSON.stringify(each).length <= maxProvidesLength),
     libraries: optionsOf(task).libraries?.filter(({ release }) => release),
   };
 }

@@ -7,6 +7,8 @@ const evidenceSchema = z.object({
   checks: z.record(z.string(), z.enum(ROW_RESULTS)),
 });
 
+const providedSchema = z.record(z.string(), z.object({ specifier: z.string(), path: z.string() }));
+
 const librarySchema = z.object({
   migration: z.string(),
   manifest: z.string(),
@@ -17,6 +19,7 @@ const librarySchema = z.object({
       peers: z.record(z.string(), z.string()),
       requires: z.array(z.string()),
       skipsMajor: z.boolean(),
+      provides: providedSchema.optional(),
     })
     .optional(),
 });
@@ -67,6 +70,8 @@ const markerSchema = z.looseObject({
   snoozed: z.iso.date().optional().catch(undefined),
   /** The organisation's own packages that it raises. */
   libraries: z.array(librarySchema).optional().catch(undefined),
+  /** By published package, the SDK's objects that it hands out. */
+  provides: z.record(z.string(), providedSchema).optional().catch(undefined),
   /** What GitHub said when it refused our branch. `inputs` then also covers the branch's name and rules. */
   refusal: z.string().optional(),
   /** The earlier issue that says the same. */

@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { type CliCommand, commaList } from '../help.js';
 import type { CheckSwitches } from '../switches.js';
 
@@ -9,6 +9,7 @@ export interface CheckFlags extends CheckSwitches {
   readonly fix?: boolean;
   readonly base?: string;
   readonly brief?: boolean;
+  readonly library?: readonly string[];
 }
 
 export function registerCheck(program: CliCommand): void {
@@ -21,6 +22,7 @@ export function registerCheck(program: CliCommand): void {
     .addOption(
       new Option('--brief', 'with --base, print what is left as a brief to hand over').conflicts(['json', 'sarif']),
     )
+    .option('--library <releases>', "with --base, the organisation's libraries that the pull request raises", releases)
     .option('--json', 'print the findings as JSON')
     .addOption(new Option('--sarif', 'print the findings as SARIF, for code scanning').conflicts('json'))
     .option('--only <ids>', 'check against these migrations only, separated by commas', commaList)
@@ -34,4 +36,10 @@ export function registerCheck(program: CliCommand): void {
       ['sdkshift check --sarif > sdkshift.sarif', 'Write the findings for code scanning'],
     )
     .action(async (dir: string, flags: CheckFlags) => (await import('./action.js')).check(dir, flags));
+}
+
+function releases(value: string): string[] {
+  const list = commaList(value);
+  if (list.every((each) => /.@\d+\.\d+\.\d+$/.test(each))) return list;
+  throw new InvalidArgumentError('Give each as NAME@VERSION, such as @acme/kit@2.0.0.');
 }

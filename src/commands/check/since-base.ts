@@ -18,7 +18,7 @@ export async function progressSince(
   flags: CheckFlags,
   onProgress: OnProgress,
 ): Promise<Result> {
-  const recheck = await recheckAgainst(dir, ref, flags.only, (options) => withSwitches(options, flags), onProgress);
+  const recheck = await recheckAgainst(dir, ref, flags, (options) => withSwitches(options, flags), onProgress);
   const { report, fixed, open, notices, base } = recheck;
   const verdict = verdictOf(report, checks, { fixed });
   const { migrations, verification } = report;

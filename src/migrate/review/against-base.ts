@@ -7,6 +7,7 @@ import { withScratch } from '../../sandbox/scratch.js';
 import { UsageError, UserError } from '../../user-error.js';
 import { combine } from '../../verify/outcome.js';
 import { outdatedIn, packagesFor } from '../detect.js';
+import { librariesNamed } from '../libraries.js';
 import type { MigrateOptions, OnProgress } from '../options.js';
 import { localOptions, selectMigrations } from '../select.js';
 import { readTree } from '../tree.js';
@@ -16,7 +17,7 @@ import { type Recheck, recheckFollowUps } from './recheck.js';
 export function recheckAgainst(
   dir: string,
   ref: string,
-  only: readonly string[] | undefined,
+  { only, library = [] }: { readonly only?: readonly string[]; readonly library?: readonly string[] },
   adjust: (options: MigrateOptions) => MigrateOptions,
   onProgress: OnProgress,
 ): Promise<Recheck & { readonly base: string }> {
@@ -41,9 +42,11 @@ export function recheckAgainst(
     const tree = readTree(baseDir, options.ignorePaths);
     const rechecks: Recheck[] = [];
     for (const migration of selectMigrations(options.only)) {
-      if (outdatedIn(packagesFor(migration, tree, tree.ignored), migration).length === 0) continue;
+      const packages = packagesFor(migration, tree, tree.ignored);
+      const libraries = librariesNamed(library, packages, migration);
+      if (outdatedIn(packages, migration).length + libraries.length === 0) continue;
       rechecks.push(
-        await recheckFollowUps({ baseDir, headDir: dir }, { ...options, only: [migration.id] }, onProgress),
+        await recheckFollowUps({ baseDir, headDir: dir }, { ...options, only: [migration.id], libraries }, onProgress),
       );
     }
     const recheck = together(rechecks);

@@ -3,6 +3,7 @@ import { rulesBehind } from '../../report/follow-ups.js';
 import type { FollowUp, Report } from '../../report/report.js';
 import { outdatedIn, packagesFor } from '../detect.js';
 import { toFollowUps } from '../follow-ups.js';
+import { withLibraries } from '../libraries.js';
 import { findingsOnInputLines } from '../line-map.js';
 import { findingsAhead } from '../look-ahead.js';
 import type { MigrateOptions, OnProgress } from '../options.js';
@@ -100,7 +101,9 @@ export async function recheckFollowUps(
     (each) => !outlivesMigration(each) && !placeNow(each)?.intact && head.read(each.file) !== undefined,
   );
   const replayed = overlay(base, withEditsOn(edited, base, ours, head));
-  const output = await transform.migrate({ ...inputOf(replayed), lookAhead: keptOld });
+  const replay = inputOf(replayed);
+  const packages = withLibraries(replay.packages, options.libraries ?? [], migration);
+  const output = await transform.migrate({ ...replay, packages, lookAhead: keptOld });
   const reportedAgain = followUpsOf(output.findings, overlay(replayed, output.files));
 
   const lineNow = (followUp: FollowUp): number => placeNow(followUp)?.line ?? followUp.line;

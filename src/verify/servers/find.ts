@@ -51,21 +51,25 @@ export function serversOf({ after, before, migrations, options, project, members
       );
     const starters = new Map(members.map((member) => [member, filesWith(probe.startsServer, member)]));
     const { host } = probe;
+    const usesLibrary = ({ dependencies }: Member): boolean =>
+      dependencies.some(({ name }) => options.libraries?.some((library) => library.name === name));
     if (host && [...starters.values()].flat().length === 0) {
-      return members.flatMap((member) => {
+      const hosted = members.flatMap((member) => {
         const entries = filesWith(host.buildsServer, member)
           .filter((file) => before.read(file) !== undefined)
           .slice(0, ENTRIES_PER_PACKAGE)
           .map((file) => ({ file, cwd: member.dir, args: [], env: {}, host: host.module }));
         return entries.length > 0 ? [{ ...common, member, entries }] : [];
       });
+      if (hosted.length > 0) return hosted;
     }
     return members.flatMap((member) => {
       const own = starters.get(member) ?? [];
       const dependsOnServer = members.some(
         (other) => starters.get(other)?.length && member.dependencies.some(({ name }) => name === other.name),
       );
-      const entries = own.length > 0 || dependsOnServer ? entriesOf(after, member, own, probe) : [];
+      const entries =
+        own.length > 0 || dependsOnServer || usesLibrary(member) ? entriesOf(after, member, own, probe) : [];
       return entries.length > 0 ? [{ ...common, member, entries }] : [];
     });
   });

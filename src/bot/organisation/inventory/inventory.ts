@@ -7,6 +7,7 @@ import type { Repository } from '../../../github/repositories.js';
 import type { DeclaredDependency, DeclaredPackage } from '../../../migrate/declared.js';
 import { isShipped } from '../../../packages/manifests.js';
 import type { Releases } from '../../../packages/npm/releases.js';
+import type { OwnItem } from '../../own-items.js';
 import type { DetectedSdks } from '../../pull-request/detect.js';
 import { isIncluded } from '../policy.js';
 import { type RunOptions, withRetries } from '../reconcile-all.js';
@@ -30,6 +31,8 @@ export interface Inventory {
   readonly withSdk: ReadonlyMap<string, ReadonlySet<Library>>;
   /** What the registry has said since, by name. */
   readonly releases: Map<string, Promise<Releases>>;
+  /** By repository id, for those that have been asked since. */
+  readonly ownItems: Map<number, readonly OwnItem[]>;
 }
 
 /** One package's dependency on a library of another repository. */
@@ -88,7 +91,7 @@ function inventoryOf(surveyed: readonly Surveyed[], takenAt: number): Inventory 
   }
   const withSdk = new Map<string, Set<Library>>();
   const byId = new Map(surveyed.map((each) => [each.repository.id, each]));
-  const inventory = { takenAt, surveyed: byId, libraries, withSdk, releases: new Map() };
+  const inventory = { takenAt, surveyed: byId, libraries, withSdk, releases: new Map(), ownItems: new Map() };
   for (const migration of migrations.filter(({ optIn }) => !optIn)) {
     const { detects, replacedBy = [], carriers = [] } = migration;
     const names = new Set([detects.name, ...replacedBy, ...carriers.map(({ name }) => name)]);

@@ -7,6 +7,7 @@ import { isShipped, packageSystems } from '../../../packages/manifests.js';
 import type { Wait } from '../../outcome.js';
 import { listOwnItems } from '../../own-items.js';
 import type { DetectedSdks } from '../../pull-request/detect.js';
+import type { Marker } from '../../pull-request/marker.js';
 import { isCarried, type Library, type Link, libraryFor } from './inventory.js';
 import { bringsOldSdk, type Judge, newestWithin, publishedReleases, releaseAfter } from './releases.js';
 
@@ -44,7 +45,9 @@ export async function standingOf(
       : undefined;
   }
   const release = await releaseAfter(judge, releases, inUse.version);
-  return release ? { release } : { until: 'released' };
+  if (!release) return { until: 'released' };
+  const provides = (await firstMerged(judge, library))?.provides?.[library.name];
+  return { release: { ...release, ...(provides && { provides }) } };
 }
 
 /** Whether a release made from the library's default branch would bring the old SDK. */
@@ -73,14 +76,18 @@ async function isStillOld(judge: Judge, library: Library, above: readonly Librar
 }
 
 /** For want of a registry: the range allows the default branch's version, and that is not the one that we migrated. */
-async function allowsMigratedVersion({ migration }: Judge, library: Library, range: string): Promise<boolean> {
+async function allowsMigratedVersion(judge: Judge, library: Library, range: string): Promise<boolean> {
   const { repository, manifest, version } = library;
   // Composer takes versions from tags. Its lockfile has to tell.
   if (!version) return true;
   if (!semver.satisfies(version, range)) return false;
-  const merged = (await listOwnItems(repository)).findLast(
-    ({ state, marker }) => state === 'merged' && marker.migration === migration.id,
-  );
-  const base = merged?.marker.base;
+  const base = (await firstMerged(judge, library))?.base;
   return !base || parseLeniently(await readFileAt(repository, base, manifest)).version !== version;
+}
+
+/** The marker of the pull request that migrated the library, if one of ours did. */
+async function firstMerged({ inventory, migration }: Judge, { repository }: Library): Promise<Marker | undefined> {
+  const items = inventory.ownItems.get(repository.id) ?? (await listOwnItems(repository));
+  inventory.ownItems.set(repository.id, items);
+  return items.findLast(({ state, marker }) => state === 'merged' && marker.migration === migration.id)?.marker;
 }

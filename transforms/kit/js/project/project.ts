@@ -1,7 +1,15 @@
 import { posix } from 'node:path';
 import { lineAt, type Rendered, startOf } from '../../edits.js';
 import { remembered } from '../../lazily.js';
-import type { Dependency, DependencyChange, MigrationInput, Package, Settings, Tree } from '../../migration.js';
+import type {
+  Dependency,
+  DependencyChange,
+  MigrationInput,
+  Package,
+  Provided,
+  Settings,
+  Tree,
+} from '../../migration.js';
 import type { Place } from '../../rule.js';
 import type { Codebase, Purpose } from '../../runner.js';
 import { Flow } from '../analysis/flow/flow.js';
@@ -51,9 +59,11 @@ export class Project implements Codebase<SourceFile, Target> {
   readonly packages: readonly Package[];
   readonly settings: Settings;
   readonly plan: string | undefined;
+  /** By the name of a dependency that hands out objects of the SDK. */
+  readonly provided: ReadonlyMap<string, Provided>;
   readonly resolver: Resolver;
   readonly graph: ModuleGraph;
-  /** The scripts that name the SDK, whether or not they can be edited. */
+  /** The scripts that name the SDK or such a dependency, whether or not they can be edited. */
   readonly mentioning: ReadonlySet<string>;
   /** The files that name the SDK, and all that import them. No other can see one of its types. */
   readonly exposed: ReadonlySet<string>;
@@ -82,12 +92,20 @@ export class Project implements Codebase<SourceFile, Target> {
     this.settings = input.settings;
     this.plan = input.plan;
     this.#byManifest = new Map(packages.map((member) => [member.manifest, member]));
+    this.provided = new Map(
+      packages.flatMap(({ dependencies }) =>
+        dependencies.flatMap(({ name, provides }) => (provides ? [[name, provides] as const] : [])),
+      ),
+    );
     this.resolver = new Resolver(tree, packages);
     this.graph = new ModuleGraph(tree, this.resolver);
 
     this.flow = new Flow(this, options.library);
     this.typeChecker = new TypeChecker(this, options.declarations);
-    this.mentioning = new Set([...scriptsIn(tree)].filter((path) => options.mentions.test(tree.read(path) ?? '')));
+    const providers = [...this.provided.keys()].flatMap((name) => [`'${name}'`, `"${name}"`]);
+    const isNamedIn = (text: string): boolean =>
+      options.mentions.test(text) || providers.some((name) => text.includes(name));
+    this.mentioning = new Set([...scriptsIn(tree)].filter((path) => isNamedIn(tree.read(path) ?? '')));
     const namingSdk = [...this.mentioning].filter((path) => !tree.locked(path));
     this.exposed = this.graph.withImporters(namingSdk);
     this.files = options.shallow ? namingSdk.flatMap((path) => this.file(path) ?? []) : filesInReach(this);

@@ -26,7 +26,7 @@ export class Flow {
     readonly project: Project,
     readonly library: Library,
   ) {
-    this.values = new Values(library);
+    this.values = new Values(library, project.provided);
   }
 
   /** Takes an expression, a declared name, a pattern or a type's name. */

@@ -115,7 +115,9 @@ function targetsOf(flow: Flow, callees: readonly Value[], seen: Set<Value>): (Fu
 }
 
 const callsBack = (flow: Flow, target: External): boolean =>
-  flow.values.libraryOf(target)?.parameter !== undefined || flow.library.isHost?.(target) === true;
+  flow.values.libraryOf(target)?.parameter !== undefined ||
+  flow.library.isHost?.(target) === true ||
+  flow.values.providesToCallback(target);
 
 function handOver(flow: Flow, target: External, call: Call): void {
   if (flow.values.libraryOf(target)?.callsBack?.test(target.path) === false) return;
@@ -144,6 +146,10 @@ function callbackMembers(flow: Flow, target: External, argument: Node): Node[] {
 
 function addCallback(flow: Flow, callback: Node, site: Node, handoff: Handoff): void {
   const passes = (index: number): readonly Value[] => {
+    const { target, argument, key } = handoff;
+    const provided =
+      key === undefined && flow.values.providedAt(target.specifier, `${target.path}(${argument})(${index})`, site);
+    if (provided) return [provided];
     const hosted = flow.library.hosted?.(handoff, index, flow);
     if (hosted)
       return [flow.values.external({ kind: 'external', library: flow.library.name, ...hosted, origin: site })];

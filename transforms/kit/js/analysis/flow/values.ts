@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
 import { remembered } from '../../../lazily.js';
+import type { Provided } from '../../../migration.js';
 import type { Call, FunctionNode, Node } from '../../syntax/nodes.js';
 import { fileOf, type SourceFile } from '../../syntax/source-file.js';
 import type { Flow } from './flow.js';
@@ -112,7 +113,24 @@ export class Values {
   readonly #made = new Map<string, Map<object | undefined, Value>>();
   readonly #canonical = new Map<string, string>();
 
-  constructor(private readonly library: Library) {}
+  /** `provided` is by the name of a package. */
+  constructor(
+    private readonly library: Library,
+    private readonly provided: ReadonlyMap<string, Provided>,
+  ) {}
+
+  /** The library's object that another package hands out at this path. */
+  providedAt(specifier: string, path: string, origin: Node | undefined): Value | undefined {
+    const all = this.provided.get(specifier);
+    const found = all && Object.hasOwn(all, path) ? all[path] : undefined;
+    return found && this.external({ kind: 'external', library: this.library.name, ...found, origin });
+  }
+
+  /** Whether such a package passes one to a callback of this function. */
+  providesToCallback({ specifier, path }: External): boolean {
+    const all = this.provided.get(specifier);
+    return all !== undefined && Object.keys(all).some((key) => key.startsWith(`${path}(`) && key !== `${path}()`);
+  }
 
   libraryOf(value: External): Library | undefined {
     return value.library === this.library.name ? this.library : undefined;
@@ -133,7 +151,10 @@ export class Values {
     const { library, specifier } = from;
     const canonical = this.libraryOf(from)?.canonical;
     const named = canonical ? remembered(this.#canonical, short, canonical) : short;
-    return this.external({ kind: 'external', library, specifier, path: named, origin });
+    return (
+      this.providedAt(specifier, path, origin) ??
+      this.external({ kind: 'external', library, specifier, path: named, origin })
+    );
   }
 
   external(value: External): Value {
