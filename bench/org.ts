@@ -9,9 +9,28 @@ import { type LocalGitHub, startLocalGitHub } from '../test/github/index.js';
 
 const sizes = [100, 1000];
 const outdatedEvery = 20;
+const busyEvery = 10;
+const maxCalls = 5;
 /** Longer than any delay between one job and the next that it asks for. */
 const quietMs = 6000;
 const patienceMs = 20 * 60_000;
+
+const lockedPackages = Array.from({ length: 500 }, (_, index) => [
+  `node_modules/package-${index}`,
+  { version: '1.0.0', integrity: `sha512-${'A'.repeat(88)}`, dependencies: { [`package-${index + 1}`]: '^1.0.0' } },
+]);
+const plain = {
+  'package.json': '{ "dependencies": { "package-0": "^1.0.0" } }\n',
+  'package-lock.json': JSON.stringify({ packages: Object.fromEntries([['', {}], ...lockedPackages]) }, null, 2),
+};
+/** A dashboard, and a library with a user that waits for it. */
+const campaign = {
+  'acme/.github': { files: { '.github/sdkshift.yml': 'dashboard: .github\n' } },
+  'acme/kit': {
+    files: { ...v1Server(), 'package.json': v1Server()['package.json'].replace('{', '{ "name": "@acme/kit",') },
+  },
+  'acme/user': { files: { 'package.json': '{ "dependencies": { "@acme/kit": "^1.0.0" } }\n' } },
+};
 
 interface Measured {
   readonly figures: Record<string, string | number>;
@@ -21,12 +40,17 @@ interface Measured {
 
 async function measure(size: number): Promise<Measured> {
   const names = Array.from({ length: size }, (_, index) => `acme/${index % outdatedEvery ? 'plain' : 'mcp'}-${index}`);
-  const plain = { 'package.json': '{ "dependencies": { "express": "^5.0.0" } }\n' };
   const repos = Object.fromEntries(names.map((name) => [name, { files: name.includes('/mcp-') ? v1Server() : plain }]));
-  const github = await startLocalGitHub({ repos });
+  const github = await startLocalGitHub({ repos: { ...repos, ...campaign } });
+  // An open pull request costs one more call, to see whether it is ours.
+  for (const name of names.filter((_, index) => index % busyEvery === 1)) {
+    github.repo(name).push({ branch: 'work', files: { 'news.txt': 'News\n' } });
+    github.repo(name).openPull({ head: 'work' });
+  }
   for (const repo of github.state.repos) repo.pushedAt = '2020-01-01T00:00:00Z';
-  const pulls = (): number => names.reduce((sum, name) => sum + github.repo(name).pulls().length, 0);
-  const outdated = size / outdatedEvery;
+  const pulls = (): number =>
+    github.state.repos.flatMap(({ issues }) => issues).filter(({ pull, user }) => pull && user.type === 'Bot').length;
+  const outdated = size / outdatedEvery + 1;
 
   const started = performance.now();
   const { child, ended, port } = sdkshift(['serve'], { ...github.env, PORT: '0' });
@@ -66,9 +90,11 @@ async function measure(size: number): Promise<Measured> {
     );
     const percentile = (share: number): number =>
       Math.round(latencies.toSorted((a, b) => a - b)[Math.ceil(latencies.length * share) - 1] ?? Number.NaN);
+    const waiting = Number(/Waiting for a package \((\d+)/.exec(github.repo('acme/.github').issue(1).body ?? '')?.[1]);
     const rows: [string, number, boolean][] = [
       ['Pull requests', pulls(), pulls() === outdated],
-      ['Most calls for a repository with no SDK (at most 4)', mostCalls, mostCalls <= 4],
+      [`Most calls for a repository with no SDK (at most ${maxCalls})`, mostCalls, mostCalls <= maxCalls],
+      ['Repositories that the dashboard shows as waiting for the library', waiting, waiting === 1],
       ['Clones of such repositories', needlessClones, needlessClones === 0],
       ['First sweep, s', Math.round(seconds), true],
       ['Peak memory of the main process, MB (under 512)', megabytes, megabytes < 512],

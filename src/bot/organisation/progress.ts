@@ -35,7 +35,7 @@ function withTrueState(outcome: MigrationOutcome, left: readonly Outdated[]): Mi
   const { state, waitsFor, blockers = {} } = outcome;
   const isDone = state === 'merged' || state === 'current';
   const hasWork = Object.keys(blockers).length > 0 || left.some(({ certain, carrier }) => !certain || carrier?.release);
-  const hasNoWork = isDone || (state === 'blocked' && !hasWork);
+  const hasNoWork = isDone || (state === 'blocked' && !hasWork && !outcome.detail);
   if (waitsFor && hasNoWork) return { ...outcome, state: 'upstream', detail: undefined };
   if (!isDone || left.length === 0) return outcome;
   const names = [...new Set(left.map(({ name }) => `\`${name}\``))].join(', ');

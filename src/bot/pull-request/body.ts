@@ -121,7 +121,7 @@ function footerText(
       ? 'This branch is yours now: sdkshift checks each push, and writes to it only when asked. `/sdkshift rebase` brings it up to date and keeps your commits; `/sdkshift recreate` drops them.'
       : `- [${refreshTicked ? 'x' : ' '}] ${refreshBox} Regenerate this pull request from the latest default branch`,
     '<sub>A push to this branch stops our updates. Closing this declines the migration. ' +
-      'Commands: `/sdkshift refresh`, `/sdkshift rebase`, `/sdkshift recreate`, `/sdkshift ignore`.</sub>',
+      'Commands: `/sdkshift refresh`, `/sdkshift rebase`, `/sdkshift recreate`, `/sdkshift snooze DATE`, `/sdkshift ignore`.</sub>',
   ];
 }
 

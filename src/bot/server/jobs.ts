@@ -65,9 +65,9 @@ export function jobHandler(service: Service): Handler {
         await recordOutcome(job, repositoryOutcome(repository, { state: 'failed', detail: messageOf(error) }));
       throw error;
     });
-    // An event in a library may be its release.
-    const isLibrary = userCounts(inventory).has(job.id);
-    await recordOutcome(job, outcome, !job.turn && (isLibrary || dueCount(outcome) > 0));
+    // An event in a migrated library may be its release.
+    const mayBeRelease = userCounts(inventory).has(job.id) && ['merged', 'current'].includes(outcome.state);
+    await recordOutcome(job, outcome, !job.turn && (mayBeRelease || dueCount(outcome) > 0));
     const { state, detail, migrations } = outcome;
     const wrote = migrations.some(({ action }) => action);
     const level = wrote ? 'info' : 'debug';

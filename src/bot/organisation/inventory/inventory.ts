@@ -133,7 +133,8 @@ export function linksOf(inventory: Inventory | undefined, detected: DetectedSdks
   const own = new Set(detected.packages.map(({ name }) => name));
   return detected.packages.flatMap((member) =>
     member.dependencies
-      .filter(({ name }, index, all) => !own.has(name) && all.findIndex((other) => other.name === name) === index)
+      .filter(({ name }) => inventory.libraries.has(name) && !own.has(name))
+      .filter(({ name }, index, all) => all.findIndex((other) => other.name === name) === index)
       .flatMap((dependency) => {
         const library = libraryFor(inventory, member, detected, dependency);
         if (!library) return [];
@@ -168,9 +169,14 @@ export function repositoriesBeneath(inventory: Inventory, id: number): Set<numbe
   return reached;
 }
 
+const knownCounts = new WeakMap<Inventory, ReadonlyMap<number, number>>();
+
 /** By repository id, how many others build on its libraries. */
-export function userCounts(inventory: Inventory): Map<number, number> {
+export function userCounts(inventory: Inventory): ReadonlyMap<number, number> {
+  const known = knownCounts.get(inventory);
+  if (known) return known;
   const counts = new Map<number, number>();
+  knownCounts.set(inventory, counts);
   for (const user of inventory.surveyed.keys()) {
     for (const id of repositoriesBeneath(inventory, user)) if (id !== user) counts.set(id, (counts.get(id) ?? 0) + 1);
   }
