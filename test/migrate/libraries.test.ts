@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import type { LibraryUse } from '../../src/migrate/options.js';
 import { prepareMigration } from '../../src/migrate/prepare.js';
+import { recheckAgainst } from '../../src/migrate/review/against-base.js';
 import { doneCommand } from '../../src/report/brief.js';
 import { options, packageJson } from './demo-migration.js';
-import { folder } from './folders.js';
+import { folder, repository, write } from './folders.js';
 
 const SDK = '@modelcontextprotocol/sdk';
 const IMPORT = `import { McpServer } from '${SDK}/server/mcp.js';\n`;
@@ -74,4 +75,13 @@ test('a library is not raised under code that has to stay', async () => {
 
 test('a library that is raised already is left alone', async () => {
   expect((await migrate({ 'package.json': packageJson({ '@acme/kit': '^2.1.0' }) }, use(release))).changes).toEqual([]);
+});
+
+test('a clone can judge a branch that only raises a library, once it is named', async () => {
+  const dir = repository({ 'package.json': packageJson({ '@acme/kit': '^1.0.0' }) });
+  write(dir, { 'package.json': packageJson({ '@acme/kit': '^2.0.0' }) });
+  const unchecked = (given) => ({ ...given, lockfile: false, verify: false });
+  const judge = (library?) => recheckAgainst(dir, 'HEAD', { only: ['mcp-v2'], library }, unchecked, () => {});
+  await expect(judge()).rejects.toThrow('nothing to migrate');
+  expect((await judge(['@acme/kit@2.0.0'])).report.migrations).toMatchObject([{ libraries: ['@acme/kit@2.0.0'] }]);
 });
