@@ -103,7 +103,7 @@ export function configSchema(migrations: readonly Migration[]) {
         dashboard: named(/^[\w.-]+$/, 'must be the name of a repository, without its owner').describe(
           "The repository that holds the dashboard issue. Read from the organisation's config only.",
         ),
-        repositories: list(named(/^!?[\w.*?{},[\]-]+$/, "must be a name or pattern without the owner, such as 'mcp-*'"))
+        repositories: list(named(/^!?[\w.*?{},[\]-]+$/, "must be a name or pattern without the owner, such as 'api-*'"))
           .min(1, 'must not be empty; write `enabled: false` to stop everything')
           .describe("The repositories to look at; a leading ! excludes. Read from the organisation's config only."),
         openLimit: z

@@ -19,6 +19,7 @@ it('scans, foretells and runs an organisation with a token', async () => {
   expect(JSON.parse(scan.stdout).repositories).toMatchObject([
     { repository: 'acme/mcp-a', state: 'waiting', outdated: [{ name: '@modelcontextprotocol/sdk' }] },
   ]);
+  expect((await cli('scan --org acme --csv')).stdout).toMatch(/^repository,state,.*\r\nacme\/mcp-a,waiting,mcp-v2,/s);
   const dry = await cli('run --repo acme/mcp-a --dry-run');
   expect(dry.stdout).toMatch(/^\+import .*@modelcontextprotocol\/server[\s\S]*would open/m);
   expect(github.writes()).toEqual([]);
@@ -61,6 +62,7 @@ describe('bad input', () => {
     ['run', {}, 2, '--repo OWNER/NAME or --org'],
     ['run --repo acme', {}, 2, 'OWNER/NAME'],
     ['scan . --org acme', {}, 2, 'not both'],
+    ['scan --csv', {}, 2, 'needs --org'],
     ['run --repo acme/app', { ...noApp, GITHUB_TOKEN: undefined }, 1, 'Set GITHUB_TOKEN'],
     ['run --repo acme/app', { ...noApp, GITHUB_TOKEN: 'ghp_wrong' }, 1, 'refused the credentials'],
     ['run --repo acme/app', { ...noApp, GITHUB_TOKEN: 'ghp_wro\nng' }, 1, 'Copy it again'],

@@ -109,6 +109,20 @@ describe('scan', () => {
     expect(JSON.parse(checked.stdout).outdated).toMatchObject([{ migration: 'mcp-v2' }, { name: 'a2a-sdk' }]);
   });
 
+  test('names a dependency that brings an old SDK, and does not fail for it', () => {
+    const packages = {
+      '': {},
+      'node_modules/kit': { version: '1.2.0', dependencies: { '@a2a-js/sdk': '^0.3.0' } },
+      'node_modules/@a2a-js/sdk': { version: '0.3.4' },
+    };
+    const dir = folder({
+      'package.json': '{ "dependencies": { "kit": "^1.0.0" } }',
+      'package-lock.json': JSON.stringify({ packages }),
+    });
+    const stdout = 'An old SDK arrives through\n  package.json  kit  1.2.0  a2a-v1\n';
+    expect(sdkshift(dir, 'scan', '--check')).toMatchObject({ status: 0, stdout: expect.stringContaining(stdout) });
+  });
+
   test('passes an empty folder', () => {
     expect(sdkshift(folder(), 'scan', '--check')).toMatchObject({
       status: 0,

@@ -17,8 +17,8 @@ interface Account {
 export interface Organisations {
   /** With `patient`, a plain repository that was just pushed to is not read a second time. */
   read(account: Account, context: Context, patient: boolean): Promise<Organisation>;
-  /** The last one read, unless that began before `since` or is old. */
-  recent(account: Account, context: Context, since?: number): Promise<Organisation>;
+  /** The last one read, unless that is old, began before `since`, or lacks the repository. */
+  recent(account: Account & { readonly id: number }, context: Context, since?: number): Promise<Organisation>;
 }
 
 /** Another worker may have heard of a change. One that matters also brings a job that says since when. */
@@ -46,9 +46,11 @@ export function organisationsOf(app: App): Organisations {
 
   return {
     read,
-    recent(account, context, since = 0) {
+    async recent(account, context, since = 0) {
       const last = kept.get(account.installation);
-      return last && last.began >= since ? last.reading : read(account, context, true);
+      const known = last && last.began >= since ? await last.reading : undefined;
+      // A library may have been added together with it.
+      return known?.repositories.some(({ id }) => id === account.id) ? known : read(account, context, true);
     },
   };
 }

@@ -127,6 +127,18 @@ it('keeps to the limit with jobs side by side, and opens the next pull request a
   expect(open()).toEqual(['b', 'kit']);
 });
 
+it('holds a user that is added to the installation together with its library', async () => {
+  const { github } = await world({ 'acme/site': { files: unrelated } });
+  const { deliver, idle } = await serve(github);
+  await idle();
+  const repos = [
+    github.addRepo('acme/app', service({ ...OLD, '@acme/kit': '^1.0.0' })),
+    github.addRepo('acme/kit', library('kit', OLD)),
+  ];
+  await deliver(github.webhooks.installationRepositories('added', 'acme/app', 'acme/kit'));
+  expect(repos.map((repo) => repo.pulls().length)).toEqual([0, 1]);
+});
+
 it('comes back when the schedule opens', async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date('2027-01-11T07:00Z'), shouldAdvanceTime: true });
   const { github } = await world({
