@@ -23,7 +23,7 @@ export interface FolderTree extends Tree {
 }
 
 /** Characters. Each migration and each plan reads every script more than once. */
-const KEPT_TEXT = 8_000_000;
+const KEPT_TEXT = 64_000_000;
 
 /** The files of a folder. Texts are read on demand, and only so many are kept that a large repository costs little memory. */
 export function readTree(dir: string, ignorePaths: readonly string[] = []): FolderTree {

@@ -1,6 +1,7 @@
 import { lineAt } from '../kit/edits.js';
 import type { Project } from '../kit/js/project/project.js';
-import type { Finding, MigrationInput, MigrationOutput, Transform } from '../kit/migration.js';
+import { lazily, remembered } from '../kit/lazily.js';
+import type { Finding, MigrationInput, MigrationOutput, Transform, Tree } from '../kit/migration.js';
 import { defineTransform, OTHER_RULES, type Purpose } from '../kit/runner.js';
 import { dependencyChanges } from './dependencies.js';
 import { obstaclesIn } from './finders/obstacles.js';
@@ -45,6 +46,14 @@ const boundary = defineTransform({
     ],
   }),
 });
+
+const boundaryResults = lazily((_: Tree) => new Map<string, Promise<MigrationOutput>>());
+
+/** Both plans may end in this, so it is worked out once. */
+function atBoundary(input: MigrationInput): Promise<MigrationOutput> {
+  const key = JSON.stringify([input.settings, input.lookAhead]);
+  return remembered(boundaryResults(input.tree), key, () => boundary.migrate({ ...input, plan: 'boundary' }));
+}
 
 function openWithValues(input: MigrationInput, purpose: Purpose): Project | undefined {
   const project = open(input, purpose, false);
@@ -100,7 +109,7 @@ async function nativeOrWorse(input: MigrationInput): Promise<MigrationOutput> {
   const rewritten = obstacles.length > 0 ? undefined : await native.migrate(input);
   const blockers = rewritten?.findings.filter(({ severity }) => severity === 'blocker') ?? obstacles;
   if (rewritten && blockers.length === 0) return rewritten;
-  const adapted = await boundary.migrate({ ...input, plan: 'boundary' });
+  const adapted = await atBoundary(input);
   return { ...adapted, findings: [...adapted.findings, ...blockers] };
 }
 
@@ -109,7 +118,7 @@ export const transform: Transform = {
   wire: a2aWire,
   migrate(input) {
     const { plan = input.settings.a2aStyle, settings } = input;
-    if (plan === 'boundary') return boundary.migrate({ ...input, plan });
+    if (plan === 'boundary') return atBoundary(input);
     return settings.a2aStyle === 'auto' ? nativeOrWorse(input) : native.migrate(input);
   },
   review: native.review,

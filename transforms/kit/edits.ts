@@ -41,7 +41,28 @@ export const endOf = (span: Span): number => span.end ?? 0;
 export const between = (left: Span, right: Span): Span => ({ start: endOf(left), end: startOf(right) });
 export const contains = (outer: Span, inner: Span): boolean =>
   startOf(outer) <= startOf(inner) && endOf(inner) <= endOf(outer);
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+export function lineAt(text: string, offset: number): number {
+  const before = text.slice(0, offset);
+  let line = 1;
+  for (let at = before.indexOf('\n'); at >= 0; at = before.indexOf('\n', at + 1)) line++;
+  return line;
+}
+
+/** Of spans in the order of their starts, how many start before an offset. */
+export function countBefore(ordered: readonly Span[], offset: number): number {
+  let [low, high] = [0, ordered.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (startOf(ordered[middle] ?? {}) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Of spans in the order of their starts, those that start from one offset to another, both included. */
+export const startingIn = <Item extends Span>(ordered: readonly Item[], from: number, to: number): Item[] =>
+  ordered.slice(countBefore(ordered, from), countBefore(ordered, to + 1));
 
 /** Builds `Code` from a template: code`z.object(${shape})`. */
 export function code(strings: TemplateStringsArray, ...parts: Code[]): Code {
@@ -64,20 +85,21 @@ export const isLayout = (text: string, span: Span, replacement: Code): boolean =
 
 /** Range edits over one text. They nest, so their order does not matter, and every other byte stays. */
 export class Edits {
-  readonly #edits: Edit[] = [];
+  /** By what each does, so that one that is made twice counts once. */
+  readonly #edits = new Map<string, Edit>();
 
   constructor(readonly original: string) {}
 
   get size(): number {
-    return this.#edits.length;
+    return this.#edits.size;
   }
 
   /** A line break in new text is written `\n` and takes the file's line end. */
   replace(span: Span, replacement: Code): void {
     const [start, end, parts] = [startOf(span), endOf(span), flatten(replacement)];
     const wraps = parts.some((part) => typeof part !== 'string' && contains(part, span));
-    const twin = (edit: Edit): boolean => edit.start === start && edit.end === end && sameParts(edit.parts, parts);
-    if (!this.#edits.some(twin)) this.#edits.push({ start, end, parts, wraps });
+    const key = `${start}:${end} ${parts.map(keyOfPart).join('')}`;
+    if (!this.#edits.has(key)) this.#edits.set(key, { start, end, parts, wraps });
   }
 
   /** For a place between nodes. To attach text to a node that may move, `replace` the node with itself and the text. */
@@ -88,7 +110,7 @@ export class Edits {
   render(): Rendered {
     const { original } = this;
     const eol = lineEndOf(original);
-    const pending = new Set(this.#edits.toSorted(outermostFirst));
+    const pending = new Set([...this.#edits.values()].sort(outermostFirst));
     const ordered = [...pending];
     const copies: Placement[] = [];
     const replacements: Placement[] = [];
@@ -110,8 +132,8 @@ export class Edits {
     const write = (start: number, end: number, whole: boolean): void => {
       let cursor = start;
       let last: Edit | undefined;
-      for (const edit of ordered) {
-        if (edit.start < start || edit.end > end || !pending.has(edit)) continue;
+      for (const edit of startingIn(ordered, start, end)) {
+        if (edit.end > end || !pending.has(edit)) continue;
         if (!whole && edit.start === edit.end && (edit.start === start || edit.end === end)) continue;
         if (edit.start < cursor) {
           const rival = last && !last.wraps && last.start === edit.start && last.end === edit.end;
@@ -143,10 +165,7 @@ function outermostFirst(a: Edit, b: Edit): number {
   return a.start - b.start || inserts(b) - inserts(a) || b.end - a.end || Number(b.wraps) - Number(a.wraps);
 }
 
-function sameParts(a: Edit['parts'], b: Edit['parts']): boolean {
-  const key = (part: string | Span): string => (typeof part === 'string' ? part : `\0${part.start}:${part.end}`);
-  return a.map(key).join('') === b.map(key).join('');
-}
+const keyOfPart = (part: string | Span): string => (typeof part === 'string' ? part : `\0${part.start}:${part.end}`);
 
 function lineEndOf(text: string): string {
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;

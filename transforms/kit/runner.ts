@@ -16,6 +16,8 @@ export interface Codebase<File extends EditableFile, Target> {
   placeOf(target: Target): Place<File>;
   /** What counts as one rewrite, however many edits it holds. */
   statementAt?(place: Place<File>): Span;
+  /** Forgets all that rules have decided, so that they can run again on the same tree. */
+  restart?(input: MigrationInput, purpose: Purpose): void;
   /** Finishes a file's edits and applies them, if it has any. It throws where they clash or the result would not parse. */
   render(file: File): Rendered | undefined;
 }
@@ -32,6 +34,11 @@ export interface TransformDeclaration<Project, File, Target> extends Pick<Transf
   readonly order?: readonly string[];
   /** Undefined where there is nothing to look at. */
   open(input: MigrationInput, purpose: Purpose): Project | undefined | Promise<Project>;
+  /**
+   * One opened project serves all plans and the review of a tree. For that, `open` must depend on neither, and rules
+   * must keep their decisions where a `restart` forgets them.
+   */
+  readonly opensOnce?: boolean;
   /** Runs after the rules, before their edits are applied. */
   finishEdits?(project: Project): void;
   /** The manifests' changes, the notes, and whatever it changes in the rules' result. */
@@ -49,12 +56,20 @@ export function defineTransform<
 >(declaration: TransformDeclaration<Project, File, Target>): Required<Omit<Transform, 'wire'>> & Transform {
   const rules = inOrder(declaration.rules, declaration.order);
   const migrating = rules.filter(({ runsIn }) => runsIn !== 'review');
+  const idle = new WeakMap<Tree, Project>();
+  const open = (input: MigrationInput, purpose: Purpose): ReturnType<typeof declaration.open> => {
+    const project = idle.get(input.tree);
+    idle.delete(input.tree);
+    project?.restart?.(input, purpose);
+    return project ?? declaration.open(input, purpose);
+  };
+  const keep = (project: Project): void => void (declaration.opensOnce && idle.set(project.tree, project));
   return {
     rules,
     wire: declaration.wire,
 
     async migrate(input) {
-      const project = await declaration.open(input, 'migrate');
+      const project = await open(input, 'migrate');
       if (!project) return { files: new Map(), dependencies: [], rewrites: new Map(), findings: [] };
       const work = runRules(project, migrating, input.lookAhead);
       declaration.finishEdits?.(project);
@@ -69,12 +84,16 @@ export function defineTransform<
       const { files, rewrites } = result;
       const { findings = result.findings, ...concluded } = await declaration.conclude(project, result, input);
       const output = { files, rewrites, ...concluded, findings: inReadingOrder(findings, rules) };
+      keep(project);
       return { ...output, ...withTextEdits(output, work, project.tree) };
     },
 
     async review(input) {
-      const project = rules.some(({ runsIn }) => runsIn) ? await declaration.open(input, 'review') : undefined;
-      return project ? reviewProject(project, rules) : [];
+      const project = rules.some(({ runsIn }) => runsIn) ? await open(input, 'review') : undefined;
+      if (!project) return [];
+      const findings = reviewProject(project, rules);
+      keep(project);
+      return findings;
     },
   };
 }

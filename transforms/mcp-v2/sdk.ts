@@ -3,7 +3,7 @@ import { type External, TOO_MIXED, type Value } from '../kit/js/analysis/flow/va
 import { isInTest, sourcesOf } from '../kit/js/analysis/origins.js';
 import type { Project } from '../kit/js/project/project.js';
 import { type Call, callOf, is, keyOf, type Member, memberOn, type Node, parentOf } from '../kit/js/syntax/nodes.js';
-import { fileOf, membersNamed, propertiesNamed, type SourceFile } from '../kit/js/syntax/source-file.js';
+import { fileOf, membersNamed, perFile, propertiesNamed, type SourceFile } from '../kit/js/syntax/source-file.js';
 import type { Severity } from '../kit/migration.js';
 import { MCP } from '../mcp/library.js';
 import { EXT_APPS, V1 } from '../mcp/targets.js';
@@ -11,6 +11,11 @@ import { METHOD_OF_SCHEMA } from './tables/methods.js';
 
 /** The classes that extend `Protocol`, ext-apps' own aside. */
 export const PROTOCOLS = ['Server', 'Client', 'Protocol'];
+
+/** Few of a file's calls, and a score of rules look through them. */
+const callsOfSdk = perFile((file) =>
+  file.calls.filter(({ callee }) => file.project.flow.externals(callee, MCP).length > 0),
+);
 
 /** The questions that rules ask about SDK values. All follow bindings: an alias is a hit, a look-alike is not. */
 export class SdkQueries {
@@ -85,7 +90,7 @@ export class SdkQueries {
 
   /** The calls of these SDK functions. */
   callsOf(file: SourceFile, ...names: string[]): Call[] {
-    return file.calls.filter(({ callee }) => this.pathsOf(callee).some((path) => names.includes(path)));
+    return callsOfSdk(file).filter(({ callee }) => this.pathsOf(callee).some((path) => names.includes(path)));
   }
 
   /** `new X(…)` for these SDK classes. */
@@ -99,11 +104,13 @@ export const anyVersion = new SdkQueries((node) => fileOf(node).project.flow.ext
 
 /** For every other rule: what comes from v1, or from the ext-apps that goes with it. */
 export const v1 = new SdkQueries((node) => {
+  const values = anyVersion.valuesOf(node);
+  if (values.length === 0) return values;
   const { project, path } = fileOf(node);
   const isOld = ({ specifier }: External): boolean =>
     specifier.startsWith(V1) ||
     (specifier.startsWith(EXT_APPS) && !/^[2-9]/.test(project.dependencyOf(path, EXT_APPS)?.version ?? ''));
-  return anyVersion.valuesOf(node).filter(isOld);
+  return values.filter(isOld);
 });
 
 /** How a value is reached from the exports of v1. Empty for any other value. */

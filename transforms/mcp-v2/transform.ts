@@ -35,6 +35,7 @@ export const transform = defineTransform({
         'zod-to-json-schema': 'zod-to-json-schema',
       },
     }),
+  opensOnce: true,
   conclude: (project, result) => ({
     dependencies: dependencyChanges(project, result.files, stillOnV1(project, result)),
     provides: providedBy(project),

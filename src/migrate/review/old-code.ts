@@ -1,7 +1,6 @@
 import { structuredPatch } from 'diff';
 import minVersion from 'semver/ranges/min-version.js';
-import { ModuleGraph, specifiersIn } from '../../../transforms/kit/js/project/module-graph.js';
-import { Resolver } from '../../../transforms/kit/js/project/resolve.js';
+import { moduleGraphOf, specifiersIn } from '../../../transforms/kit/js/project/module-graph.js';
 import { isScript } from '../../../transforms/kit/js/syntax/parse.js';
 import type { Migration, MigrationInput, MigrationOutput } from '../../../transforms/kit/migration.js';
 import { asCode, firstFew } from '../../report/plain-text.js';
@@ -31,7 +30,7 @@ export function findOldCode(
       severity !== 'info' && isInMovedPackage(file) && (output.files.has(file) || importsOld(file)),
   );
   const changed = [...output.files].filter(([path]) => isScript(path) && isInMovedPackage(path));
-  const graph = changed.length > 0 ? new ModuleGraph(tree, new Resolver(tree, packages)) : undefined;
+  const graph = changed.length > 0 ? moduleGraphOf(tree, packages) : undefined;
   const blocked = output.findings.filter(({ severity }) => severity === 'blocker').map(({ file }) => file);
 
   const perFile = changed.flatMap(([file, after]): ReviewFinding[] => {

@@ -1,13 +1,16 @@
 import satisfies from 'semver/functions/satisfies.js';
 import intersects from 'semver/ranges/intersects.js';
 import validRange from 'semver/ranges/valid.js';
+import { lazily } from '../../kit/lazily.js';
 import type { Dependency } from '../../kit/migration.js';
 import { EXT_APPS, TARGETS, V1 } from '../../mcp/targets.js';
 import { FRAMEWORKS, type Framework, isNamed } from './table.js';
 
 // What a dependency needs of the SDK, by the table or else by the lockfile.
 
-export const rowOf = ({ name }: Dependency): Framework | undefined => FRAMEWORKS.find((row) => isNamed(row, name));
+export const rowOf = lazily(({ name }: Dependency): Framework | undefined =>
+  FRAMEWORKS.find((row) => isNamed(row, name)),
+);
 
 export const isWithin = ({ version }: Dependency, range: string | undefined): boolean =>
   version !== undefined && range !== undefined && satisfies(version.replace(/-.*/, ''), range);
@@ -15,7 +18,7 @@ export const isWithin = ({ version }: Dependency, range: string | undefined): bo
 const lockedNeeds = ({ peers = {}, requires = [] }: Dependency): string[] => [...Object.keys(peers), ...requires];
 
 /** The major of the SDK whose objects a dependency works with. Undefined where nothing says. */
-export function majorOf(dependency: Dependency): 1 | 2 | undefined {
+export const majorOf = lazily((dependency: Dependency): 1 | 2 | undefined => {
   const [row, needs] = [rowOf(dependency), lockedNeeds(dependency)];
   const [old, moved] = [needs.includes(V1), needs.some((name) => name in TARGETS)];
   if (row?.v2) return isWithin(dependency, row.v1) ? 1 : 2;
@@ -23,7 +26,7 @@ export function majorOf(dependency: Dependency): 1 | 2 | undefined {
   // It has a rule of its own.
   if (moved || dependency.name === EXT_APPS) return 2;
   return old ? 1 : undefined;
-}
+});
 
 /** Whether a dependency on v1 expects the repository to install it. */
 export function peersOnV1(dependency: Dependency): boolean {

@@ -20,11 +20,11 @@ export const fakeContext = defineRule({
   run(file, context) {
     if (!isTestFile(file.path)) return;
     for (const call of file.find('CallExpression', 'OptionalCallExpression')) {
+      if (call.arguments.length === 0 || !callsCapturedHandler(call)) continue;
       const own = objectsOf(call.arguments.at(-1)).filter(
         (object) => keysOf(object).every(isContextField) && (call.arguments.length > 1 || isOnlyEverContext(object)),
       );
-      if (own.length > 0 && callsCapturedHandler(call) && spiesOnV1(file))
-        for (const object of own) updateContext(context, object, file);
+      if (own.length > 0 && spiesOnV1(file)) for (const object of own) updateContext(context, object, file);
     }
   },
 });

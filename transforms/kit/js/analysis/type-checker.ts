@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type TS from 'typescript';
 import { endOf, startOf } from '../../edits.js';
+import { remembered } from '../../lazily.js';
 import type { Project } from '../project/project.js';
 import { packageNameOf } from '../project/resolve.js';
 import type { Node } from '../syntax/nodes.js';
@@ -27,6 +28,7 @@ export interface Checker {
 /** The TypeScript checker over the repository's text and our copy of the old SDK's types. It loads on first use. */
 export class TypeChecker {
   #loaded: Checker | undefined;
+  readonly #seeing = new Map<string, ReadonlySet<string>>();
 
   constructor(
     private readonly project: Project,
@@ -95,7 +97,7 @@ export class TypeChecker {
 
   /** The names of a package's types that an expression has, through unions, intersections and base classes. */
   typeNames(node: Node, packageName: string): string[] {
-    if (!this.project.exposed.has(fileOf(node).path) || this.isUntyped(node)) return [];
+    if (!this.#filesSeeing(packageName).has(fileOf(node).path) || this.isUntyped(node)) return [];
     const { checker } = this.load();
     const names = (type: TS.Type): string[] => {
       const own = [type.aliasSymbol, type.symbol].filter((symbol) => this.declares(packageName, symbol));
@@ -106,6 +108,13 @@ export class TypeChecker {
     };
     const type = this.typeOf(node);
     return type ? names(checker.getBaseConstraintOfType(type) ?? type) : [];
+  }
+
+  /** The files that import a package, however indirectly. No other can see one of its types. */
+  #filesSeeing(packageName: string): ReadonlySet<string> {
+    const { graph, exposed } = this.project;
+    const importsIt = (path: string): boolean => graph.specifiersOf(path).map(packageNameOf).includes(packageName);
+    return remembered(this.#seeing, packageName, () => graph.withImporters([...exposed].filter(importsIt)));
   }
 
   #create(): Checker {

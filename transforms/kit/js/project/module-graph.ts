@@ -1,7 +1,8 @@
-import type { Tree } from '../../migration.js';
+import { remembered } from '../../lazily.js';
+import type { Package, Tree } from '../../migration.js';
 import { append } from '../syntax/nodes.js';
 import { pluginsOf } from './plugins.js';
-import type { Resolver } from './resolve.js';
+import { Resolver } from './resolve.js';
 import { scriptsIn } from './scripts.js';
 
 const SPECIFIER = /\b(?:from|import|require|mock|requireActual|importActual)\s*(?:\(\s*)?['"`]([^'"`\s]+)['"`]/g;
@@ -10,6 +11,12 @@ const SPECIFIER = /\b(?:from|import|require|mock|requireActual|importActual)\s*(
 export const specifiersIn = (text: string): string[] =>
   [...text.matchAll(SPECIFIER)].flatMap((match) => match[1] ?? []);
 
+const graphs = new WeakMap<Tree, ModuleGraph>();
+
+/** One graph serves every migration and plan that reads a tree. `packages` are all the tree's. */
+export const moduleGraphOf = (tree: Tree, packages: readonly Package[]): ModuleGraph =>
+  remembered(graphs, tree, () => new ModuleGraph(tree, new Resolver(tree, packages)));
+
 /** Who imports whom, read without parsing, so that only the files that can matter are parsed. */
 export class ModuleGraph {
   readonly #specifiers = new Map<string, string[]>();
@@ -17,7 +24,10 @@ export class ModuleGraph {
   readonly #imports = new Map<string, string[]>();
   readonly #importers = new Map<string, string[]>();
 
-  constructor(tree: Tree, resolver: Resolver) {
+  constructor(
+    tree: Tree,
+    readonly resolver: Resolver,
+  ) {
     const scripts = [...scriptsIn(tree)];
     for (const path of scripts) {
       const text = tree.read(path) ?? '';

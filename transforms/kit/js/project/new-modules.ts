@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { moduleFormatOf } from '../rewrite/templates.js';
 import { isScript, isTypeScript } from '../syntax/parse.js';
-import type { SourceFile } from '../syntax/source-file.js';
+import { perFile, type SourceFile } from '../syntax/source-file.js';
 import { isTestFile, ownerOf } from './packages.js';
 
 // Where a module that a migration adds goes, and how files import it.
@@ -30,19 +30,26 @@ export const canShareModule = (a: SourceFile, b: SourceFile): boolean =>
 export const specifierFor = (file: SourceFile, path: string): string =>
   posix.relative(posix.dirname(file.path), path).replace(/^(?!\.\.\/)/, './');
 
+const relativeImportIn = ({ project, path }: SourceFile): string | undefined =>
+  project.graph
+    .specifiersOf(path)
+    .find((specifier) => specifier.startsWith('.') && project.resolver.resolve(path, specifier));
+
+/** An import of a module of the repository, by a file or else by one of its package and language. */
+const exampleFor = perFile((file): string | undefined => {
+  const { project } = file;
+  const owner = ownerOf(project, file.path);
+  const isKin = ({ typed, path }: SourceFile): boolean => typed === file.typed && ownerOf(project, path) === owner;
+  const model = relativeImportIn(file) ? file : project.files.find((other) => isKin(other) && relativeImportIn(other));
+  return model && relativeImportIn(model);
+});
+
 /**
  * How a file ends the import of a module with this extension. Projects write `./x.js`, `./x.ts` or `./x`, as their
  * settings demand. Undefined where neither the file nor its package shows which.
  */
 export function usualEnding(file: SourceFile, extension: string): string | undefined {
-  const { project } = file;
-  const owner = ownerOf(project, file.path);
-  const kin = project.files.filter(({ typed, path }) => typed === file.typed && ownerOf(project, path) === owner);
-  const [example] = [file, ...kin].flatMap(({ path }) =>
-    project.graph
-      .specifiersOf(path)
-      .filter((specifier) => specifier.startsWith('.') && project.resolver.resolve(path, specifier)),
-  );
+  const example = exampleFor(file);
   if (example && isTypeScript(example)) return extension;
   if (/^\.[cm]/.test(extension) || (example && isScript(example))) return extension.replace('ts', 'js');
   return example ? '' : undefined;

@@ -22,9 +22,9 @@ import { FUNCTIONS, isCall, isMember, type Member, type Node, parentOf, statemen
 import { parseScript } from '../syntax/parse.js';
 import { boundBy } from '../syntax/scope.js';
 import { fileOf, SourceFile } from '../syntax/source-file.js';
-import { ModuleGraph } from './module-graph.js';
+import { type ModuleGraph, moduleGraphOf } from './module-graph.js';
 import { filesInReach } from './reach.js';
-import { Resolver } from './resolve.js';
+import type { Resolver } from './resolve.js';
 import { scriptsIn } from './scripts.js';
 
 export interface ProjectOptions {
@@ -53,12 +53,19 @@ function startsEndlessChain(first: Member): boolean {
   return links > LONGEST_CHAIN;
 }
 
+/** What one run of the rules is for and has decided. The trees and the flow outlast it. */
+export interface Run extends Pick<MigrationInput, 'settings' | 'plan'> {
+  readonly project: Project;
+  readonly purpose: Purpose;
+  readonly held: Set<string>;
+  readonly added: Map<string, string>;
+  readonly dependencyChanges: DependencyChange[];
+}
+
 /** A repository as one migration sees it: the files that can reach the SDK, and what the rules have decided. */
 export class Project implements Codebase<SourceFile, Target> {
   readonly tree: Tree;
   readonly packages: readonly Package[];
-  readonly settings: Settings;
-  readonly plan: string | undefined;
   /** By the name of a dependency that hands out objects of the SDK. */
   readonly provided: ReadonlyMap<string, Provided>;
   readonly resolver: Resolver;
@@ -71,34 +78,26 @@ export class Project implements Codebase<SourceFile, Target> {
   readonly files: readonly SourceFile[];
   /** Files that rules should have looked at and that do not parse. */
   readonly unparsed = new Map<string, ParseFault>();
-  /** Files that stay on the old SDK. Rules pass over them. */
-  readonly held = new Set<string>();
-  readonly added = new Map<string, string>();
-  readonly dependencyChanges: DependencyChange[] = [];
   readonly flow: Flow;
   readonly typeChecker: TypeChecker;
   readonly #parsed = new Map<string, SourceFile | ParseFault>();
   readonly #byManifest: ReadonlyMap<string, Package>;
   readonly #above = new Map<string, readonly Package[]>();
+  #run: Run;
 
-  constructor(
-    input: MigrationInput,
-    readonly purpose: Purpose,
-    options: ProjectOptions,
-  ) {
+  constructor(input: MigrationInput, purpose: Purpose, options: ProjectOptions) {
     const { tree, packages } = input;
     this.tree = tree;
     this.packages = packages;
-    this.settings = input.settings;
-    this.plan = input.plan;
+    this.#run = this.#newRun(input, purpose);
     this.#byManifest = new Map(packages.map((member) => [member.manifest, member]));
     this.provided = new Map(
       packages.flatMap(({ dependencies }) =>
         dependencies.flatMap(({ name, provides }) => (provides ? [[name, provides] as const] : [])),
       ),
     );
-    this.resolver = new Resolver(tree, packages);
-    this.graph = new ModuleGraph(tree, this.resolver);
+    this.graph = moduleGraphOf(tree, packages);
+    this.resolver = this.graph.resolver;
 
     this.flow = new Flow(this, options.library);
     this.typeChecker = new TypeChecker(this, options.declarations);
@@ -112,6 +111,39 @@ export class Project implements Codebase<SourceFile, Target> {
     this.flow.memo.endGathering();
     for (const [path, result] of this.#parsed)
       if ('reason' in result && !tree.locked(path)) this.unparsed.set(path, result);
+  }
+
+  get run(): Run {
+    return this.#run;
+  }
+
+  get purpose(): Purpose {
+    return this.#run.purpose;
+  }
+
+  get settings(): Settings {
+    return this.#run.settings;
+  }
+
+  get plan(): string | undefined {
+    return this.#run.plan;
+  }
+
+  /** Files that stay on the old SDK. Rules pass over them. */
+  get held(): Set<string> {
+    return this.#run.held;
+  }
+
+  get added(): Map<string, string> {
+    return this.#run.added;
+  }
+
+  get dependencyChanges(): DependencyChange[] {
+    return this.#run.dependencyChanges;
+  }
+
+  restart(input: MigrationInput, purpose: Purpose): void {
+    this.#run = this.#newRun(input, purpose);
   }
 
   /** Parses any script of the repository on first use. Undefined when it does not parse or must be left alone. */
@@ -178,6 +210,10 @@ export class Project implements Codebase<SourceFile, Target> {
     for (const other of linked) if (!involved.includes(other)) this.held.add(other);
     this.held.add(path);
     for (const other of involved) this.hold(other);
+  }
+
+  #newRun({ settings, plan }: MigrationInput, purpose: Purpose): Run {
+    return { project: this, purpose, settings, plan, held: new Set(), added: new Map(), dependencyChanges: [] };
   }
 
   #isGivenSdkValues(path: string): boolean {

@@ -1,5 +1,8 @@
 import type * as t from '@babel/types';
-import { contains, type Span } from '../../edits.js';
+import { contains, countBefore, type Span, startOf } from '../../edits.js';
+import { lazily } from '../../lazily.js';
+import type { Answer } from '../analysis/flow/memo.js';
+import type { SourceFile } from './source-file.js';
 
 export type Node = t.Node;
 export type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
@@ -27,9 +30,26 @@ const WRAPPERS = [
   'TSInstantiationExpression',
 ] as const;
 
-// Kept on the nodes, under a key that no walk sees: a WeakMap of every node costs as much as parsing.
-const PARENT = Symbol('parent');
-type Linked = Node & { [PARENT]?: Node };
+/** What is known of a node beyond its syntax. */
+export interface Links {
+  readonly parent: Node | undefined;
+  readonly file: SourceFile;
+  /** For a name: what declares it. `null` until that is looked up. */
+  declaration: Node | undefined | null;
+  /** The flow's answer to what it may hold. */
+  answer: Answer | undefined;
+}
+
+// Kept on the nodes, under a key that no walk sees: a WeakMap of every node costs as much as parsing. And in one
+// record, as each key that some nodes get later doubles their shapes, and slows every read of any node.
+const LINKS = Symbol('links');
+type Linked = Node & { [LINKS]?: Links };
+
+export function linksOf(node: Linked): Links {
+  const links = node[LINKS];
+  if (!links) throw new Error(`A ${node.type} belongs to no parsed file`);
+  return links;
+}
 
 export function is<Type extends Node['type']>(node: Node | null | undefined, ...types: Type[]): node is NodeOf<Type> {
   return node != null && (types as string[]).includes(node.type);
@@ -71,19 +91,20 @@ export function childrenOf(node: Node): Node[] {
 }
 
 /** Links every node to its parent and groups the nodes by type, in one walk. */
-export function indexTree(root: Node): Map<string, Node[]> {
+export function indexTree(root: Node, file: SourceFile): Map<string, Node[]> {
+  const link = (node: Linked, parent: Node | undefined): Node => {
+    node[LINKS] = { parent, file, declaration: null, answer: undefined };
+    return node;
+  };
   const byType = new Map<string, Node[]>();
-  const stack = [root];
+  const stack = [link(root, undefined)];
   for (let node = stack.pop(); node; node = stack.pop()) {
     append(byType, node.type, node);
     // Lines, columns and the raw text of literals take half of a tree's memory, and all that reads it goes by offsets.
     node.loc = null;
     if (node.extra?.raw !== undefined) node.extra = undefined;
     const children = childrenOf(node);
-    for (let child = children.pop(); child; child = children.pop()) {
-      (child as Linked)[PARENT] = node;
-      stack.push(child);
-    }
+    for (let child = children.pop(); child; child = children.pop()) stack.push(link(child, node));
   }
   return byType;
 }
@@ -94,7 +115,7 @@ export function append<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): 
   else map.set(key, [item]);
 }
 
-export const parentOf = (node: Linked): Node | undefined => node[PARENT];
+export const parentOf = (node: Linked): Node | undefined => node[LINKS]?.parent;
 
 export function ancestorsOf(node: Node): Node[] {
   const ancestors: Node[] = [];
@@ -120,10 +141,20 @@ export function within<Type extends Node['type']>(root: Node, ...types: Type[]):
   return found;
 }
 
+const childrenInOrder = lazily((node: Node) => childrenOf(node).sort((a, b) => startOf(a) - startOf(b)));
+
+/** A file may hold thousands of statements, or a list as many items, and an edit in each. */
+function childAround(node: Node, span: Span): Node | undefined {
+  const children = childrenInOrder(node);
+  const count = countBefore(children, startOf(span) + 1);
+  // A point between two that touch is in the first.
+  return children.slice(Math.max(0, count - 2), count).find((child) => contains(child, span));
+}
+
 /** The innermost statement or declaration that holds a span. */
 export function statementAt(root: Node, span: Span): Node {
   let statement = root;
-  for (let at: Node | undefined = root; at; at = childrenOf(at).find((child) => contains(child, span))) {
+  for (let at: Node | undefined = root; at; at = childAround(at, span)) {
     if (/(?<!Block)Statement$|Declaration$/.test(at.type)) statement = at;
   }
   return statement;

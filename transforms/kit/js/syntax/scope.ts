@@ -1,4 +1,5 @@
 import type * as t from '@babel/types';
+import { lazily, remembered } from '../../lazily.js';
 import {
   append,
   CLASSES,
@@ -7,12 +8,13 @@ import {
   is,
   isFunction,
   keyOf,
+  linksOf,
   type Node,
   nameOf,
   parentOf,
   within,
 } from './nodes.js';
-import { fileOf, perFile } from './source-file.js';
+import { fileOf, perText } from './source-file.js';
 
 // Babel's own scopes have no room for types, and miss enums, parameter properties and type parameters.
 
@@ -53,13 +55,14 @@ export function boundBy(pattern: Node | null | undefined): t.Identifier[] {
   }
 }
 
-const scopesOf = perFile((file) => {
-  const scopes = new Map<Node | undefined, Map<string, Node>>();
+const scopesOf = perText((file) => {
+  const scopes: Record<Space, Map<Node | undefined, Map<string, Node>>> = { value: new Map(), type: new Map() };
   const declare = (scope: Node | undefined, ids: (t.Identifier | t.TSTypeParameter)[], ...spaces: Space[]): void => {
-    const names = scopes.get(scope) ?? new Map<string, Node>();
-    scopes.set(scope, names);
     for (const id of ids) {
-      for (const space of spaces) if (!names.has(`${space} ${id.name}`)) names.set(`${space} ${id.name}`, id);
+      for (const space of spaces) {
+        const names = remembered(scopes[space], scope, () => new Map<string, Node>());
+        if (!names.has(id.name)) names.set(id.name, id);
+      }
     }
   };
   const block = (node: Node): Node | undefined => closest(node, ...BLOCKS);
@@ -88,10 +91,9 @@ const scopesOf = perFile((file) => {
 
 /** The identifier (or type parameter) that declares a name, as seen from a node. Undefined for a global. */
 export function lookUp(from: Node, name: string, space: Space): Node | undefined {
-  const scopes = scopesOf(fileOf(from));
-  const key = `${space} ${name}`;
+  const scopes = scopesOf(fileOf(from))[space];
   for (let at: Node | undefined = from; at; at = parentOf(at)) {
-    const found = scopes.get(at)?.get(key);
+    const found = scopes.get(at)?.get(name);
     if (found) return found;
   }
   return undefined;
@@ -99,20 +101,26 @@ export function lookUp(from: Node, name: string, space: Space): Node | undefined
 
 export function spaceOf(name: Node): Space {
   const parent = parentOf(name);
-  if (is(parent, 'TSQualifiedName')) return spaceOf(parent);
-  if (is(parent, 'TSImportType')) return is(parentOf(parent), 'TSTypeQuery') ? 'value' : 'type';
-  return is(parent, 'TSTypeReference', 'TSExpressionWithTypeArguments') ? 'type' : 'value';
+  switch (parent?.type) {
+    case 'TSQualifiedName':
+      return spaceOf(parent);
+    case 'TSImportType':
+      return is(parentOf(parent), 'TSTypeQuery') ? 'value' : 'type';
+    case 'TSTypeReference':
+    case 'TSExpressionWithTypeArguments':
+      return 'type';
+    default:
+      return 'value';
+  }
 }
 
-// Kept on the nodes, like their parents: the flow asks millions of times.
-const DECLARATION = Symbol('declaration');
-
-export function declarationOf(name: Name & { [DECLARATION]?: Node | undefined }): Node | undefined {
-  if (!(DECLARATION in name)) {
+export function declarationOf(name: Name): Node | undefined {
+  const links = linksOf(name);
+  if (links.declaration === null) {
     const found = lookUp(name, name.name, spaceOf(name));
-    name[DECLARATION] = found ?? (is(parentOf(name), 'ExportSpecifier') ? lookUp(name, name.name, 'type') : undefined);
+    links.declaration = found ?? (is(links.parent, 'ExportSpecifier') ? lookUp(name, name.name, 'type') : undefined);
   }
-  return name[DECLARATION];
+  return links.declaration;
 }
 
 /** Whether an identifier stands for a binding, rather than naming a property, a label or an export. */
@@ -149,16 +157,23 @@ function isSignatureParameter(parent: Node, name: Node): boolean {
   return is(parent, 'TSDeclareMethod', 'TSDeclareFunction') && parent.params.some((parameter) => parameter === name);
 }
 
-const namesOf = perFile((file) => {
+const namesOf = perText((file) => {
   const names = new Map<string, Name[]>();
   for (const name of file.find('Identifier', 'JSXIdentifier')) if (isBindingName(name)) append(names, name.name, name);
   return names;
 });
 
+/** Names that are spelt alike, by their declarations. A thousand callbacks may each have an `extra`. */
+const usesAmong = lazily((names: readonly Name[]) => {
+  const uses = new Map<Node | undefined, Name[]>();
+  for (const name of names) if (declarationOf(name) !== name) append(uses, declarationOf(name), name);
+  return uses;
+});
+
 /** Every use of a declared name in its file, assignments included. */
 export function referencesTo(declaration: t.Identifier): Name[] {
-  const names = namesOf(fileOf(declaration)).get(declaration.name) ?? [];
-  return names.filter((name) => name !== declaration && declarationOf(name) === declaration);
+  const names = namesOf(fileOf(declaration)).get(declaration.name);
+  return names ? (usesAmong(names).get(declaration)?.slice() ?? []) : [];
 }
 
 /** Whether anything in a node's file declares or reads a name, so that a new binding could capture or be captured. */

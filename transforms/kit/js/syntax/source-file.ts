@@ -1,8 +1,8 @@
 import type * as t from '@babel/types';
-import { contains, Edits, endOf, type Span, startOf } from '../../edits.js';
+import { contains, Edits, endOf, type Span, startingIn, startOf } from '../../edits.js';
 import { lazily, remembered } from '../../lazily.js';
 import type { Place } from '../../rule.js';
-import type { Project } from '../project/project.js';
+import type { Project, Run } from '../project/project.js';
 import {
   append,
   CALLS,
@@ -11,35 +11,34 @@ import {
   is,
   isMember,
   keyOf,
+  linksOf,
   MEMBERS,
   type Member,
   type Node,
   type NodeOf,
-  parentOf,
 } from './nodes.js';
 import { isTypeScript, parseScript } from './parse.js';
 import { type Style, styleOf } from './style.js';
 
-// Kept on the nodes that are asked about, like their parents.
-const FILE = Symbol('file');
-type InFile = Node & { [FILE]?: SourceFile };
+export const fileOf = (node: Node): SourceFile => linksOf(node).file;
 
-export function fileOf(node: InFile): SourceFile {
-  let file = node[FILE];
-  if (file) return file;
-  for (let at: InFile | undefined = parentOf(node); at && !file; at = parentOf(at)) file = at[FILE];
-  if (!file) throw new Error(`A ${node.type} belongs to no parsed file`);
-  node[FILE] = file;
-  return file;
+/** Computes something about a file when a run of the rules first asks for it. */
+export function perFile<Result>(compute: (file: SourceFile) => Result): (file: SourceFile) => Result {
+  const resultsOf = perProject(() => new WeakMap<SourceFile, Result>());
+  return (file) => remembered(resultsOf(file.project), file, compute);
 }
 
-/** Computes something about a file when it is first asked for. */
-export const perFile = <Result>(compute: (file: SourceFile) => Result): ((file: SourceFile) => Result) =>
+/** Computes something about a project when a run of the rules first asks for it. */
+export function perProject<Result>(compute: (project: Project) => Result): (project: Project) => Result {
+  const resultOf = lazily((run: Run) => compute(run.project));
+  return ({ run }) => resultOf(run);
+}
+
+/** Computes something that follows from a file's text alone, once for all runs. */
+export const perText = <Result>(compute: (file: SourceFile) => Result): ((file: SourceFile) => Result) =>
   lazily(compute);
 
-/** Computes something about a project when it is first asked for. */
-export const perProject = <Result>(compute: (project: Project) => Result): ((project: Project) => Result) =>
-  lazily(compute);
+const editsOf = perFile(({ text }) => new Edits(text));
 
 /** A parsed script, and the edits that rules have made in it. The tree itself never changes. */
 export class SourceFile {
@@ -48,7 +47,6 @@ export class SourceFile {
   readonly calls: readonly Call[];
   readonly members: readonly Member[];
   readonly typed: boolean;
-  readonly edits: Edits;
   readonly #byType: Map<string, Node[]>;
   #style: Style | undefined;
 
@@ -61,11 +59,13 @@ export class SourceFile {
     this.program = ast.program;
     this.comments = ast.comments ?? [];
     this.typed = isTypeScript(path);
-    this.edits = new Edits(text);
-    this.#byType = indexTree(ast.program);
+    this.#byType = indexTree(ast.program, this);
     this.calls = this.#indexed(CALLS);
     this.members = this.#indexed(MEMBERS);
-    (ast.program as InFile)[FILE] = this;
+  }
+
+  get edits(): Edits {
+    return editsOf(this);
   }
 
   get style(): Style {
@@ -97,7 +97,7 @@ export class SourceFile {
   }
 
   commentsIn(span: Span): t.Comment[] {
-    return this.comments.filter((comment) => contains(span, comment));
+    return startingIn(this.comments, startOf(span), endOf(span)).filter((comment) => contains(span, comment));
   }
 
   /** The white space that opens the line on which a span starts. */
@@ -119,7 +119,7 @@ export class SourceFile {
   }
 }
 
-const byKey = perFile((file) => {
+const byKey = perText((file) => {
   const nodes = new Map<string | undefined, Node[]>();
   for (const node of file.find(...MEMBERS, 'ObjectProperty')) append(nodes, keyOf(node), node);
   return nodes;

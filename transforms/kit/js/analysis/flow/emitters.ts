@@ -1,5 +1,5 @@
 import { type Call, calleeName, type FunctionNode, receiverOf } from '../../syntax/nodes.js';
-import type { SourceFile } from '../../syntax/source-file.js';
+import { perText, type SourceFile } from '../../syntax/source-file.js';
 import { argumentAt } from './calls.js';
 import type { Caller } from './facts.js';
 import type { Flow } from './flow.js';
@@ -13,9 +13,15 @@ export interface Delivery {
 
 const LISTENS = /^(on|once|addListener|prependListener)$/;
 
+const eventCallsIn = perText((file) =>
+  file.calls.filter(
+    (call) => call.arguments.length > 1 && (calleeName(call) === 'emit' || LISTENS.test(calleeName(call) ?? '')),
+  ),
+);
+
 /** Each listener, with each `emit` that may reach it: on the same emitter, under the same name or a computed one. */
 export function deliveries(flow: Flow, files: readonly SourceFile[]): Delivery[] {
-  const calls = files.flatMap((file) => file.calls).filter((call) => call.arguments.length > 1);
+  const calls = files.flatMap(eventCallsIn);
   const channelOf = (call: Call): { call: Call; name: string | undefined; emitters: Value[] } => {
     const [receiver, [name]] = [receiverOf(call), call.arguments];
     const emitters = (receiver ? flow.sources(receiver) : [])

@@ -1,11 +1,20 @@
 import type { Project } from '../../project/project.js';
-import { type Call, type FunctionNode, is, isFunction, type Node, type NodeOf, stringOf } from '../../syntax/nodes.js';
+import {
+  type Call,
+  type FunctionNode,
+  is,
+  isFunction,
+  linksOf,
+  type Node,
+  type NodeOf,
+  stringOf,
+} from '../../syntax/nodes.js';
 import { evaluate, standsFor } from './expressions.js';
 import { Facts } from './facts.js';
 import { type Frame, frameAround, frameFor } from './frames.js';
 import { withinLimits } from './limits.js';
 import { basesOf, elementsOf, memberOf } from './members.js';
-import { Memo } from './memo.js';
+import { type Answer, Memo } from './memo.js';
 import { wholeExport } from './modules.js';
 import { type External, type Library, type Value, Values } from './values.js';
 
@@ -33,7 +42,20 @@ export class Flow {
   sources(asked: Node): readonly Value[] {
     const node = standsFor(asked);
     const frame = frameAround(node, this.#frame);
-    if (!frame) return this.memo.recall(node, '') ?? this.ask(node, '', () => evaluate(this, node));
+    if (frame) return this.#sourcesIn(frame, node);
+    return this.memo.recall(linksOf(node).answer) ?? this.#workOutSources(node);
+  }
+
+  // These two are apart so that a remembered answer, which most are, makes no closure.
+
+  #workOutSources(node: Node): readonly Value[] {
+    const keep = (answer: Answer): void => {
+      linksOf(node).answer = answer;
+    };
+    return this.memo.workOut(keep, () => this.#answer(undefined, () => evaluate(this, node)));
+  }
+
+  #sourcesIn(frame: Frame, node: Node): readonly Value[] {
     if (!frame.answers.has(node)) {
       frame.answers.set(node, []);
       frame.answers.set(
@@ -61,7 +83,14 @@ export class Flow {
   /** Asks what is the same in every call, and remembers the answer. */
   ask(subject: object, question: string, compute: () => readonly Value[]): readonly Value[] {
     const { memo } = this;
-    return memo.recall(subject, question) ?? memo.ask(subject, question, () => this.#answer(undefined, compute));
+    const answers = memo.answersTo(question);
+    return (
+      memo.recall(answers.get(subject)) ??
+      memo.workOut(
+        (answer) => answers.set(subject, answer),
+        () => this.#answer(undefined, compute),
+      )
+    );
   }
 
   #answer(frame: Frame | undefined, compute: () => readonly Value[]): readonly Value[] {

@@ -17,7 +17,7 @@ import {
   unwrap,
 } from '../../syntax/nodes.js';
 import { declarationOf } from '../../syntax/scope.js';
-import { perFile, type SourceFile } from '../../syntax/source-file.js';
+import { perText, type SourceFile } from '../../syntax/source-file.js';
 import { isCollection } from './built-ins.js';
 import { argumentAt } from './calls.js';
 import { deliveries } from './emitters.js';
@@ -36,7 +36,7 @@ const STORES = /^(push|unshift|add|set|run|enterWith)$/;
 export const isPrimitive = (node: Node): boolean => /Literal$|^(Binary|Unary)Expression$/.test(unwrap(node).type);
 
 /** The calls that are given anything that could be followed, with the name of the method, if they call one. */
-const callsIn = perFile((file) =>
+const callsIn = perText((file) =>
   file.calls
     .filter((call) => !call.arguments.every(isPrimitive))
     .map((call) => ({ call, method: receiverOf(call) && calleeName(call) })),
@@ -49,7 +49,6 @@ export function gatherFacts(flow: Flow, files: readonly SourceFile[]): void {
   const keys = new Set(['default', ...files.flatMap(keysIn)]);
   // As a question with no answer, a node is read again only once a new fact may change what it says.
   const read = <Read extends Node>(node: Read, reader: (flow: Flow, node: Read) => void, question: string): unknown =>
-    flow.memo.recall(node, question) ??
     flow.ask(node, question, () => {
       reader(flow, node);
       return [];
@@ -216,7 +215,7 @@ function readInheritance(flow: Flow, node: t.Class): void {
 }
 
 /** The names under which a file may hold a function. A method call by any other name is not one of the repository's. */
-const keysIn = perFile((file): string[] => {
+const keysIn = perText((file): string[] => {
   const members = file.find(
     'ObjectProperty',
     'ObjectMethod',

@@ -1,3 +1,4 @@
+import { remembered } from '../../../lazily.js';
 import { UNKNOWN, type Value } from './values.js';
 
 const MAX_DEPTH = 250;
@@ -8,16 +9,20 @@ const MAX_NESTED_STEPS = 1_000_000;
 
 /** Deeper than any question. A small integer, which V8 stores in place, unlike `Infinity`. */
 const CLOSED = MAX_DEPTH + 1;
+const FORGOTTEN = 0;
 const NOTHING: readonly Value[] = [];
 
-interface Answer {
+export interface Answer {
   values: readonly Value[];
   /** The depth of the highest open question that it lacks a part of. */
   waitsOn: number;
-  isKept: boolean;
+  /** It stands while this is the memo's. */
+  era: number;
   /** The answers that were worked out from it. */
   readers: Answer[] | undefined;
 }
+
+const newAnswers = (): Map<object, Answer> => new Map();
 
 /**
  * Remembers answers to questions that may depend on each other in circles. An answer reached while a question further
@@ -31,6 +36,7 @@ export class Memo {
   readonly #answers = new Map<string, Map<object, Answer>>();
   readonly #provisional: Answer[] = [];
   #open: Answer | undefined;
+  #era = FORGOTTEN + 1;
   #depth = 0;
   #waitsOn = CLOSED;
   #nested = 0;
@@ -55,31 +61,29 @@ export class Memo {
     return values;
   }
 
-  /** The answer, if `ask` would not have to work it out. */
-  recall(subject: object, question: string): readonly Value[] | undefined {
-    const known = this.#answers.get(question)?.get(subject);
-    if (!known?.isKept) return undefined;
+  /** What an earlier answer says, if it still stands. */
+  recall(known: Answer | undefined): readonly Value[] | undefined {
+    if (known?.era !== this.#era) return undefined;
     if (known.waitsOn < this.#waitsOn) this.#waitsOn = known.waitsOn;
     if (this.#isGathering) known.readers = this.#withOpen(known.readers);
     return known.values;
   }
 
-  /** Works out an answer that `recall` does not have, and remembers it. */
-  ask(subject: object, question: string, compute: () => readonly Value[]): readonly Value[] {
-    if (this.#depth >= MAX_DEPTH) return this.#cut();
-    let answers = this.#answers.get(question);
-    if (!answers) {
-      answers = new Map();
-      this.#answers.set(question, answers);
-    }
+  /** Where the answers to a question are kept, by what it is asked about. */
+  answersTo(question: string): Map<object, Answer> {
+    return remembered(this.#answers, question, newAnswers);
+  }
 
+  /** Works an answer out. `keep` gets it first, so that a circle comes back to it. */
+  workOut(keep: (answer: Answer) => unknown, compute: () => readonly Value[]): readonly Value[] {
+    if (this.#depth >= MAX_DEPTH) return this.#cut();
     const depth = this.#depth++;
     const asker = this.#open;
     const askerWaitsOn = this.#waitsOn;
     const mark = this.#provisional.length;
     const readers = this.#isGathering ? this.#withOpen(undefined) : undefined;
-    const answer: Answer = { values: NOTHING, waitsOn: depth, isKept: true, readers };
-    answers.set(subject, answer);
+    const answer: Answer = { values: NOTHING, waitsOn: depth, era: this.#era, readers };
+    keep(answer);
     this.#open = answer;
     this.#waitsOn = CLOSED;
     const values = compute();
@@ -110,7 +114,7 @@ export class Memo {
     for (let answer = this.#outdated.pop(); answer; answer = this.#outdated.pop()) {
       for (const reader of answer.readers ?? []) this.#outdated.push(reader);
       answer.readers = undefined;
-      answer.isKept = false;
+      answer.era = FORGOTTEN;
       answer.values = NOTHING;
     }
     this.#nested = 0;
@@ -121,7 +125,9 @@ export class Memo {
     this.forgetOutdated();
     this.#isGathering = false;
     this.#readersOfFacts.clear();
-    if (this.#wasCut) this.#answers.clear();
+    if (!this.#wasCut) return;
+    this.#answers.clear();
+    this.#era++;
   }
 
   #withOpen(readers: Answer[] | undefined): Answer[] | undefined {
@@ -135,7 +141,7 @@ export class Memo {
   #close(circle: readonly Answer[]): void {
     const isKept = circle.length > MAX_CIRCLE;
     for (const answer of circle) {
-      answer.isKept = isKept;
+      if (!isKept) answer.era = FORGOTTEN;
       answer.values = isKept ? [...answer.values, ...this.#cut()] : NOTHING;
       answer.waitsOn = CLOSED;
     }

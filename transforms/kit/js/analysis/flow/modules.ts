@@ -1,6 +1,6 @@
 import { is, isMember, isNamed, keyOf, type Node, nameOf } from '../../syntax/nodes.js';
 import { boundBy, lookUp, type Space } from '../../syntax/scope.js';
-import { perFile, type SourceFile } from '../../syntax/source-file.js';
+import { perText, type SourceFile } from '../../syntax/source-file.js';
 import { declaredValues } from './declarations.js';
 import type { Flow } from './flow.js';
 import { UNKNOWN, type Value } from './values.js';
@@ -20,7 +20,7 @@ interface Exports {
 const isModuleExports = (node: Node): boolean =>
   isMember(node) && isNamed(node.object, 'module') && keyOf(node) === 'exports';
 
-const exportsOf = perFile((file) => {
+const exportsOf = perText((file) => {
   const found: Exports = { locals: new Map(), forwarded: new Map(), stars: [], expressions: [], whole: [] };
   for (const statement of file.program.body) {
     if (is(statement, 'ExportAllDeclaration')) found.stars.push(statement.source.value);

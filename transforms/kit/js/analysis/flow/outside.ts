@@ -10,7 +10,7 @@ import {
   stringOf,
   unwrap,
 } from '../../syntax/nodes.js';
-import { perFile, type SourceFile } from '../../syntax/source-file.js';
+import { perText, type SourceFile } from '../../syntax/source-file.js';
 import type { Delivery } from './emitters.js';
 import type { Flow } from './flow.js';
 import type { Value } from './values.js';
@@ -76,7 +76,7 @@ function offersIn(name: string | undefined, value: Node, taker: Node): Offer[] {
   return [...own, ...properties.flatMap((item) => offersIn(asProperty(keyOf(item) ?? ''), item.value, taker))];
 }
 
-const offersOf = perFile((file) => [
+const offersOf = perText((file) => [
   ...file
     .find('AssignmentExpression')
     .flatMap(({ left, right }) => (isMember(left) ? offersIn(asProperty(keyOf(left) ?? ''), right, left.object) : [])),
