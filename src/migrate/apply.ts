@@ -8,7 +8,7 @@ import type {
 } from '../../transforms/kit/migration.js';
 import { packageSystems } from '../packages/manifests.js';
 import type { MigrationReport, VersionChange } from '../report/report.js';
-import { CHANGESET_NOTE, changesetsFor } from './changesets.js';
+import { changesetsFor } from './changesets.js';
 import { outdatedIn, packagesFor } from './detect.js';
 import { changedBetween, type Draft, withFiles, withFindings } from './draft.js';
 import { libraryUsesIn, withLibraries, withRaises } from './libraries.js';
@@ -69,12 +69,15 @@ export async function applyMigration(
   const rewritten = withFindings(withFiles(start, output.files), findings);
   const moved = withFiles(rewritten, await packageSystems[migration.ecosystem].apply(rewritten.tree, dependencies));
   const changedFiles = changedBetween(start, moved);
-  const draft = withFiles(moved, changesetsFor(moved.tree, { migration, packages, changedFiles, dependencies }));
-
   const raised = uses.flatMap(({ name, release }) =>
     release && dependencies.some((change) => change.name === name) ? `${name}@${release.version}` : [],
   );
   const rules = rulesOf(migration, transform);
+  const aboutApis = new Set(rules.filter(({ changesApi }) => changesApi).map(({ id }) => id));
+  const newApis = findings.filter(({ rule }) => aboutApis.has(rule)).map(({ file }) => file);
+  const release = { migration, packages, changedFiles, dependencies, newApis };
+  const draft = withFiles(moved, changesetsFor(moved.tree, release));
+
   const report = {
     id: migration.id,
     title: migration.title,
@@ -84,10 +87,7 @@ export async function applyMigration(
     rewrites: rules
       .map(({ id, title }) => ({ rule: id, title, count: output.rewrites.get(id) ?? 0 }))
       .filter(({ count }) => count > 0),
-    notes: [
-      ...(output.notes ?? []).filter((note) => note !== migration.afterwards),
-      ...(changedBetween(moved, draft).length > 0 ? [CHANGESET_NOTE] : []),
-    ],
+    notes: (output.notes ?? []).filter((note) => note !== migration.afterwards),
     ...(raised.length > 0 && { libraries: [...new Set(raised)] }),
     ...(output.provides && { provides: output.provides }),
     afterwards: output.notes?.find((note) => note === migration.afterwards),

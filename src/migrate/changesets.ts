@@ -12,10 +12,9 @@ export interface Release {
   readonly packages: readonly Package[];
   readonly changedFiles: readonly string[];
   readonly dependencies: readonly DependencyChange[];
+  /** The manifests of packages whose own API takes or gives objects of the SDK. */
+  readonly newApis: readonly string[];
 }
-
-export const CHANGESET_NOTE =
-  'A changeset is added. Raise its bump for a package whose own API takes or returns objects of the SDK.';
 
 /** A changeset for each project that keeps them, by path. A package that an earlier one of ours names is left out. */
 export function changesetsFor(tree: Tree, release: Release): Map<string, string> {
@@ -76,11 +75,11 @@ function versionsPrivate(config: JsonObject, root: Package | undefined): boolean
   return setting ?? (cli !== undefined && Number.parseInt(cli, 10) < 3);
 }
 
-function bumpOf(tree: Tree, member: Package, { migration, dependencies }: Release): string {
+function bumpOf(tree: Tree, member: Package, { migration, dependencies, newApis }: Release): string {
   const breaks = dependencies.some(
     ({ manifest, section }) => manifest === member.manifest && ['engines', 'peerDependencies'].includes(section),
   );
-  if (breaks) return versionOf(tree, member)?.startsWith('0.') ? 'minor' : 'major';
+  if (breaks || newApis.includes(member.manifest)) return versionOf(tree, member)?.startsWith('0.') ? 'minor' : 'major';
   // What is asked for adds something. The rest keeps a package as its users know it.
   return migration.optIn ? 'minor' : 'patch';
 }

@@ -165,4 +165,13 @@ describe('a changeset', () => {
     const { changes } = await prepareMigration(dir, options);
     expect(changes[0].after).toBe(`---\n"app": ${bump}\n---\n\nMigrate the MCP SDK to v2.\n`);
   });
+
+  test('for a package whose API takes a server of the SDK is a major', async () => {
+    const dir = folder({
+      '.changeset/config.json': '{}',
+      'a.ts': `import type { McpServer } from '${V1}/server/mcp.js';\nexport const stop = (server: McpServer) => server.close();\n`,
+      'package.json': packageJson({ [V1]: '^1.20.0' }, { name: 'app', version: '1.2.0', exports: './a.ts' }),
+    });
+    expect((await prepareMigration(dir, options)).changes[0].after).toContain('"app": major');
+  });
 });

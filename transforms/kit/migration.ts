@@ -93,6 +93,8 @@ export interface RuleInfo {
   readonly after: string;
   /** Its follow-ups are listed before other checks, and keep a pull request from reading "Ready to merge". */
   readonly security?: boolean;
+  /** Its follow-ups stand on the manifest of a package whose own API changes, so that its next release is a major. */
+  readonly changesApi?: boolean;
 }
 
 export type Ecosystem = 'npm' | 'composer';

@@ -17,6 +17,7 @@ export const libraryPeer = defineRule({
   why: 'A published package that peers on the SDK, or whose entry point takes SDK objects, now works only with v2 objects. One that only hands out a server or a client of its own can be merged as it is.',
   before: '"version": "3.4.0", "peerDependencies": { "@modelcontextprotocol/sdk": "^1" }',
   after: '"version": "4.0.0", "peerDependencies": { "@modelcontextprotocol/server": "^2.6.0" }',
+  changesApi: true,
   runOnProject(project, context) {
     for (const member of migratingPackages(project).filter((candidate) => !candidate.private)) {
       const peer = member.dependencies.some(({ name, section }) => name === V1 && section === 'peerDependencies');
