@@ -143,6 +143,17 @@ describe('in a workspace', () => {
     expect(inWorkspace({ test: command })).toEqual(['p/core$ tsc', 'p/app$ tsc', 'p/app$ jest']);
   });
 
+  test('under pnpm, a member that is not installed is not built', () => {
+    const files = {
+      'package.json': { scripts: { build: 'pnpm -r run build' } },
+      'pnpm-workspace.yaml': 'packages: [p/*]\n',
+      'p/app/package.json': member('@x/app', { '@x/core': 'workspace:*' }),
+      'p/core/package.json': member('@x/core'),
+      'p/other/package.json': member('@x/other'),
+    };
+    expect(found({}, files, { changed: 'p/app/a.js' })).toEqual(['p/core$ tsc', 'p/app$ tsc', 'p/app$ jest']);
+  });
+
   test('a listed name is run in each member that has it', () => {
     expect(inWorkspace({}, { scripts: ['build'] })).toEqual(['p/core$ tsc', 'p/app$ tsc']);
   });

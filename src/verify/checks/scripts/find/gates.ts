@@ -1,3 +1,4 @@
+import { managerOfProject } from '../../../../packages/npm/install/managers.js';
 import { fileIn, isInside } from '../../../../packages/paths.js';
 import { quoted } from '../../../../sandbox/shell/shell.js';
 import type { AffectedProject } from '../../../affected-projects.js';
@@ -55,11 +56,21 @@ function listedGates(list: readonly string[], context: Context, workspace: Works
 }
 
 function usualGates(context: Context, workspace: Workspace): Gates {
+  // A member may use another's build without saying so, except under pnpm, which installs only what is declared.
+  const roots = workspace.packages.filter(({ dir }) => dir === workspace.dir);
+  const installed =
+    managerOfProject(context.after, context.project).family === 'pnpm'
+      ? withDependencies([...roots, ...context.members], workspace.packages)
+      : workspace.packages;
+  const canBuild = (dir = workspace.dir): boolean =>
+    dir === workspace.dir || installed.some((each) => each.dir === dir);
   const relevant = (gate: Gate): Gate => {
     const isUntouched = (dir = ''): boolean => !packageDirs(context, workspace, gate.kind).includes(dir);
     const matters = (step: Step): boolean =>
       isInProject(step.dir, workspace) &&
-      (gate.kind === 'build' || kindOf(step) === 'build' || !isUntouched(workspace.packageAt(step.dir)));
+      (gate.kind === 'build' || kindOf(step) === 'build'
+        ? canBuild(workspace.packageAt(step.dir))
+        : !isUntouched(workspace.packageAt(step.dir)));
     return { ...gate, steps: gate.steps.filter(matters) };
   };
   const named = (dir: string, names: readonly string[]): Gate[] =>
