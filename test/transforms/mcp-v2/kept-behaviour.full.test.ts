@@ -45,6 +45,7 @@ test.each([
   ['replaced-handlers', LATE, 'midnight'],
   ['instances', EARLY, '{"total":12}'],
   ['not-mcp', LATE, 'no MCP here'],
+  ['odd-requests', LATE, 'InternalError -32603'],
   ['asking-back', LATE, '-32001 { timeout: 20 }'],
 ])('%s behaves as it did on %s', async (name, release, line) => {
   const program = readFileSync(new URL(`programs/fixtures/${name}.mjs`, import.meta.url), 'utf8');

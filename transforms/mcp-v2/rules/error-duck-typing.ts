@@ -1,4 +1,4 @@
-import { type FieldRead, isSameValue, readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
+import { type FieldRead, readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
 import { comparedWith } from '../../kit/js/analysis/comparisons.js';
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
@@ -13,6 +13,7 @@ import { codeCaughtAs, isCaughtFromSdk } from '../errors/caught.js';
 import { classesOf, guardsOn } from '../errors/guards.js';
 import { keepErrors } from '../errors/kept.js';
 import { escapingCodes, numberedCodes, textsSought } from '../errors/reliance.js';
+import { isUnguardedSdkError, projectMentions, statusReads } from '../errors/statuses.js';
 
 type Hit = readonly [node: Node, message: string];
 
@@ -38,7 +39,8 @@ export const errorDuckTyping = defineRule({
     for (const node of escapes) context.report(node, 'check', STRING_CODE);
   },
   run(file, context) {
-    for (const read of statusReads(file)) readFrom(context, read, 'SdkHttpError', 'status');
+    for (const read of new Map(statusReads(file).map((each) => [each.node, each])).values())
+      readFrom(context, read, 'SdkHttpError', 'status');
     for (const read of oauthCodeReads(file)) readFrom(context, read, 'OAuthError', 'code');
     const prefixes = textsSought(file, /Streamable HTTP error/).map((node): Hit => [node, NO_PREFIX]);
     const hits = [...testsByName(file), ...prefixes, ...testsForZodError(file)];
@@ -60,29 +62,10 @@ function readFrom(context: RuleContext, { node, owner }: FieldRead, type: string
   wrapInOperation(context, node, '?', `${error} instanceof ${name} ? ${error}.${field} : `, '');
 }
 
-const projectMentions = ({ project }: SourceFile, pattern: RegExp): boolean =>
-  project.files.some(({ text }) => pattern.test(text));
-
-/** The reads of `code` that are compared with an HTTP status. */
-function statusReads(file: SourceFile): FieldRead[] {
-  const readsStatus = (owner: Node): boolean => readsOf(file, 'status').some((read) => isSameValue(read.owner, owner));
-  return file
-    .find('NumericLiteral')
-    .filter(({ value }) => value >= 400 && value < 600)
-    .flatMap(comparedWith)
-    .flatMap((other) => readBehind(other, 'code') ?? [])
-    .filter(({ owner }) => isUnguardedSdkError(owner) && !readsStatus(owner))
-    .filter(() => projectMentions(file, /StreamableHTTPClientTransport/));
-}
-
 const oauthCodeReads = (file: SourceFile): FieldRead[] =>
   readsOf(file, 'errorCode').filter(
     ({ owner }) => isUnguardedSdkError(owner) && ![...classesOf(owner)].some((name) => name.endsWith('Error')),
   );
-
-/** Caught from the SDK, with no class test on the way. */
-const isUnguardedSdkError = (subject: Node): boolean =>
-  guardsOn(subject).length === 0 && !classesOf(subject).has('StreamableHTTPError') && isCaughtFromSdk(subject);
 
 const OLD_NAME = /^(StreamableHTTP|Invalid(Grant|Client|Token|Scope|Request)|UnauthorizedClient|AccessDenied)Error$/;
 
@@ -106,9 +89,12 @@ function testsByName(file: SourceFile): Hit[] {
 function testsForZodError(file: SourceFile): Hit[] {
   const parses = (code: Node): boolean =>
     within(code, ...CALLS).some((call) => /^parse(Async)?$/.test(calleeName(call) ?? ''));
-  return file
+  const byClass = file
     .match('BinaryExpression', { operator: 'instanceof' })
     .filter(({ right }) => sourcesOf(right).some((value) => isZod(value) && value.path.endsWith('ZodError')))
-    .filter(({ left }) => isCaughtFromSdk(left) && !codeCaughtAs(left).some(parses))
-    .map((node): Hit => [node, NO_ZOD_ERROR]);
+    .map((node) => ({ node, owner: node.left }));
+  const byField = readsOf(file, 'issues').filter(({ owner }) => guardsOn(owner).length === 0);
+  return [...byClass, ...byField]
+    .filter(({ owner }) => isCaughtFromSdk(owner) && !codeCaughtAs(owner).some(parses))
+    .map(({ node }): Hit => [node, NO_ZOD_ERROR]);
 }

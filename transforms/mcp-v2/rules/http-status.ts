@@ -24,23 +24,28 @@ import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { SCOPE } from '../../mcp/targets.js';
 import { adapt, clientsOf } from '../compat/peers.js';
 import { classesOf } from '../errors/guards.js';
+import { statusReads } from '../errors/statuses.js';
 import { v1 } from '../sdk.js';
 
 const OLD = 'StreamableHTTPError';
+const FORBIDDEN = 403;
 const clientName = (file: SourceFile, name: string): string => importsOf(file).name(`${SCOPE}client`, name);
 
 export const httpStatus = defineRule({
   id: 'mcp-v2/http-status',
   title: 'An HTTP status moves from `code` to `status`',
-  why: '`StreamableHTTPError` is now `SdkHttpError`, whose `code` is a string that says which step failed. A comparison of it with 404 would never match. `SseError` keeps its numeric `code`. An answer that is neither JSON nor a stream is no longer an HTTP error with code -1, so the client is made to raise one where a test could match it.',
+  why: '`StreamableHTTPError` is now `SdkHttpError`, whose `code` is a string that says which step failed. A comparison of it with 404 would never match. `SseError` keeps its numeric `code`. A 403 for a missing scope, and an answer that is neither JSON nor a stream (-1), are no longer HTTP errors, so the client is made to raise them as such where code could tell.',
   before: 'error instanceof StreamableHTTPError && error.code === 404',
   after: 'error instanceof SdkHttpError && error.status === 404',
   runOnProject(project, context) {
     const tests = shippedFiles(project)
       .flatMap((file) => file.match('BinaryExpression', { operator: 'instanceof' }))
       .filter((test) => v1.exportNameOf(test.right) === OLD && !asksForStatus(test));
-    if (tests.length > 0 && makesClients(project))
-      for (const client of clientsOf(project)) adapt(context, client, 'keepContentErrors');
+    const reads = shippedFiles(project)
+      .flatMap(statusReads)
+      .filter(({ status }) => status === undefined || status === FORBIDDEN);
+    if (tests.length + reads.length > 0 && makesClients(project))
+      for (const client of clientsOf(project)) adapt(context, client, 'keepHttpErrors');
   },
   run(file, context) {
     for (const read of readsOf(file, 'code')) {
@@ -60,15 +65,17 @@ export const httpStatus = defineRule({
 
 const makesClients = (project: Project): boolean => !clientsOf(project).every(isInTest);
 
-/** Whether a class test only holds together with one of a few HTTP statuses. */
+/** Whether a class test only holds together with a status that v2 always reports as one. */
 function asksForStatus(test: Node): boolean {
   const isStatus = (node: Node): boolean => {
     const part = unwrap(node);
     if (is(part, 'LogicalExpression')) return isStatus(part.left) && isStatus(part.right);
     return (
       is(part, 'BinaryExpression') &&
-      /^(===?|>=?)$/.test(part.operator) &&
       is(part.right, 'NumericLiteral') &&
+      (/^===?$/.test(part.operator)
+        ? part.right.value !== FORBIDDEN
+        : /^>/.test(part.operator) && part.right.value > FORBIDDEN) &&
       readBehind(part.left, 'code') !== undefined
     );
   };

@@ -10,15 +10,18 @@ import {
   isNamed,
   isUndefined,
   keyOf,
+  keysOf,
   unwrap,
 } from '../../kit/js/syntax/nodes.js';
-import { fileOf, nodesNamed } from '../../kit/js/syntax/source-file.js';
+import { fileOf, nodesNamed, perProject } from '../../kit/js/syntax/source-file.js';
 import { compatName } from '../compat/module.js';
 import { callsOn, handlerRegistrations, serversOf, usesOfClass } from '../compat/peers.js';
 import { mayBeCaught } from '../errors/caught.js';
 import { relays } from '../errors/reliance.js';
 import { handledMethod } from '../handlers/methods.js';
 import { v1 } from '../sdk.js';
+import { constructorCalls } from '../transports/constructions.js';
+import { hasOption } from '../transports/options.js';
 
 /** Each list's method in the protocol, and the `McpServer` methods that make a server answer it. */
 const LISTS = new Map([
@@ -55,6 +58,13 @@ function usePagedClient(context: RuleContext, project: Project, everywhere: bool
     context.edit(node, compatName(fileOf(node), 'client', 'PagedClient'));
 }
 
+/** A client that is given a session skips the handshake, so it knows of no capability. */
+const rejoinsSessions = perProject((project): boolean =>
+  project.moving
+    .flatMap((file) => constructorCalls(file, 'StreamableHTTPClientTransport'))
+    .some((call) => hasOption(call.arguments[1], 'sessionId') || keysOf(call.arguments[1]).includes('sessionId')),
+);
+
 /** Whether a call can be taken to ask the repository's own server, which has that list and does not page it. */
 function staysAtHome(project: Project, call: Call): boolean {
   const { method, registers = [] } = LISTS.get(calleeName(call) ?? '') ?? {};
@@ -62,6 +72,7 @@ function staysAtHome(project: Project, call: Call): boolean {
     ...callsOn(project, ['McpServer'], ...registers),
     ...handlerRegistrations(project).filter((registration) => handledMethod(registration, v1) === method),
   ];
+  if (rejoinsSessions(project)) return false;
   if (isInTest(call)) return servers.length > 0 || !mayBeCaught(call);
   // Of several servers, the one that is asked may be the one without the list.
   const isAlone = serversOf(project).filter((server) => !isInTest(server)).length <= 1;

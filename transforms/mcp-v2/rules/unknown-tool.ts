@@ -1,11 +1,11 @@
 import { readsOf } from '../../kit/js/analysis/bindings.js';
 import { functionsOf, isInTest, sourcesOf, valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, calleeName, isWritten, type Node, stringOf, valueAt } from '../../kit/js/syntax/nodes.js';
 import { adapt, callsOn, handlerRegistrations, instancesOf, isCalledOn, isHosted } from '../compat/peers.js';
 import { mayBeCaught, requestsIn } from '../errors/caught.js';
+import { hasRawCaller } from '../errors/raw-callers.js';
 import { handledMethod } from '../handlers/methods.js';
 import { hasBehaviour } from '../releases.js';
 import { v1 } from '../sdk.js';
@@ -31,8 +31,8 @@ export const unknownTool = defineRule({
     const upstream = new Set([...new Set(handlers)].flatMap(requestsIn));
     const calls = made.filter(({ call }) => !upstream.has(call));
     const meetsUnknown =
-      switchesToolsOff(project) || callsUnregistered(calls, registrations) || hasRawTest(project, MADE_UP);
-    const meetsInvalid = calls.some(({ call }) => mayBeCaught(call)) || hasRawTest(project, /32602/);
+      switchesToolsOff(project) || callsUnregistered(calls, registrations) || hasRawCaller(project, MADE_UP);
+    const meetsInvalid = calls.some(({ call }) => mayBeCaught(call)) || hasRawCaller(project, /32602/);
     const isServed = !callsOn(project, ['McpServer'], 'connect').every(isInTest);
 
     for (const server of instancesOf(project, 'McpServer')) {
@@ -85,10 +85,3 @@ function switchesToolsOff(project: Project): boolean {
     .filter(({ node, owner }) => isWritten(node) && v1.isTracedTo(owner, 'RegisteredTool'));
   return callsOn(project, ['RegisteredTool'], 'disable', 'remove').length + updates.length + writes.length > 0;
 }
-
-/** Whether a test that writes its own JSON-RPC calls a tool and has such a text. */
-const hasRawTest = ({ tree }: Project, pattern: RegExp): boolean =>
-  tree.paths.filter(isTestFile).some((path) => {
-    const text = tree.read(path) ?? '';
-    return text.includes('tools/call') && pattern.test(text);
-  });

@@ -3,6 +3,7 @@ import {
   type CallToolRequestOptions,
   type CallToolResult,
   Client,
+  InsufficientScopeError,
   isJSONRPCErrorResponse,
   type ListPromptsResult,
   type ListResourcesResult,
@@ -119,17 +120,28 @@ export function keepAbortReasons<Given extends Client>(client: Given): Given {
   return client;
 }
 
-/** Makes an answer that is not MCP fail as an HTTP error with status -1. */
-export function keepContentErrors<Given extends Client>(client: Given): Given {
-  if (!client.request) return client;
+function asHttpError(error: unknown): unknown {
+  if (error instanceof InsufficientScopeError) {
+    const code = SdkErrorCode.ClientHttpForbidden;
+    return new SdkHttpError(code, error.message, { status: 403 });
+  }
   const code = SdkErrorCode.ClientHttpUnexpectedContent;
+  if (!(error instanceof SdkError) || error.code !== code) return error;
+  return new SdkHttpError(code, error.message, { status: -1 });
+}
+
+/**
+ * Makes two failures HTTP errors, as on SDK v1: a missing scope has the status
+ * 403, and an answer that is not MCP has -1.
+ */
+export function keepHttpErrors<Given extends Client>(client: Given): Given {
+  if (!client.request) return client;
   client.request = new Proxy(client.request, {
     async apply(target, self, args) {
       try {
         return await Reflect.apply(target, self, args);
       } catch (error) {
-        if (!(error instanceof SdkError) || error.code !== code) throw error;
-        throw new SdkHttpError(code, error.message, { status: -1 });
+        throw asHttpError(error);
       }
     },
   });

@@ -1,6 +1,8 @@
 // The part that `compat-client.ts` and `compat-server.ts` share. It is printed into both.
 
 import {
+  deserializeMessage,
+  type JSONRPCMessage,
   ProtocolError,
   SdkError,
   SdkErrorCode,
@@ -52,4 +54,45 @@ export function withV1Errors<Send extends CallableFunction>(send: Send): Send {
       }
     },
   });
+}
+
+/** The name that SDK v1 had for each error code. */
+export const ERROR_NAMES: Record<number, string> = {
+  [-32000]: 'ConnectionClosed',
+  [-32001]: 'RequestTimeout',
+  [-32042]: 'UrlElicitationRequired',
+  [-32600]: 'InvalidRequest',
+  [-32601]: 'MethodNotFound',
+  [-32602]: 'InvalidParams',
+  [-32603]: 'InternalError',
+  [-32700]: 'ParseError',
+};
+
+/** A `ReadBuffer` that throws for a line that is not JSON. The SDK's skips it. */
+export class StrictReadBuffer {
+  private pending: Buffer = Buffer.alloc(0);
+  private limit: number;
+
+  constructor(options?: { maxBufferSize?: number }) {
+    this.limit = options?.maxBufferSize ?? 10 * 1024 * 1024;
+  }
+
+  append(chunk: Buffer): void {
+    this.pending = Buffer.concat([this.pending, chunk]);
+    if (this.pending.length <= this.limit) return;
+    this.clear();
+    throw new Error(`ReadBuffer exceeded maximum size of ${this.limit} bytes`);
+  }
+
+  readMessage(): JSONRPCMessage | null {
+    const end = this.pending.indexOf('\n');
+    if (end < 0) return null;
+    const line = this.pending.toString('utf8', 0, end);
+    this.pending = this.pending.subarray(end + 1);
+    return deserializeMessage(line);
+  }
+
+  clear(): void {
+    this.pending = Buffer.alloc(0);
+  }
 }

@@ -122,6 +122,24 @@ export function keepWording<Given extends McpServer>(server: Given): Given {
   return server;
 }
 
+/** Answers malformed parameters or a malformed URI with -32603, not -32602. */
+export function keepMalformedCode<Given extends AnyServer>(
+  server: Given,
+  ...ownMethods: string[]
+): Given {
+  const malformed = /Invalid (params for \S+|\S+ request):|URI .* is invalid$/;
+  intercept(server, [...METHODS, ...ownMethods], async (request, ctx, next) => {
+    try {
+      return await next(request, ctx);
+    } catch (error) {
+      if (!isInvalidParams(error) || !malformed.test(error.message))
+        throw error;
+      throw new ProtocolError(ProtocolErrorCode.InternalError, error.message);
+    }
+  });
+  return server;
+}
+
 function restoreNotFound(message: JSONRPCMessage): JSONRPCMessage {
   if (!isJSONRPCErrorResponse(message)) return message;
   if (message.error.code !== NOT_FOUND_IN_TRANSIT) return message;

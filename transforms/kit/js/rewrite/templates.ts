@@ -11,7 +11,14 @@ export type ModuleFormat = 'typescript' | 'module' | 'commonjs';
 
 export function moduleFormatOf(file: SourceFile): ModuleFormat {
   if (file.typed) return 'typescript';
-  return file.program.sourceType === 'script' && !file.path.endsWith('.mjs') ? 'commonjs' : 'module';
+  return file.program.sourceType === 'script' && !runsAsModule(file) ? 'commonjs' : 'module';
+}
+
+/** For a file with no `import` or `export` statement to tell. One that calls `require()` is run in some other way. */
+function runsAsModule({ path, project, text }: SourceFile): boolean {
+  if (/\.[cm]js$/.test(path)) return path.endsWith('.mjs');
+  const manifest = project.tree.read(project.packagesAbove(path)[0]?.manifest ?? 'package.json') ?? '';
+  return /"type"\s*:\s*"module"/.test(manifest) && !/\brequire\(|\bmodule\.exports\b/.test(text);
 }
 
 /** The text of a file in a migration's `templates` folder, which our own compiler and linter check. */
@@ -140,7 +147,7 @@ function stripTypes(file: SourceFile): void {
 export function restyle(text: string, { project, style }: SourceFile): string {
   const file = new SourceFile(project, 'template.ts', text);
   for (const node of file.find('StringLiteral'))
-    if (!/['"]/.test(node.value)) file.edits.replace(node, style.quote + node.value + style.quote);
+    if (!/['"]/.test(node.value)) file.edits.replace(node, style.quote + file.textOf(node).slice(1, -1) + style.quote);
   return file.edits
     .render()
     .text.replace(/;$/gm, style.semicolon)
