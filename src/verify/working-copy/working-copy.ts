@@ -2,7 +2,7 @@ import { constants, copyFileSync, lstatSync, readlinkSync, symlinkSync } from 'n
 import { posix } from 'node:path';
 import type { Tree } from '../../../transforms/kit/migration.js';
 import { CannotInstall } from '../../packages/npm/install/cannot-install.js';
-import { managerOfProject } from '../../packages/npm/install/managers.js';
+import { managerOfProject, managersOfScripts } from '../../packages/npm/install/managers.js';
 import { offlineTools } from '../../packages/npm/install/offline-tools.js';
 import type { ScratchCopy } from '../../packages/npm/install/scratch-copy.js';
 import { dirOf, fileIn } from '../../packages/paths.js';
@@ -35,7 +35,7 @@ export async function makeWorkingCopy(
   const { shell, files, paths } = await context.withInstalled(side, async (installed) => {
     const sandbox = await context.sandbox();
     if (typeof sandbox === 'string') throw new CannotInstall(sandbox);
-    const { shell, files } = openShell(sandbox, base, await offlineTools(scratch, manager));
+    const { shell, files } = openShell(sandbox, base, await offlineTools(scratch, managersOfScripts(tree, project)));
     copyTrackedFiles(side, files, context);
     // Yarn 2 and later run nothing unless the lockfile matches the manifests.
     const lockfile = fileIn(project.dir, manager.lockfile);

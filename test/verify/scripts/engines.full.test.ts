@@ -32,7 +32,8 @@ describe.runIf(hasSandbox)('a new package that needs a later Node', () => {
         rule: 'm/lockfile',
         severity: 'blocker',
         file: 'package.json',
-        message: expect.stringMatching(/^`adapter@1.0.0` needs Node `>=90.1`, .* now fails on Node 20\. /),
+        // It comes from the operator's registry, and no lockfile of this repository names it.
+        message: expect.stringMatching(/^`<package>@1.0.0` needs Node `>=90.1`, .* now fails on Node 20\. /),
       },
     ]);
   });

@@ -26,6 +26,14 @@ Tests:       ${failures.length} failed, ${passed} passed, ${failures.length + pa
 
 ${each(failures, ([name, line], at) => `  ${at + 1}) notes\n       ${name}:\n     Error: no ${name}\n      at Context.<anonymous> (a.test.js:${line}:29)\n`)}`,
 
+  'bun test': (failures, passed) => `a.test.js:
+(pass) notes > listed [0.05ms]
+${each(failures, ([name, line]) => `${line} |   run();\n      ^\nError: no ${name}\n\n      at <anonymous> (/repo/a.test.js:${line}:27)\n(fail) notes > ${name} [1.${line}ms]`)}
+
+ ${passed} pass
+ ${failures.length} fail
+Ran ${failures.length + passed} tests across 1 file. [136.00ms]`,
+
   'node --test': (failures, passed) => `TAP version 13
 # Subtest: notes
 ${each(failures, ([name, line]) => `    # Subtest: ${name}\n    not ok 1 - ${name}\n      ---\n      location: '/repo/a.test.js:1:3'\n      error: 'Error: no ${name}'\n      code: 'ERR_TEST_FAILURE'\n      stack: |-\n        TestContext.<anonymous> (file:///repo/a.test.js:${line}:29)\n      ...`)}

@@ -162,3 +162,18 @@ export function managerOfProject(tree: Tree, project: Project): Manager {
   const lockfile = present === 'bun.lockb' ? own.bun : present;
   return managerOfLockfile(tree, project, lockfile ?? named ?? (needsPnpm ? own.pnpm : own.npm));
 }
+
+const CALLED_BY = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bunx?' };
+
+/** The project's own manager, and the others that its scripts call, as one that installs with pnpm and tests with Bun. */
+export function managersOfScripts(tree: Tree, project: Project): Manager[] {
+  const own = managerOfProject(tree, project);
+  const scripts = project.members.flatMap((dir) =>
+    Object.values(stringsAt(readJsonOrYaml(tree, fileIn(dir, 'package.json')), 'scripts')),
+  );
+  const others = Object.entries(CALLED_BY).filter(
+    ([lockfile, name]) =>
+      lockfile !== own.lockfile && scripts.some((script) => new RegExp(`(?:^|[\\s&|;("'])${name} `).test(script)),
+  );
+  return [own, ...others.map(([lockfile]) => managerOfLockfile(tree, project, lockfile))];
+}

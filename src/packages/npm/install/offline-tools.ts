@@ -23,25 +23,25 @@ const ENVIRONMENTS: Partial<Record<Manager['family'], Environment>> = {
   },
 };
 
-/** npm, npx and the project's own manager, to run its scripts with no registry and none of the operator's settings. */
-export async function offlineTools(copy: ScratchCopy, manager: Manager): Promise<Tools> {
-  const [npm, own] = [hostNpm(), await programOf(copy, manager)];
-  const byFamily: Record<Manager['family'], Record<string, Command>> = {
-    npm: {},
-    pnpm: { pnpm: [...own.command, ...PNPM_FLAGS] },
-    yarn: { yarn: own.command },
-    berry: { yarn: own.command },
-    bun: { bun: own.command, bunx: [...own.command, 'x'] },
-  };
+/** npm, npx and these managers, to run a project's scripts with no registry and none of the operator's settings. */
+export async function offlineTools(copy: ScratchCopy, managers: readonly Manager[]): Promise<Tools> {
+  const npm = hostNpm();
   const npx: Command = [process.execPath, join(dirname(npm.command[1] ?? ''), 'npx-cli.js')];
-  return {
-    commands: { npm: npm.command, npx, ...byFamily[manager.family] },
-    dirs: [...new Set([npm.dir, own.dir])],
-    env: {
-      npm_config_offline: 'true',
-      npm_config_update_notifier: 'false',
-      DO_NOT_TRACK: '1',
-      ...ENVIRONMENTS[manager.family],
-    },
-  };
+  const commands: Record<string, Command> = { npm: npm.command, npx };
+  const dirs = new Set([npm.dir]);
+  let env: Environment = { npm_config_offline: 'true', npm_config_update_notifier: 'false', DO_NOT_TRACK: '1' };
+  for (const manager of managers) {
+    const { command, dir } = await programOf(copy, manager);
+    const byFamily: Record<Manager['family'], Record<string, Command>> = {
+      npm: {},
+      pnpm: { pnpm: [...command, ...PNPM_FLAGS] },
+      yarn: { yarn: command },
+      berry: { yarn: command },
+      bun: { bun: command, bunx: [...command, 'x'] },
+    };
+    Object.assign(commands, byFamily[manager.family]);
+    dirs.add(dir);
+    env = { ...env, ...ENVIRONMENTS[manager.family] };
+  }
+  return { commands, dirs: [...dirs], env };
 }

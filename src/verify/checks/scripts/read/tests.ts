@@ -54,6 +54,24 @@ export const mocha: Reader = (lines) => {
   return testReading(failures, summary, true);
 };
 
+/** Bun names each file above its tests, prints an error before the line of its test, and lists the failures again. */
+export const bunTest: Reader = (lines) => {
+  const summary = lines.filter((line) => /^ +\d+ (?:pass|fail)$/.test(line));
+  if (!lines.some((line) => /^Ran \d+ tests? across /.test(line))) return undefined;
+  const repeat = lines.findIndex((line) => /^\d+ tests? (?:failed|skipped):$/.test(line));
+  const failures: Failure[] = [];
+  let file: string | undefined;
+  let text: string[] = [];
+  for (const line of repeat === -1 ? lines : lines.slice(0, repeat)) {
+    const [ends, path, result, name = ''] =
+      /^(?:::group::)?(\S+\.[cm]?[jt]sx?):$|^\((pass|fail|skip|todo)\) (.+?)(?: \[[\d.]+m?s\])?$/.exec(line) ?? [];
+    if (result === 'fail') failures.push({ file, name, text });
+    file = path ?? file;
+    text = ends ? [] : [...text.slice(-100), line];
+  }
+  return testReading(failures, summary, !lines.some((line) => /^ +\d+ errors?$/.test(line)));
+};
+
 /** Node prints TAP to a pipe up to version 22, and its `spec` format after that or on request. */
 export const nodeTest: Reader = (lines) => {
   const summary = lines.filter((line) => /^[#ℹ] (?:pass|fail|cancelled) +\d+$/.test(line));
