@@ -86,8 +86,7 @@ function leftIn(report: Report): Omit<PassedOverPlan, 'id'> {
   const { open } = evidenceOf(report);
   const pressing = report.followUps.filter(({ severity }) => severity === (open.blocker > 0 ? 'blocker' : 'check'));
   return {
-    // By place: a plan that leaves one cause in many places leaves much to do.
-    blockers: open.blocker > 0 ? pressing.length : 0,
+    blockers: open.blocker,
     toCheck: open.check + open.security,
     rules: [...new Set(pressing.map(({ rule }) => rule))],
     failedChecks: report.verification.filter(({ status }) => status === 'failed').map(({ check }) => check),

@@ -15,6 +15,8 @@ export interface HandOff {
 
 const PLACES_WITH_CODE = 5;
 const MESSAGE_LENGTH = 3000;
+/** What a code block on GitHub shows without scrolling. */
+const WIDTH = 100;
 
 const hasChanges = ({ migrations }: Report): boolean => migrations.some(({ changedFiles }) => changedFiles.length > 0);
 const only = ({ migrations }: Report): string =>
@@ -66,13 +68,24 @@ export function brief(
   return [opening, ...(count < 0 ? items : [...items.slice(0, count), more]), closing].join('\n');
 }
 
+/** Breaks between words, and never inside code. Later lines hang, so that none starts with the repository's text. */
+function wrapped(text: string, hang = '  '): string[] {
+  const lines: string[] = [];
+  for (const word of text.match(/(?:`[^`]*`|\S)+/g) ?? []) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < WIDTH) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(last === undefined ? word : hang + word);
+  }
+  return lines;
+}
+
 function situation(report: Report, { base, checkout }: HandOff): string[][] {
   const titles = new Intl.ListFormat('en-GB').format(report.migrations.map(({ title }) => title));
   const shown = base ? ` \`git diff ${base.slice(0, 12)}\` shows them.` : '';
   const state = hasChanges(report)
     ? `The migration tool sdkshift has made the changes that it could.${shown} The items below are left.`
     : 'The migration tool sdkshift can change nothing here yet. The items below are what stops it, and what it would leave to do.';
-  return [[`# Finish migrating ${titles}`], [...(checkout ? [checkout] : []), state]];
+  return [[`# Finish migrating ${titles}`], wrapped(`${checkout ?? ''} ${state}`, '')];
 }
 
 function item(number: number, groups: readonly [FollowUpGroup, ...FollowUpGroup[]], rule?: RuleInfo): string[][] {
@@ -89,10 +102,10 @@ function item(number: number, groups: readonly [FollowUpGroup, ...FollowUpGroup[
     );
   return [
     [`## ${number}. ${urgency === 'blocker' ? 'Fix' : 'Check'}: ${rule?.title ?? id}`],
-    [`Rule ${id}. ${rule?.why ?? ''}`.trim()],
+    wrapped(`Rule ${id}. ${rule?.why ?? ''}`),
     [...example('An example, before:', rule?.before), ...example('and after:', rule?.after)],
     ...groups.flatMap(({ message, places }) => [
-      [`To do: ${oneLine(shortened(message, MESSAGE_LENGTH))}`],
+      wrapped(`To do: ${oneLine(shortened(message, MESSAGE_LENGTH))}`),
       ...places.slice(0, PLACES_WITH_CODE).map((place) => [where(place), ...numbered(place)]),
       places.slice(PLACES_WITH_CODE).map(where),
     ]),
@@ -116,33 +129,28 @@ function unprovenChecks(report: Report): string[][] {
   const lines = report.verification.flatMap(({ check, detail }) => {
     const result = checks[check];
     if (!result || result === 'passed' || result === 'not-applicable') return [];
-    return `- ${asCode(check)} ${said[result]}: ${oneLine(shortened(detail, MESSAGE_LENGTH))}`;
+    return wrapped(`- ${asCode(check)} ${said[result]}: ${oneLine(shortened(detail, MESSAGE_LENGTH))}`);
   });
   return lines.length > 0 ? [['## Checks that do not pass yet'], lines] : [];
 }
 
 function instructions(report: Report, handOff: HandOff): string[][] {
   const fix = hasChanges(report) ? `\`sdkshift check --fix ${only(report)}\`` : 'the command below';
+  const ways = [
+    "Install the dependencies with the repository's package manager. Where you change one, refresh the lockfile too.",
+    'Keep what the code does, and change no more than the items ask. Add no `any` and no suppression, and weaken no test.',
+    `Where an item keeps code on the old SDK, resolve it and run ${fix}, which makes the rest of the changes.`,
+    'Where a "Check" needs no change, or you have cured an item on some other line and it is still listed, put `// sdkshift-ignore RULE` and your reason above its line. In a pull request, a tick closes a "Check" too.',
+    'Where a check cannot start the server or runs the wrong scripts, set `verify.command`, `verify.env` (placeholders, never secrets) or `verify.scripts` in `.github/sdkshift.yml`.',
+  ];
   const done = handOff.base
-    ? [
-        'ends with "Ready to merge". Run it in the root of the repository. It runs the rules and every check on your files as',
-        'they are, committed or not, in scratch copies, so it needs the package registry and may take minutes. What already',
-        'failed before the migration does not count. It exits 1 while something is left to fix, and `--brief` prints this anew.',
-      ]
-    : ["reports no blocker, and the repository's own build, type check and tests pass."];
+    ? 'ends with "Ready to merge". Run it in the root of the repository. It runs the rules and every check on your files as they are, committed or not, in scratch copies, so it needs the package registry and may take minutes. What already failed before the migration does not count. It exits 1 while something is left to fix, and with `--brief` it prints this text anew.'
+    : "reports no blocker, and the repository's own build, type check and tests pass.";
   return [
     ['## How to work'],
-    [
-      '- Keep what the code does, and change no more than the items ask. Add no `any` and no suppression, and weaken no test.',
-      '- Where you change a dependency, refresh the lockfile with the package manager that the repository uses.',
-      `- Where an item keeps code on the old SDK, resolve it and run ${fix}, which makes the rest of the changes.`,
-      '- Where a "Check" needs no change, or you have cured an item on some other line and it is still listed, put',
-      '  `// sdkshift-ignore RULE` and your reason above its line. In a pull request, ticking a "Check" does the same.',
-      '- Where a check cannot start the server or runs the wrong scripts, set `verify.command`, `verify.env` (placeholders,',
-      '  never secrets) or `verify.scripts` in `.github/sdkshift.yml`.',
-    ],
+    ways.flatMap((way) => wrapped(`- ${way}`)),
     ['## Done when'],
     [`    ${doneCommand(report, handOff)}`],
-    done,
+    wrapped(done, ''),
   ];
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../group-by.js';
-import { type FollowUpGroup, groupFollowUps, type Urgency } from './follow-ups.js';
+import { type FollowUpGroup, groupFollowUps, isPressing, type Urgency } from './follow-ups.js';
 import { code, link, message, withoutMarkers } from './markdown.js';
 import { shortened } from './plain-text.js';
 import type { FollowUp } from './report.js';
@@ -27,7 +27,7 @@ const PLACES_WITH_CODE = 10;
 /** Open pull requests hold these markers, so every later release must read them. */
 const TICKED_ITEM = /^\s*[-*] \[[xX]\] .*<!-- sdkshift:follow-up:v1 (\w+) -->\s*$/gm;
 
-const ITEM = /^ *[-*] \[[ xX]\] .*<!-- sdkshift:follow-up:v1 (\w+) -->/gm;
+const ITEM = /^ *[-*] \[.*<!-- sdkshift:follow-up:v1 (\w+) -->/gm;
 const PLACE = /^ *[-*] \[.\] .*?`\]\(\S+#L\d+\)( \(fixed\))?/;
 
 /** The follow-ups that a person has ticked in a body that we wrote. The tick of one that is fixed is ours. */
@@ -71,11 +71,13 @@ function groupLines({ rule, places, message: text }: FollowUpGroup, options: Che
 function item(followUp: FollowUp, advice: string, withCode: boolean, options: ChecklistOptions): string[] {
   const { file, line, fingerprint, severity, code: around } = followUp;
   const fixed = options.fixed?.has(fingerprint);
-  const box = fixed || options.ticked?.has(fingerprint) ? '[x]' : '[ ]';
+  // An empty box would count as an open task, and what is good to know asks for nothing.
+  const empty = isPressing(followUp) ? '[ ] ' : '';
+  const box = fixed || options.ticked?.has(fingerprint) ? '[x] ' : empty;
   const place = link(code(`${file}:${line}`), options.link(file, line, fixed));
   const now = withCode && severity === 'blocker' && !fixed && around?.lines[line - around.firstLine]?.trim();
   return [
-    `- ${box} ${place}${fixed ? ' (fixed)' : ''}${advice} <!-- sdkshift:follow-up:v1 ${fingerprint} -->`,
+    `- ${box}${place}${fixed ? ' (fixed)' : ''}${advice} <!-- sdkshift:follow-up:v1 ${fingerprint} -->`,
     ...(now ? [`  > ${code(withoutMarkers(now))}`] : []),
   ];
 }

@@ -1,4 +1,4 @@
-import { groupFollowUps, type Urgency, urgencyOf } from './follow-ups.js';
+import { type Urgency, urgencyOf } from './follow-ups.js';
 import type { FollowUp, Report, Verification } from './report.js';
 
 /** What a row of the checks comes to. `partial` and `not-run` could have proved more; `not-applicable` could not. */
@@ -7,7 +7,7 @@ export type RowResult = (typeof ROW_RESULTS)[number];
 
 /** All that a verdict needs of a report. Open pull requests store it, to be judged again without a migration run. */
 export interface Evidence {
-  /** How many follow-ups are open. Blockers count by cause, and the rest by place, as each place has its tick. */
+  /** How many follow-ups are open, by place, as each place has its box. */
   readonly open: Readonly<Record<Exclude<Urgency, 'info'>, number>>;
   /** By the check's name. */
   readonly checks: Readonly<Record<string, RowResult>>;
@@ -59,11 +59,10 @@ export function openFollowUps({ followUps }: Report, { fixed, ticked }: Progress
 
 export function evidenceOf(report: Report, progress: Progress = {}): Evidence {
   const open = openFollowUps(report, progress);
-  const causes = groupFollowUps(open.filter(({ severity }) => severity === 'blocker'));
   const urgencies = open.map(urgencyOf);
   const count = (urgency: Urgency): number => urgencies.filter((each) => each === urgency).length;
   return {
-    open: { blocker: causes.length, security: count('security'), check: count('check') },
+    open: { blocker: count('blocker'), security: count('security'), check: count('check') },
     checks: Object.fromEntries(report.verification.map((row) => [row.check, resultOf(row)])),
   };
 }

@@ -66,7 +66,8 @@ test('the body gives the verdict, the proof, the follow-ups by urgency, a brief 
     \`\`\`text
     # Finish migrating the demo SDK to v2
 
-    The migration tool sdkshift has made the changes that it could. \`git diff abc123\` shows them. The items below are left.
+    The migration tool sdkshift has made the changes that it could. \`git diff abc123\` shows them. The
+    items below are left.
 
     ## 1. Fix: demo/socket
 
@@ -96,28 +97,33 @@ test('the body gives the verdict, the proof, the follow-ups by urgency, a brief 
 
     ## How to work
 
-    - Keep what the code does, and change no more than the items ask. Add no \`any\` and no suppression, and weaken no test.
-    - Where you change a dependency, refresh the lockfile with the package manager that the repository uses.
-    - Where an item keeps code on the old SDK, resolve it and run \`sdkshift check --fix --only demo\`, which makes the rest of the changes.
-    - Where a "Check" needs no change, or you have cured an item on some other line and it is still listed, put
-      \`// sdkshift-ignore RULE\` and your reason above its line. In a pull request, ticking a "Check" does the same.
-    - Where a check cannot start the server or runs the wrong scripts, set \`verify.command\`, \`verify.env\` (placeholders,
-      never secrets) or \`verify.scripts\` in \`.github/sdkshift.yml\`.
+    - Install the dependencies with the repository's package manager. Where you change one, refresh the
+      lockfile too.
+    - Keep what the code does, and change no more than the items ask. Add no \`any\` and no suppression,
+      and weaken no test.
+    - Where an item keeps code on the old SDK, resolve it and run \`sdkshift check --fix --only demo\`,
+      which makes the rest of the changes.
+    - Where a "Check" needs no change, or you have cured an item on some other line and it is still
+      listed, put \`// sdkshift-ignore RULE\` and your reason above its line. In a pull request, a tick
+      closes a "Check" too.
+    - Where a check cannot start the server or runs the wrong scripts, set \`verify.command\`,
+      \`verify.env\` (placeholders, never secrets) or \`verify.scripts\` in \`.github/sdkshift.yml\`.
 
     ## Done when
 
         sdkshift check --base abc123 --only demo
 
-    ends with "Ready to merge". Run it in the root of the repository. It runs the rules and every check on your files as
-    they are, committed or not, in scratch copies, so it needs the package registry and may take minutes. What already
-    failed before the migration does not count. It exits 1 while something is left to fix, and \`--brief\` prints this anew.
+    ends with "Ready to merge". Run it in the root of the repository. It runs the rules and every check
+    on your files as they are, committed or not, in scratch copies, so it needs the package registry and
+    may take minutes. What already failed before the migration does not count. It exits 1 while
+    something is left to fix, and with \`--brief\` it prints this text anew.
     \`\`\`
 
     </details>
 
     ### Good to know
 
-    - [ ] [\`src/a.ts:4\`](https://example.com/src/a.ts#L4): Logs are shorter. <sub>\`demo/note\`</sub> <!-- sdkshift:follow-up:v1 f5 -->
+    - [\`src/a.ts:4\`](https://example.com/src/a.ts#L4): Logs are shorter. <sub>\`demo/note\`</sub> <!-- sdkshift:follow-up:v1 f5 -->
 
     <details><summary>What changed</summary>
 
@@ -192,7 +198,7 @@ test('a body that is too long loses its least pressing follow-ups, whole, and sa
     }),
   );
   const body = pullRequestBody(report({ followUps: many }), checks, { link, footer: '<!-- state -->' });
-  const shown = body.match(/^- \[ \] .* -->$/gm)?.length ?? 0;
+  const shown = body.match(/^- \[.* -->$/gm)?.length ?? 0;
   expect(body.length).toBeLessThanOrEqual(BODY_LIMIT);
   expect(body.length).toBeGreaterThan(BODY_LIMIT - 500);
   expect(body).toContain('Fault 2999.');

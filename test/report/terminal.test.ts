@@ -69,8 +69,8 @@ test('the coloured diff marks removed and added lines', () => {
   expect(diff).toContain(`${colors.red('-old')}\n${colors.green('+new')}\n`);
 });
 
-test('blockers count by their cause, however many places show it', () => {
+test('blockers count by place, as their boxes and the dashboard do', () => {
   const gone = (line: number, message = 'Sockets are gone.') => followUp({ severity: 'blocker', line, message });
   const followUps = [gone(1), gone(2), gone(3), gone(4, 'Pipes are gone.')];
-  expect(verdictOf(report({ followUps }), []).summary).toBe('2 blockers to resolve first.');
+  expect(verdictOf(report({ followUps }), []).summary).toBe('4 blockers to resolve first.');
 });

@@ -23,7 +23,7 @@ const anywhere = [
   /^- \*\*[\w ]+:\*\* .* <!-- sdkshift:opening -->/,
   /^\| (?:Package \| From \| To(?: \| In)?|What changed \| Places|Check \| Result \| Detail|Rule \| Repositories) \|/,
   /^### Security$/,
-  /^ *[-*] \[[ xX]\] \[`.*`\]\(\S+\)(?: \(fixed\))?(?:: .*<\/sub>)? <!-- sdkshift:follow-up:v1 \w+ -->/,
+  /^ *[-*] (?:\[[ xX]\] )?\[`.*`\]\(\S+\)(?: \(fixed\))?(?:: .*<\/sub>)? <!-- sdkshift:follow-up:v1 \w+ -->/,
   /^- \*\*\d+ places\*\*: .* <sub>`[\w/-]+`<\/sub>/,
   /^\*\*\d+ more follow-ups?\*\* did not fit here\. .* lists them all\./,
   /^The v2 packages alone leave .*? --only [\w-]+`\./,

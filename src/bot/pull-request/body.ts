@@ -66,7 +66,7 @@ export function bodyOf(
 ): string {
   const { repository } = task;
   const { base, head = base ?? 'HEAD', rechecked = head } = marker;
-  const checkout = `Work in a clone of ${repository.url}, on the branch ${code(branch)}, and push to that branch.`;
+  const checkout = `Work in a clone of ${repository.url}, on the branch ${code(branch)}, and push to that branch. Its pull request then gives the same verdict as the command at the end.`;
   return pullRequestBody(report, checks, {
     link: (file, line, fixed) => lineUrl(repository, fixed ? head : rechecked, file, line),
     occasion: occasionOf(task, marker),

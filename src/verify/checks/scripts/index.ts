@@ -5,7 +5,7 @@ import { TYPE_ERROR_RULE } from '../types/index.js';
 export const SCRIPTS_RULE = {
   id: 'scripts',
   title: "One of the repository's own scripts now fails",
-  why: "The repository's build, type check, linter, format check and tests were run in a sandbox. This test or finding failed twice after the migration, and did not before it. What was already failing is not reported.",
+  why: "The repository's build, type check, linter, format check and tests were run in a sandbox. This test or finding failed twice after the migration, and did not before it. What was already failing is not reported. Run that script to see it in full. Mend the code; where a test mocks or reaches into the old SDK, make it do the same with the new one, and keep what it asserts.",
 };
 
 export const scripts: Check = {
