@@ -1,18 +1,21 @@
 // Bundles sdkshift with its libraries into `dist/`. With `--action`, only what the GitHub Action runs.
-import { copyFile, rm, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, relative, resolve } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type ImportKind, type Plugin } from 'esbuild';
 import { configJsonSchema } from '../src/config/schema.js';
 import { migrations } from '../transforms/index.js';
 import { licencesOf } from './bundle/licences.js';
 import { bundleLateRequires, listRules, requireTypeScript } from './bundle/plugins.js';
+import { precompile } from './bundle/precompile.js';
 
-// Node takes longer to find many small files than `scan` takes to run. So `dist/cli.js` is one file that holds the
-// flags of every command and all of a folder's scan. Whatever else it loads with `import()` is built apart, in chunks.
+// Node takes longer to find many small files than `scan` takes to run. So one precompiled script holds the flags of
+// every command and all of a folder's scan, and another all of `migrate`. Whatever else the first loads with `import()`
+// is built apart, in chunks.
 
 const IN_CLI = ['src/commands/scan/action.js', 'src/config/parse.js'].map((path) => resolve(path));
-/** Both builds must mean the same classes by its errors. */
+const MIGRATE = 'src/commands/migrate/action.ts';
+/** All builds must mean the same classes by its errors. */
 const SHARED = resolve('src/user-error.js');
 const WEBASSEMBLY = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-php/tree-sitter-php.wasm'];
 
@@ -51,22 +54,52 @@ const parts: Record<string, string> = {
   'type-checker': 'src/migrate/compiler-worker.ts',
 };
 
-const leaveOutParts: Plugin = {
-  name: 'leave-out-parts',
-  setup({ onResolve }) {
-    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
-      const target = resolve(resolveDir, path);
-      if (target !== SHARED && (kind !== 'dynamic-import' || IN_CLI.includes(target))) return undefined;
-      const name = relative('.', target).replace(/\.js$/, '').replace(/\W/g, '-');
-      parts[name] = target.replace(/\.js$/, '.ts');
-      return { path: `./${name}.js`, external: true };
-    });
-  },
-};
+const nameOf = (path: string): string =>
+  relative('.', path)
+    .replace(/\.[jt]s$/, '')
+    .replace(/\W/g, '-');
+
+function leaveOut(isPart: (target: string, kind: ImportKind) => boolean): Plugin {
+  return {
+    name: 'leave-out-parts',
+    setup({ onResolve }) {
+      onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+        const target = resolve(resolveDir, path);
+        if (target !== SHARED && !isPart(target, kind)) return undefined;
+        if (![SHARED, MIGRATE].map(nameOf).includes(nameOf(target)))
+          parts[nameOf(target)] = target.replace(/\.js$/, '.ts');
+        return { path: `./${nameOf(target)}.js`, external: true };
+      });
+    },
+  };
+}
+
+const leaveOutShared = leaveOut(() => false);
+
+/** esbuild leaves other characters in comments and patterns, and a single one doubles the size of a text in memory. */
+const inAscii = (code: string): string =>
+  code.replace(/(?<!\\)[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** A script for the launcher. It cannot `import()`, so it is handed a function that does. */
+async function bundleScript(entry: string, options: BuildOptions): Promise<void> {
+  const outfile = `dist/${nameOf(entry)}.script`;
+  await bundle({ ...options, entryPoints: [entry], outfile, format: 'cjs', define: { 'import.meta.url': '$url' } });
+  const code = (await readFile(outfile, 'utf8')).replace(/\bimport\("\.\/([\w-]+)\.js"\)/g, (call, name) =>
+    name in parts || name === nameOf(MIGRATE) ? `$importPart("${name}")` : call,
+  );
+  await writeFile(outfile, `(function (module, require, $url, $importPart) {"use strict";${inAscii(code)}\n})`);
+}
 
 await rm('dist', { recursive: true, force: true });
-if (!forAction) await bundle({ ...modules, entryPoints: { cli: 'src/cli.ts' }, plugins: [leaveOutParts] });
-await bundle({ ...modules, entryPoints: parts, splitting: true });
+if (!forAction) {
+  const isLoadedLater = (target: string, kind: ImportKind): boolean =>
+    kind === 'dynamic-import' && !IN_CLI.includes(target);
+  await bundleScript('src/cli.ts', { plugins: [leaveOut(isLoadedLater)] });
+  await bundleScript(MIGRATE, { plugins: [leaveOutShared], supported: { 'dynamic-import': false } });
+  await bundle({ entryPoints: { cli: 'scripts/bundle/launcher.ts' }, outdir: 'dist', plugins: [leaveOutShared] });
+}
+await bundle({ ...modules, entryPoints: parts, splitting: true, plugins: [leaveOutShared] });
+await bundle({ entryPoints: { [nameOf(SHARED)]: SHARED.replace(/js$/, 'ts') }, outdir: 'dist' });
 
 // The only files of ours that run beside a repository's code, so they share no chunk with the rest.
 await bundle({
@@ -98,3 +131,4 @@ for (const file of WEBASSEMBLY) {
 }
 await writeFile('dist/licences.txt', licencesOf(bundled));
 await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(migrations), null, 2)}\n`);
+if (!forAction) precompile('dist/cli.js', ['scan', 'migrate --no-lockfile --no-verify']);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import manifest from '#package.json' with { type: 'json' };
 import { registerCheck } from './commands/check/command.js';
 import { registerDoctor } from './commands/doctor/command.js';
@@ -39,8 +38,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') process.exitCode = reportFailure(error);
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   process.exitCode = reportFailure(error);
-}
+});

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-type Files = Record<string, string>;
+export type Files = Record<string, string>;
 
 export function writeTree(dir: string, files: Files): void {
   for (const [path, text] of Object.entries(files)) {
@@ -73,8 +73,8 @@ ${tools.map((index) => `register${index}(server);`).join('\n')}
   };
 }
 
-/** A low-level server. With `inferred`, only the type checker can tell whether its result still compiles. */
-export function smallTree(inferred: boolean): Files {
+/** A low-level server. */
+export function smallTree(): Files {
   const server = `import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { reply, tools } from './tools.js';
@@ -82,12 +82,53 @@ import { reply, tools } from './tools.js';
 export const server = new Server({ name: 'bench', version: '1' }, { capabilities: { tools: {} } });
 server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools }));
 server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
-  console.error(extra.requestId, reply);
-  return ${inferred ? 'reply(params.name)' : "{ content: [{ type: 'text', text: JSON.stringify(params) }] }"};
+  console.error(extra.requestId);
+  return reply(params.name);
 });
 `;
   const tools = `export const tools = [{ name: 'echo', inputSchema: { type: 'object' } }];
 export const reply = (text: string) => ({ content: [{ type: 'text', text }] });
 `;
   return { ...PROJECT, 'src/server.ts': server, 'src/tools.ts': tools };
+}
+
+/** A server on zod 3, some of whose schemas must stay there. */
+function serverWith(tools: number): string {
+  const tool = (_: unknown, index: number): string => `
+// Tool number ${index}.
+server.tool('tool-${index}', 'Echoes', { text: z.string(), id: z.string().uuid() }, async ({ text }, extra) => ({
+  content: [{ type: 'text', text: text + extra.requestId }],
+}));
+`;
+  return `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { z } from 'zod';
+
+export const server = new McpServer({ name: 'bench', version: '1' });
+${Array.from({ length: tools }, tool).join('')}`;
+}
+
+const manifestOf = (name: string, more: object = {}): string =>
+  JSON.stringify(
+    { name, type: 'module', dependencies: { '@modelcontextprotocol/sdk': '^1.29.0', zod: '^3.25.0' }, ...more },
+    null,
+    2,
+  );
+
+export const toolsInOneFile = (tools: number): Files => ({
+  ...PROJECT,
+  'package.json': manifestOf('bench'),
+  'src/server.ts': serverWith(tools),
+});
+
+/** Each member is a server of its own. */
+export function workspace(members: number): Files {
+  const member = (_: unknown, index: number): [string, string][] => [
+    [`packages/${index}/package.json`, manifestOf(`member-${index}`)],
+    [`packages/${index}/src/server.ts`, serverWith(3)],
+  ];
+  return {
+    ...toolsInOneFile(1),
+    'package.json': manifestOf('bench', { workspaces: ['packages/*'] }),
+    ...Object.fromEntries(Array.from({ length: members }, member).flat()),
+  };
 }

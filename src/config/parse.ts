@@ -39,7 +39,7 @@ export function parseConfig(text: string, source: string, migrations: readonly M
     },
   });
 
-  const result = configSchema(migrations).safeParse(settingsOf(document));
+  const result = configSchema(migrations).safeParse(settingsOf(document), { jitless: true });
   if (result.success) return result.data;
 
   const problems = result.error.issues

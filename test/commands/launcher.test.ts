@@ -1,0 +1,13 @@
+import { spawnSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { folder } from '../migrate/folders.js';
+
+test('the Node that built sdkshift accepts the compiled code of both scripts', () => {
+  const launch = `process.execArgv = [];
+    import(process.argv[1]).then(({ loaded }) =>
+      process.on('exit', () => console.error([...loaded.values()].map((script) => script.cachedDataRejected))));`;
+  const args = ['-e', launch, resolve('dist/cli.js'), 'migrate', folder({ 'package.json': '{}' })];
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', env: { PATH: process.env.PATH } });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '[ false, false ]\n' });
+});
