@@ -201,7 +201,7 @@ it('leaves a script beside the workflows to a person, with its edit, until they 
 
 it('closes the second issue that a lagging list led to', async () => {
   const { github, repo, run, writesOfRun } = await single(app('oldMcp(); // STUCK\n'));
-  github.state.lag.lists = 2;
+  github.state.lag.lists = 3;
   await run();
   github.state.lag.lists = 0;
   await run();
