@@ -9,11 +9,20 @@ export function addedCasts(changes: readonly FileChange[]): number {
   let added = 0;
   for (const { path, before, after } of changes) {
     if (before === undefined || !isScript(path)) continue;
+    if (isTypeScript(path) && linesWithAs(before) === linesWithAs(after)) continue;
     const now = castsIn(path, after);
     if (now > 0) added += Math.max(0, now - castsIn(path, before));
   }
   return added;
 }
+
+/** Most changes touch none of these, and need not be parsed. */
+const linesWithAs = (text: string): string =>
+  text
+    .split('\n')
+    .filter((line) => /\bas\b/.test(line))
+    .map((line) => line.trim())
+    .join('\n');
 
 function castsIn(path: string, text: string): number {
   if (!isTypeScript(path)) return text.match(JSDOC_CAST)?.length ?? 0;

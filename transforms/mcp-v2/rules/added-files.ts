@@ -4,7 +4,9 @@ import { specifiersIn } from '../../kit/js/project/module-graph.js';
 import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
+import { append } from '../../kit/js/syntax/nodes.js';
 import { isScript } from '../../kit/js/syntax/parse.js';
+import { lazily } from '../../kit/lazily.js';
 import type { Result } from '../../kit/rule.js';
 
 type Context = Pick<RuleContext, 'report' | 'editText'>;
@@ -17,7 +19,7 @@ export const addedFiles = defineRule({
   after: '"files": ["index.js", "shared-connections.js"]',
   runOnResult(project, result, context) {
     for (const added of [...project.added.keys()].filter((path) => isScript(path) && !isTestFile(path))) {
-      const importers = importersOf(result, added);
+      const importers = importersByStem(result).get(stemOf(added)) ?? [];
       publish(context, project, added, importers);
       for (const path of project.tree.paths.filter((other) => /(^|\/)Dockerfile[\w.-]*$/.test(other)))
         if (!project.tree.locked(path)) copy(context, path, project.tree.read(path) ?? '', added, importers);
@@ -27,12 +29,14 @@ export const addedFiles = defineRule({
 
 const stemOf = (path: string): string => path.replace(/\.[cm]?[jt]sx?$/, '');
 
-const importersOf = ({ files }: Result, added: string): string[] =>
-  [...files]
-    .filter(([path, text]) =>
-      specifiersIn(text).some((specifier) => stemOf(posix.join(posix.dirname(path), specifier)) === stemOf(added)),
-    )
-    .map(([path]) => path);
+const importersByStem = lazily(({ files }: Result) => {
+  const importers = new Map<string, string[]>();
+  for (const [path, text] of files) {
+    const stems = specifiersIn(text).map((specifier) => stemOf(posix.join(posix.dirname(path), specifier)));
+    for (const stem of new Set(stems)) append(importers, stem, path);
+  }
+  return importers;
+});
 
 function publish(context: Context, project: Project, added: string, importers: readonly string[]): void {
   const [owner] = project.packagesAbove(added);

@@ -4,6 +4,8 @@ import validRange from 'semver/ranges/valid.js';
 import { isComponent } from '../../kit/js/project/components.js';
 import { declarerOf, declares, manifestLine } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
+import { perProject } from '../../kit/js/syntax/source-file.js';
+import { lazily } from '../../kit/lazily.js';
 import type { Dependency, Package } from '../../kit/migration.js';
 import { isZodSpecifier } from '../../mcp/registration.js';
 import { EXT_APPS, V1 } from '../../mcp/targets.js';
@@ -58,14 +60,17 @@ function canBeRedirected(project: Project, path: string): boolean {
 }
 
 /** Whether an override gives every installed package, the new SDK among them, one zod. */
-function isOverridden(project: Project, member: Package): boolean {
-  return project.packagesAbove(member.manifest).some(({ manifest }) => {
+const isOverridden = (project: Project, member: Package): boolean =>
+  project.packagesAbove(member.manifest).some(overridesZod(project));
+
+const overridesZod = perProject((project) =>
+  lazily(({ manifest }: Package): boolean => {
     const { overrides, resolutions, pnpm } = parse(project.tree.read(manifest) ?? '') ?? {};
     const workspace = project.tree.read(manifest.replace(/package\.json$/, 'pnpm-workspace.yaml')) ?? '';
     const listed = [overrides, resolutions, pnpm?.overrides].some((map) => map?.[ZOD] !== undefined);
     return listed || /^overrides:\s*\n(?:[ \t].*\s*\n)*?[ \t]+['"]?zod['"]?:/m.test(workspace);
-  });
-}
+  }),
+);
 
 /** Why a package needs zod 4 even if none of its schemas does. */
 export function whyZod4IsNeeded(project: Project, member: Package): string | undefined {
@@ -83,10 +88,13 @@ export function packagesSharingZod(project: Project, member: Package): Package[]
   const catalogOf = ({ manifest }: Package): string | undefined =>
     /"zod"\s*:\s*"catalog:([^"]*)"/.exec(project.tree.read(manifest) ?? '')?.[1];
   const declarer = (other: Package): Package | undefined => declarerOf(project, other.manifest, ZOD);
+  const [catalog, overridden] = [catalogOf(member), isOverridden(project, member)];
   return project.packages.filter(
     (other) =>
-      (catalogOf(member) !== undefined && catalogOf(other) === catalogOf(member)) ||
-      (declarer(other) === member && zodProviderOf(project, other.manifest) === other) ||
-      (declares(other, ZOD) && isOverridden(project, other) && isOverridden(project, member)),
+      (catalog !== undefined && catalogOf(other) === catalog) ||
+      (other.dir.startsWith(member.dir) &&
+        declarer(other) === member &&
+        zodProviderOf(project, other.manifest) === other) ||
+      (overridden && declares(other, ZOD) && isOverridden(project, other)),
   );
 }

@@ -19,7 +19,7 @@ import {
   within,
 } from '../../kit/js/syntax/nodes.js';
 import { declarationOf, isBindingName } from '../../kit/js/syntax/scope.js';
-import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { fileOf, perFile, perText, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import type { Package } from '../../kit/migration.js';
 import { isZod } from '../../mcp/registration.js';
 import type { SchemaSite } from './sites.js';
@@ -120,24 +120,27 @@ function usersOf({ project, path }: SourceFile): SourceFile[] {
 }
 
 /** Uses of the names that a file declares at its top by importing or requiring them. */
-function importedNames(file: SourceFile): Node[] {
-  return file.find('Identifier').filter((name) => {
+const importedNames = perText((file): readonly Node[] =>
+  file.find('Identifier').filter((name) => {
     const declaration = isBindingName(name) ? declarationOf(name) : undefined;
     if (!declaration || declaration === name) return false;
     const init = closest(declaration, 'VariableDeclarator')?.init;
     if (!init) return closest(declaration, 'ImportDeclaration', 'TSImportEqualsDeclaration') !== undefined;
     return /^(await )?(\w+\()?(require|import)\(/.test(file.text.slice(init.start ?? 0, (init.start ?? 0) + 30));
-  });
-}
+  }),
+);
+
+const typesErrors = perFile((file) =>
+  [...importedNames(file), ...file.find(...MEMBERS, 'TSQualifiedName')].some((node) =>
+    isZodAt(node, /^(Zod(Error|Issue)|SafeParse)\w*$/),
+  ),
+);
 
 /** The files whose schemas this one builds on, or whose zod-typed declarations it uses. Parsing alone ties nothing. */
 function borrowedFrom(file: SourceFile): SourceFile[] {
-  const typesErrors = [...importedNames(file), ...file.find(...MEMBERS, 'TSQualifiedName')].some((node) =>
-    isZodAt(node, /^(Zod(Error|Issue)|SafeParse)\w*$/),
-  );
   return importedNames(file).flatMap((name) => {
     const use = lastMemberFrom(name, (link) => zodValues(link).length > 0);
-    if (PARSES.test(keyOf(memberOn(use)) ?? '') && !typesErrors) return [];
+    if (PARSES.test(keyOf(memberOn(use)) ?? '') && !typesErrors(file)) return [];
     const typed = sourcesOf(use).flatMap((value) => (isTypedByZod(value) ? fileOf(value.node) : []));
     return [...filesThatMake(zod3Within(use)), ...typed];
   });

@@ -62,11 +62,15 @@ export function allowsBelow({ range, version }: Dependency, floor: string): bool
   return [lowest, version].some((candidate) => candidate !== undefined && isBelow(candidate, floor));
 }
 
+const providesZod3 = perProject((project) =>
+  lazily((member: Package) => isBelow(installedVersion(project, member), '4.0.0')),
+);
+
 /** The major that a specifier gives a file before the migration. */
 export function majorOf(project: Project, path: string, specifier = ZOD): Major {
   if (/^zod\/(v4|mini)/.test(specifier)) return 4;
   const provider = zodProviderOf(project, path);
-  return specifier === ZOD_V3 || (provider && isBelow(installedVersion(project, provider), '4.0.0')) ? 3 : 4;
+  return specifier === ZOD_V3 || (provider && providesZod3(project)(provider)) ? 3 : 4;
 }
 
 /** The major behind a specifier such as `zod4`, where the manifest makes it an alias of zod. */

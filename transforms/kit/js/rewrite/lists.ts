@@ -1,8 +1,8 @@
-import { type Code, endOf, join, type Span, startOf } from '../../edits.js';
+import { type Code, countBefore, endOf, join, type Span, startOf } from '../../edits.js';
 import type { Place } from '../../rule.js';
 import type { RuleContext } from '../rule.js';
 import { childrenOf, is, isCall, isFunction, type Member, type Node, parentOf } from '../syntax/nodes.js';
-import { fileOf, type SourceFile } from '../syntax/source-file.js';
+import { fileOf, perText, type SourceFile } from '../syntax/source-file.js';
 
 // Edits to arguments, properties, elements and statements that keep the layout and every comment.
 
@@ -98,12 +98,16 @@ export function objectCode(file: SourceFile, properties: readonly Code[]): Code 
   return properties.length === 0 ? '{}' : ['{', pad, join(properties, ', '), pad, '}'];
 }
 
+const multilineLiteralsIn = perText((file) =>
+  file.find('TemplateElement', 'StringLiteral').filter((node) => isMultiline(file, node)),
+);
+
 /** The same text one level deeper. Lines inside template literals and strings are content, so they stay. */
 export function indentLines(context: RuleContext, file: SourceFile, span: Span): void {
-  const literals = file.find('TemplateElement', 'StringLiteral').filter((node) => isMultiline(file, node));
+  const literals = multilineLiteralsIn(file);
   for (const match of file.textOf(span).matchAll(/\n(?=[ \t]*\S)/g)) {
     const at = startOf(span) + match.index + 1;
-    if (!literals.some((node) => startOf(node) < at && at <= endOf(node))) context.edit(file.at(at), file.style.indent);
+    if (at > endOf(literals[countBefore(literals, at) - 1] ?? {})) context.edit(file.at(at), file.style.indent);
   }
 }
 

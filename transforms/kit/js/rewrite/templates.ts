@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as t from '@babel/types';
 import { type Span, startOf } from '../../edits.js';
+import { remembered } from '../../lazily.js';
 import { FUNCTIONS, is, type Node, nameOf, parentOf } from '../syntax/nodes.js';
 import { namesIn } from '../syntax/scope.js';
-import { SourceFile } from '../syntax/source-file.js';
+import { perProject, SourceFile } from '../syntax/source-file.js';
 import type { Style } from '../syntax/style.js';
 
 export type ModuleFormat = 'typescript' | 'module' | 'commonjs';
@@ -46,6 +47,15 @@ export function printTemplate(
   model: SourceFile,
   format: ModuleFormat = moduleFormatOf(model),
 ): string {
+  // The members of a workspace mostly get the same module.
+  const key = JSON.stringify([names, format, model.style, source]);
+  const text = remembered(printedIn(model.project), key, () => printPart(source, names, model, format));
+  return text.replaceAll('\n', model.text.includes('\r\n') ? '\r\n' : '\n');
+}
+
+const printedIn = perProject(() => new Map<string, string>());
+
+function printPart(source: string, names: readonly string[], model: SourceFile, format: ModuleFormat): string {
   const { style } = model;
   const file = new SourceFile(model.project, 'template.ts', source);
   const typed = format === 'typescript';
@@ -89,7 +99,7 @@ export function printTemplate(
     tail,
     '\n',
   ]);
-  return restyle(file.edits.render().text, model).replaceAll('\n', model.text.includes('\r\n') ? '\r\n' : '\n');
+  return restyle(file.edits.render().text, model);
 }
 
 /** A template's declarations, without its imports and exports, to be inserted into a file. */
