@@ -20,6 +20,8 @@ import { type ScratchCopy, withScratchCopy } from './scratch-copy.js';
 const MANAGER_TIMEOUT_MS = 6 * 60_000;
 /** What npm says too when its cache is older than a release. The other managers then ask again by themselves. */
 const NOT_FOUND = /notarget|ERESOLVE|\b404\b/;
+/** A file that npm had put in its cache is gone when it comes to read it. */
+const LOST_FROM_CACHE = /ENOENT.*_cacache/;
 
 const VIEWED_FIELDS = [
   'name',
@@ -93,7 +95,7 @@ async function runProgram(...job: Parameters<typeof runOnce>): Promise<string | 
   const [copy, program, args, ...rest] = job;
   const rejected = await runOnce(...job);
   const isNpm = program.command[1]?.endsWith('npm-cli.js');
-  if (!rejected || !isNpm || !NOT_FOUND.test(rejected)) return rejected;
+  if (!rejected || !isNpm || ![NOT_FOUND, LOST_FROM_CACHE].some((sign) => sign.test(rejected))) return rejected;
   return runOnce(copy, program, [...args.filter((arg) => arg !== '--prefer-offline'), '--prefer-online'], ...rest);
 }
 
