@@ -88,6 +88,7 @@ export const a2aWire: WireProbe = {
   startsServer: new RegExp(`^(?![^]*(${BOUNDARY_HEADER}|${RUN_BY_A_PLATFORM.source}))[^]*${SERVES.source}`),
   // One script may serve an agent and its MCP tools together.
   scriptNames: ['mcp'],
+  mayBeLibrary: true,
 
   async observe(program, side): Promise<Observation | undefined> {
     for (const path of CARD_PATHS) {

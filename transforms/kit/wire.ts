@@ -4,6 +4,8 @@ export interface WireProbe {
   readonly startsServer: RegExp;
   /** The first words of package scripts that may start such a server, besides `start`, `serve`, `server` and `dev`. */
   readonly scriptNames?: readonly string[];
+  /** `startsServer` also matches a library or a plugin, whose server only another program starts. */
+  readonly mayBeLibrary?: boolean;
   /** For a project in which no file starts a server: how to serve one that a module only exports. */
   readonly host?: {
     /** Matches the text of a file that may export a server. */

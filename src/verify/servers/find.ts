@@ -87,12 +87,15 @@ function entriesOf(tree: Tree, { dir, manifest }: Member, starters: readonly str
   };
   const script = (name: string): Entry | [] => entryOf(tree, dir, `npm run ${name}`) ?? [];
   const declared = [...[json.bin, ...Object.values(objectAt(json, 'bin'))].flatMap(fileEntry), script('start')].flat();
+  const modules = [
+    ...(starters.length > 0 ? fileEntry(json.main) : []),
+    ...starters.toSorted((a, b) => a.length - b.length).flatMap((path) => fileEntry(relativeTo(dir, path))),
+  ];
   const guesses = [
     ...Object.keys(stringsAt(json, 'scripts'))
       .filter((name) => name === 'dev' || firstWords.includes(name.split(/\W/)[0] ?? ''))
       .flatMap(script),
-    ...(starters.length > 0 ? fileEntry(json.main) : []),
-    ...starters.toSorted((a, b) => a.length - b.length).flatMap((path) => fileEntry(relativeTo(dir, path))),
+    ...modules.map((entry) => ({ ...entry, unnamed: true })),
   ];
   const key = ({ file, args, env }: Entry): string => JSON.stringify([file, args, env]);
   return [...declared, ...guesses.map((entry) => ({ ...entry, fallback: true }))]

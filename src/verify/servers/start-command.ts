@@ -15,6 +15,8 @@ export interface Entry {
   readonly env: Readonly<Record<string, string>>;
   /** Tried only while no earlier entry has answered. */
   readonly fallback?: boolean;
+  /** No `bin` or script names it, so it may be there to be imported. */
+  readonly unnamed?: boolean;
   /** A program of ours that serves what `file` exports, where the repository starts no server itself. */
   readonly host?: string;
 }

@@ -3,7 +3,7 @@ import { CannotInstall } from '../../packages/npm/install/cannot-install.js';
 import type { Sandbox } from '../../sandbox/bubblewrap.js';
 import type { Launch } from '../../sandbox/program/program.js';
 import type { InstalledProject, Side } from '../check.js';
-import { type Outcome, skipped } from '../outcome.js';
+import { notApplicable, type Outcome, skipped } from '../outcome.js';
 import { isTypeScript, type Server, serversOf } from './find.js';
 import { launchOf } from './launch.js';
 import { observe, type ProbeResult } from './observe.js';
@@ -91,8 +91,11 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
       started.push({ server, start, sandbox, before: result.observation, after, withLaunch: launcher(start) });
     }
     // An entry that never answered may be a command-line tool beside the server.
-    if (!trials.some(hasAnswered) && !isHosted(server))
-      skips.push({ server, outcome: skipped(whyNot(server, trials)) });
+    if (trials.some(hasAnswered) || isHosted(server)) continue;
+    const outcome = (await isLibrary(server, trials, (start) => ask(start, 'after')))
+      ? notApplicable('its modules load as before, and none starts a server')
+      : skipped(whyNot(server, trials));
+    skips.push({ server, outcome });
   }
   return { started, skips };
 }
@@ -100,6 +103,21 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
 /** Such a package may well have no server to run, so nothing is missing when none answers. */
 function isHosted({ entries }: Server): boolean {
   return entries.some(({ host }) => host);
+}
+
+/** Whether a package names no program to run, and each of its modules loads and ends without a word on both sides. */
+async function isLibrary(
+  { probe, entries }: Server,
+  trials: readonly Trial[],
+  askMigrated: Search['ask'],
+): Promise<boolean> {
+  const onlyLoads = (result: ProbeResult): boolean =>
+    'ending' in result && result.ending === 'exited with code 0' && result.errors.trim() === '';
+  const wereTried = trials.length > 0 && trials.length === entries.length;
+  if (!probe.mayBeLibrary || !wereTried || !trials.every(({ start, result }) => start.unnamed && onlyLoads(result)))
+    return false;
+  for (const { start } of trials) if (!onlyLoads(await askMigrated(start))) return false;
+  return true;
 }
 
 /** The old code decides which placeholders a server needs, so none can cover for what the migration broke. */

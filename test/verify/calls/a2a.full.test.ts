@@ -1,5 +1,6 @@
 import { it as anywhere, expect } from 'vitest';
 import { calls } from '../../../src/verify/checks/calls/index.js';
+import { wire } from '../../../src/verify/checks/wire/index.js';
 import { a2aWire } from '../../../transforms/a2a-v1/wire.js';
 import { hasSandbox } from '../../machine.js';
 import { inStyle, manifest } from '../../transforms/a2a-v1/manifest.js';
@@ -103,4 +104,20 @@ it("catches a move to 1.x's own request handler, and a 1.x client that is turned
     /^old.js: .*`SendMessage` as a first turn by a 1.x client differs in how it ends.*HTTP 400/,
   ])
     expect(messages).toContainEqual(expect.stringMatching(message));
+});
+
+const PLUGIN = 'exports.start = () => new DefaultRequestHandler();';
+
+it.each([
+  ['only exports its server', {}, PLUGIN, true],
+  ['has a script to start it', { scripts: { start: 'node plugin.js' } }, PLUGIN, false],
+  ['no longer loads', {}, `${PLUGIN} require('gone');`, false],
+])('a package that %s is held back or not', async (_, more, migrated, isPassedOver) => {
+  const files = { 'package.json': JSON.stringify({ name: 'plugin', ...more }), 'plugin.js': PLUGIN };
+  const changes = { 'plugin.js': `${migrated}\n` };
+  const { verification } = await checked([wire, calls], files, changes, { wire: a2aWire });
+  expect(verification.map(({ status, notApplicable }) => [status, notApplicable === true])).toEqual([
+    ['skipped', isPassedOver],
+    ['skipped', isPassedOver],
+  ]);
 });

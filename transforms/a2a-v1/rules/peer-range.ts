@@ -3,6 +3,9 @@ import { defineRule } from '../../kit/js/rule.js';
 import { outdatedIn } from '../dependencies.js';
 import { SDK } from '../targets.js';
 
+const STILL_OLD =
+  'Its own API still takes and gives 0.3 handlers and values, which 1.x does not make: export those that they need from `a2a-compat`. ';
+
 export const peerRange = defineRule({
   id: 'a2a-v1/peer-range',
   title: 'The SDK is a peer dependency',
@@ -15,7 +18,7 @@ export const peerRange = defineRule({
         context.report(
           { path: member.manifest, line: manifestLine(project, member, SDK, 'peerDependencies') },
           'check',
-          "This package's users now need SDK 1.x too. Release it as a breaking change.",
+          `This package's users now need SDK 1.x too. ${project.plan === 'boundary' ? STILL_OLD : ''}Release it as a breaking change.`,
         );
     }
   },

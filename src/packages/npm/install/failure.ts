@@ -29,7 +29,7 @@ const GIVEN_UP = new RegExp(
 const ERROR_LINE =
   /^(?:npm (?:error|ERR!)|error|Error:|×|╰─▶|│|.*ERR_PNPM_|\s*ERROR|.*YN00(?!00|02|07|13|60|85|86)\d\d:)/;
 const NOISE =
-  /complete log|Log files|logs-max|^node_modules\/|^$|^code |^Fix the upstream|^this command with|^to accept an|full report|\.txt$/;
+  /complete log|Log files|logs-max|^node_modules\/|^$|^code |^Fix the upstream|^this command with|^to accept an|full report|\.txt$|^404(?:$| +(?:Note that|tarball,))/;
 
 /**
  * Undefined after a success, or else the manager's own reason for rejecting the dependencies, without what is the

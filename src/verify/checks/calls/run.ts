@@ -20,7 +20,7 @@ const BUDGET_MS = 5 * 60_000;
 export async function inProject(context: InstalledProject): Promise<Outcome[]> {
   const { started, skips } = await startedServers(context);
   const outcomes = skips
-    .filter(({ server }) => server.probe.calls)
+    .filter(({ server, outcome }) => server.probe.calls && !outcome.notApplicable)
     .map(() => skipped('a server could not be started for the wire check'));
   const deadline = performance.now() + BUDGET_MS;
   for (const server of started) {
