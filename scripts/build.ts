@@ -131,4 +131,4 @@ for (const file of WEBASSEMBLY) {
 }
 await writeFile('dist/licences.txt', licencesOf(bundled));
 await writeFile('dist/sdkshift.schema.json', `${JSON.stringify(configJsonSchema(migrations), null, 2)}\n`);
-if (!forAction) precompile('dist/cli.js', ['scan', 'migrate --no-lockfile --no-verify']);
+if (!forAction) precompile('dist/cli.js', ['scan', 'migrate --no-lockfile --no-verify --allow-dirty']);

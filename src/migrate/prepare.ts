@@ -5,6 +5,7 @@ import { rulesBehind } from '../report/follow-ups.js';
 import type { FollowUp, MigrationReport } from '../report/report.js';
 import type { Check } from '../verify/check.js';
 import { checks } from '../verify/checks/index.js';
+import { type Kept, release } from '../verify/kept.js';
 import { type AppliedMigration, applyMigration } from './apply.js';
 import { addedCasts } from './casts.js';
 import { runChecks } from './checks.js';
@@ -45,10 +46,11 @@ export async function prepareMigration(
     return { choice, open, applied, draft, ...resultOf({ applied, draft }, unchecked, options) };
   };
 
+  const kept: Kept = {};
   const check = async (rewritten: Rewritten): Promise<Attempt> => {
     const migrations = rewritten.applied.filter(isChanging);
     if (migrations.length === 0) return rewritten;
-    const setup = { migrations, dir, options, onProgress };
+    const setup = { migrations, dir, options, onProgress, ...(rewritten.open.length > 0 && { kept }) };
     const { draft, ...checked } = await runChecks(lists.checks ?? checks, rewritten.draft, setup, steps);
     let { findings } = draft;
     for (const { migration } of migrations)
@@ -56,7 +58,7 @@ export async function prepareMigration(
     return { ...rewritten, ...resultOf(rewritten, { ...checked, draft: { ...draft, findings } }, options) };
   };
 
-  const { report, changes } = await keepBestPlans({ rewrite, check }, options.settings);
+  const { report, changes } = await keepBestPlans({ rewrite, check }, options.settings).finally(() => release(kept));
   const migrations = report.migrations.map((migration) => {
     const casts = addedCasts(changes.filter(({ path }) => migration.changedFiles.includes(path)));
     return casts > 0 ? { ...migration, casts } : migration;

@@ -17,14 +17,25 @@ const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
 
 /** Lends `use` an empty private folder. It is removed when `use` ends or the process does. */
 export async function withScratch<T>(label: string, use: (dir: string) => Promise<T>): Promise<T> {
-  await sweepScratch();
-  const { dir, forget } = newScratch(label);
+  const { dir, remove } = await openScratch(label);
   try {
     return await use(dir);
   } finally {
-    await rm(dir, REMOVAL).catch(() => removeByForce(dir));
-    forget();
+    await remove();
   }
+}
+
+/** The same, for a folder that outlasts one call. */
+export async function openScratch(label: string): Promise<{ dir: string; remove(): Promise<void> }> {
+  await sweepScratch();
+  const { dir, forget } = newScratch(label);
+  return {
+    dir,
+    async remove() {
+      await rm(dir, REMOVAL).catch(() => removeByForce(dir));
+      forget();
+    },
+  };
 }
 
 /** An empty private folder that is removed when the process ends, unless `forget` is called. */

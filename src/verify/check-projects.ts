@@ -3,6 +3,7 @@ import { noSandbox, openSandbox, type Sandbox } from '../sandbox/bubblewrap.js';
 import { affectedProjects } from './affected-projects.js';
 import type { CheckContext, CheckOptions, CheckRunner, InstalledProject, ProjectContext } from './check.js';
 import { type MigratedSide, withInstalledProject } from './installed-project.js';
+import { release } from './kept.js';
 import { type Outcome, skipped } from './outcome.js';
 
 /** No project is begun after this long, so that a large repository gets a partial answer rather than none. */
@@ -25,6 +26,10 @@ export async function checkProjects(
   const all = runners.map((): Outcome[] => []);
   for (const affected of projects) {
     const { dir } = affected.project;
+    if (context.kept && context.kept.project !== dir) {
+      await release(context.kept);
+      context.kept.project = dir;
+    }
     const onProgress = (text: string): void => context.onProgress(dir ? `${text} in ${dir}` : text);
     const results = await checkProject(runners, { ...shared, ...affected, onProgress, installs: {} }, steps);
     for (const [index, outcomes] of results.entries()) {

@@ -3,6 +3,7 @@ import type { Installation } from '../packages/npm/install/install.js';
 import type { CheckWording, MigrationReport, Verification } from '../report/report.js';
 import type { Sandbox } from '../sandbox/bubblewrap.js';
 import type { AffectedProject } from './affected-projects.js';
+import type { Kept } from './kept.js';
 import type { Outcome } from './outcome.js';
 import type { WorkingCopy } from './working-copy/working-copy.js';
 
@@ -69,6 +70,8 @@ export interface CheckContext extends Readonly<Record<Side, Tree>> {
   /** Those that changed a file. */
   readonly migrations: readonly { migration: Migration; transform: Transform; report: MigrationReport }[];
   readonly options: CheckOptions;
+  /** Given where another plan may be checked next. Whoever gives it releases it. */
+  readonly kept?: Kept;
   onProgress(text: string): void;
 }
 

@@ -6,7 +6,7 @@ import { CannotInstall } from '../packages/npm/install/cannot-install.js';
 import { type Installation, install } from '../packages/npm/install/install.js';
 import { type ScratchCopy, withScratchCopy } from '../packages/npm/install/scratch-copy.js';
 import { fileIn, isInside } from '../packages/paths.js';
-import { withScratch } from '../sandbox/scratch.js';
+import { openScratch, withScratch } from '../sandbox/scratch.js';
 import { ownerFinder } from './affected-projects.js';
 import type { InstalledProject, ProjectContext, Side } from './check.js';
 import { pointedAtSources, sourceFinder } from './source-finder.js';
@@ -28,10 +28,16 @@ export function withInstalledProject<T>(
   context: ProjectContext,
   use: (project: InstalledProject, revise: Revise) => Promise<T>,
 ): Promise<T> {
-  return withScratchCopy('verify', (copy) =>
-    // Apart from the install, so that no package manager ever sees what a repository's code has written.
-    withScratch('work', (work) => use(...installedProject(context, copy, work))),
-  );
+  const { kept, project } = context;
+  // Apart from the install, so that no package manager ever sees what a repository's code has written.
+  const inCopy = (copy: ScratchCopy): Promise<T> =>
+    withScratch('work', (work) => use(...installedProject(context, copy, work)));
+  // Without a lockfile, what is there already would decide what gets installed.
+  if (!kept || project.lockfiles.length === 0) return withScratchCopy('verify', inCopy);
+  return withScratchCopy('verify', inCopy, async (label, inFolder) => {
+    kept.folder ??= await openScratch(label);
+    return inFolder(kept.folder.dir);
+  });
 }
 
 function installedProject(context: ProjectContext, copy: ScratchCopy, work: string): [InstalledProject, Revise] {

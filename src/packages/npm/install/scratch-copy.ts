@@ -14,11 +14,15 @@ export interface ScratchCopy {
   readonly sandbox: Sandbox | undefined;
 }
 
-export async function withScratchCopy<T>(label: string, use: (copy: ScratchCopy) => Promise<T>): Promise<T> {
+export async function withScratchCopy<T>(
+  label: string,
+  use: (copy: ScratchCopy) => Promise<T>,
+  withFolder: typeof withScratch<T> = withScratch,
+): Promise<T> {
   const opened = await openSandbox();
   const sandbox = typeof opened === 'string' ? undefined : opened;
   try {
-    return await withScratch(label, (home) =>
+    return await withFolder(label, (home) =>
       use({ home, root: join(home, 'repository'), operator: readOperatorSettings(), sandbox }),
     );
   } catch (error) {

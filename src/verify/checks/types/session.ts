@@ -3,6 +3,7 @@ import type { Tree } from '../../../../transforms/kit/migration.js';
 import { ancestors, dirOf, isInside, SCRIPT } from '../../../packages/paths.js';
 import { type Conversation, converse } from '../../../sandbox/conversation.js';
 import type { InstalledProject, ProjectContext, Side } from '../../check.js';
+import type { Kept } from '../../kept.js';
 import { findTypeGates } from './gates.js';
 import type { CompileError, TypeJob, TypeReport } from './job.js';
 import { newErrors } from './new-errors.js';
@@ -21,19 +22,24 @@ const TIMEOUT_MS = 4 * 60_000;
 const sessions = new WeakMap<object, TypeSession>();
 
 /** The one that a project's repairs and its type check share. Its contexts come and go, but their `installs` stay. */
-export function sessionOf({ installs }: ProjectContext): TypeSession {
-  const session = sessions.get(installs) ?? new TypeSession();
+export function sessionOf({ installs, kept }: ProjectContext): TypeSession {
+  const session = sessions.get(installs) ?? new TypeSession(kept);
   sessions.set(installs, session);
   return session;
 }
 
 /** One warm compiler and its answers, so that no text is checked twice. */
 export class TypeSession {
-  private readonly compiler: Conversation = converse(createRequire(import.meta.url).resolve('#type-checker'));
+  private readonly compiler: Conversation;
   private known?: { readonly tree: Tree; readonly report: TypeReport };
   /** By file: the errors of the old side, and those that the repository's own compiler does not see. */
   private readonly excuses = new Map<string, CompileError[]>();
   private failure?: string;
+
+  constructor(private readonly kept?: Kept) {
+    this.compiler = kept?.compiler ?? converse(createRequire(import.meta.url).resolve('#type-checker'));
+    if (kept) kept.compiler = this.compiler;
+  }
 
   /** Checks the migrated side, and the old side in the files that turn out to have errors. Else says why it cannot. */
   async check(context: TypeContext, { aside }: { aside: boolean }): Promise<Findings | string> {
@@ -79,7 +85,7 @@ export class TypeSession {
   }
 
   end(): void {
-    this.compiler.end();
+    if (!this.kept) this.compiler.end();
   }
 
   /** Only formatters and builds come between two checks, and neither changes what a file means to another. */
