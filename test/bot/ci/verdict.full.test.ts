@@ -136,7 +136,7 @@ describe("after a person's push", () => {
     expect(await writesOfRun()).toEqual([]);
 
     // The tick of one that has gone does not count for another.
-    repo.push({ branch, files: { 'app.js': 'newMcp();\n', 'other.js': 'oldMcp(1); // CHECK\n' } });
+    repo.push({ branch, files: { 'app.js': 'newMcp();\n', 'other.js': 'newMcp(1); // HAZARD CHECK\n' } });
     expect((await run()).state).toBe('review');
   });
 
