@@ -1,13 +1,17 @@
 import { type FieldRead, isSameValue, readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
 import { comparedWith } from '../../kit/js/analysis/comparisons.js';
 import { isMember, isRepeatable, type Node } from '../../kit/js/syntax/nodes.js';
-import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { isCaughtFromSdk } from './caught.js';
 import { classesOf, guardsOn } from './guards.js';
 import { escapingCodes } from './reliance.js';
 
 export const projectMentions = ({ project }: SourceFile, pattern: RegExp): boolean =>
   project.files.some(({ text }) => pattern.test(text));
+
+const namesHttpClient = perProject(({ files }) =>
+  files.some(({ text }) => text.includes('StreamableHTTPClientTransport')),
+);
 
 /** Caught from the SDK, with no class test on the way. */
 export const isUnguardedSdkError = (subject: Node): boolean =>
@@ -16,7 +20,7 @@ export const isUnguardedSdkError = (subject: Node): boolean =>
 /** The reads of `code` that may give an HTTP status: those compared with that `status`, and those passed on. */
 export function statusReads(file: SourceFile): (FieldRead & { status?: number })[] {
   const reads = readsOf(file, 'code');
-  if (reads.length === 0 || !projectMentions(file, /StreamableHTTPClientTransport/)) return [];
+  if (reads.length === 0 || !namesHttpClient(file.project)) return [];
   const compared = file
     .find('NumericLiteral')
     .filter(({ value }) => value >= 400 && value < 600)

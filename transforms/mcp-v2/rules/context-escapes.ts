@@ -14,8 +14,8 @@ export const contextEscapes = defineRule({
   run(file, context) {
     if (isTestFile(file.path)) return;
     for (const call of file.calls) {
-      const given = call.arguments.find(isContext);
-      if (given && leavesSight(call)) {
+      const given = leavesSight(call) && call.arguments.find(isContext);
+      if (given) {
         context.report(
           given,
           'check',

@@ -45,7 +45,7 @@ function losesServer(file: SourceFile): boolean {
   const isServer = (node: Node): boolean =>
     is(node, 'Identifier', 'MemberExpression', 'NewExpression') && v1.isTracedTo(node, 'McpServer');
   const isUnknown = (callee: Node): boolean => sourcesOf(callee).some(({ kind }) => kind === 'unknown');
-  return stored || file.calls.some((call) => call.arguments.some(isServer) && isUnknown(call.callee));
+  return stored || file.calls.some((call) => isUnknown(call.callee) && call.arguments.some(isServer));
 }
 
 function looksLikeRegistration(call: Call): boolean {

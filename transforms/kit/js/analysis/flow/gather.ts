@@ -33,13 +33,19 @@ const MAX_ROUNDS = 10;
 const ITERATES = /^(forEach|map|flatMap|filter|find|findLast|findIndex|findLastIndex|some|every)$/;
 const STORES = /^(push|unshift|add|set|run|enterWith)$/;
 
+/** The methods that `readBuiltInCall` knows. */
+const BUILT_INS = [ITERATES, STORES, /^(reduce(Right)?|sort|toSorted|then|call|bind|apply|assign)$/];
+
 export const isPrimitive = (node: Node): boolean => /Literal$|^(Binary|Unary)Expression$/.test(unwrap(node).type);
 
 /** The calls that are given anything that could be followed, with the name of the method, if they call one. */
 const callsIn = perText((file) =>
   file.calls
     .filter((call) => !call.arguments.every(isPrimitive))
-    .map((call) => ({ call, method: receiverOf(call) && calleeName(call) })),
+    .map((call) => {
+      const method = receiverOf(call) && calleeName(call);
+      return { call, method, isBuiltIn: method !== undefined && BUILT_INS.some((names) => names.test(method)) };
+    }),
 );
 
 /** Facts lead to more facts, so this repeats until a round adds none. */
@@ -58,8 +64,8 @@ export function gatherFacts(flow: Flow, files: readonly SourceFile[]): void {
     for (const file of flow.project.parsed) {
       // A file that is only passed through, such as a generic wrapper, matters for the callbacks that it calls.
       const calls = central.has(file) ? callsIn(file) : callsIn(file).filter(({ call }) => callsParameter(call));
-      for (const { call, method } of calls) {
-        if (method) read(call, readBuiltInCall, 'facts of a built-in');
+      for (const { call, method, isBuiltIn } of calls) {
+        if (isBuiltIn) read(call, readBuiltInCall, 'facts of a built-in');
         if (!method || keys.has(method) || flow.library.takesCallbacks?.test(method)) read(call, readCall, 'facts');
       }
       for (const assignment of file.find('AssignmentExpression')) read(assignment, readAssignment, 'facts');
