@@ -2,7 +2,7 @@
 import { copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, relative, resolve } from 'node:path';
-import { type BuildOptions, build, type ImportKind, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type ImportKind, type Metafile, type Plugin } from 'esbuild';
 import { configJsonSchema } from '../src/config/schema.js';
 import { migrations } from '../transforms/index.js';
 import { licencesOf } from './bundle/licences.js';
@@ -15,6 +15,8 @@ import { precompile } from './bundle/precompile.js';
 
 const IN_CLI = ['src/commands/scan/action.js', 'src/config/parse.js'].map((path) => resolve(path));
 const MIGRATE = 'src/commands/migrate/action.ts';
+/** Its parser imports Node's own modules with `import()`, which takes a module. */
+const PHP = resolve('transforms/mcp-php-v2/transform.js');
 /** All builds must mean the same classes by its errors. */
 const SHARED = resolve('src/user-error.js');
 const WEBASSEMBLY = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-php/tree-sitter-php.wasm'];
@@ -22,7 +24,7 @@ const WEBASSEMBLY = ['web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-php/tr
 const forAction = process.argv.includes('--action');
 const bundled: string[] = [];
 
-async function bundle({ plugins = [], ...options }: BuildOptions): Promise<void> {
+async function bundle({ plugins = [], ...options }: BuildOptions): Promise<Metafile> {
   const { metafile } = await build({
     bundle: true,
     format: 'esm',
@@ -36,6 +38,7 @@ async function bundle({ plugins = [], ...options }: BuildOptions): Promise<void>
     metafile: true,
   });
   bundled.push(...Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)));
+  return metafile;
 }
 
 const modules: BuildOptions = {
@@ -83,7 +86,15 @@ const inAscii = (code: string): string =>
 /** A script for the launcher. It cannot `import()`, so it is handed a function that does. */
 async function bundleScript(entry: string, options: BuildOptions): Promise<void> {
   const outfile = `dist/${nameOf(entry)}.script`;
-  await bundle({ ...options, entryPoints: [entry], outfile, format: 'cjs', define: { 'import.meta.url': '$url' } });
+  const { outputs } = await bundle({
+    ...options,
+    entryPoints: [entry],
+    outfile,
+    format: 'cjs',
+    define: { 'import.meta.url': '$url' },
+  });
+  const stray = outputs[outfile]?.imports.find(({ kind, path }) => kind === 'dynamic-import' && !path.startsWith('./'));
+  if (stray) throw new Error(`${outfile} cannot import('${stray.path}'). Leave out the module that does.`);
   const code = (await readFile(outfile, 'utf8')).replace(/\bimport\("\.\/([\w-]+)\.js"\)/g, (call, name) =>
     name in parts || name === nameOf(MIGRATE) ? `$importPart("${name}")` : call,
   );
@@ -95,7 +106,7 @@ if (!forAction) {
   const isLoadedLater = (target: string, kind: ImportKind): boolean =>
     kind === 'dynamic-import' && !IN_CLI.includes(target);
   await bundleScript('src/cli.ts', { plugins: [leaveOut(isLoadedLater)] });
-  await bundleScript(MIGRATE, { plugins: [leaveOutShared], supported: { 'dynamic-import': false } });
+  await bundleScript(MIGRATE, { plugins: [leaveOut((target) => target === PHP)] });
   await bundle({ entryPoints: { cli: 'scripts/bundle/launcher.ts' }, outdir: 'dist', plugins: [leaveOutShared] });
 }
 await bundle({ ...modules, entryPoints: parts, splitting: true, plugins: [leaveOutShared] });
