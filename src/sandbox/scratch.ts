@@ -87,7 +87,8 @@ export async function sweepScratch(): Promise<void> {
     const stats = await lstat(path).catch(() => undefined);
     if (!stats || stats.uid !== (process.getuid?.() ?? stats.uid)) continue;
     const ownerIsGone = Number(pid) === process.pid ? started !== STARTED : !isRunning(Number(pid));
-    if ((host === HOST && ownerIsGone) || Date.now() - stats.mtimeMs > DAY_MS) {
+    // Age decides only where the owner cannot be asked: a clock can jump, and a job can be in use for long.
+    if (host === HOST ? ownerIsGone : Date.now() - stats.mtimeMs > DAY_MS) {
       // Another process may be sweeping the same folder; what is left waits for the next sweep.
       await rm(path, REMOVAL).catch(() => stats.isDirectory() && removeByForce(path));
     }

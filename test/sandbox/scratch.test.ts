@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { expect, it, vi } from 'vitest';
 import { run } from '../../src/sandbox/run.js';
@@ -33,6 +33,8 @@ it.each(['SIGTERM', 'SIGKILL'])('leaves no child and, after a sweep, no folder w
     await sweepScratch().finally(vi.unstubAllEnvs);
   };
   const { job, dir, child } = await startJob(tmp);
+  await sweep();
+  utimesSync(dir, 0, 0);
   await sweep();
   expect(existsSync(dir)).toBe(true);
 
