@@ -69,6 +69,10 @@ export function returnsOf({ body }: ts.FunctionLikeDeclaration & { body: ts.Node
  */
 export function valuesAround(underlined: ts.Node): ts.Expression[] {
   const { parent } = underlined;
+  // Where overloads fail on different arguments, the compiler underlines the callee. A callback is the usual cause.
+  const callee = ts.isPropertyAccessExpression(parent) && parent.name === underlined ? parent : underlined;
+  if (ts.isCallExpression(callee.parent) && callee.parent.expression === callee)
+    return [...callee.parent.arguments].reverse();
   let node: ts.Node | undefined = underlined;
   if (ts.isReturnStatement(underlined)) node = underlined.expression;
   else if (isVariable(parent) && parent.name === underlined) node = parent.initializer;

@@ -37,6 +37,16 @@ onAnswer(() => say('a'));
 onAnswer(async () => say('b'));`,
     ],
     [
+      'finds the callback of a call whose overloads fail on different arguments',
+      `import type { Answer } from 'sdk';
+declare const desk: {
+  on(shape: { whole: true }, reply: () => Answer): void;
+  on(shape: { whole?: undefined }, reply: () => Answer): void;
+};
+const said = { blocks: [{ kind: 'words'«→ as const», words: 'a' }] };
+desk.on({}, () => said);`,
+    ],
+    [
       'annotates a function with several',
       `import { «→type Answer, »onAnswer } from 'sdk';
 async function cook(table: number)«→: Promise<Answer>» {

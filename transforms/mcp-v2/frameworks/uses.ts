@@ -1,5 +1,11 @@
 import { lineAt, startOf } from '../../kit/edits.js';
-import { declarerOf, importersByPackage, importsFrom, manifestLine } from '../../kit/js/project/packages.js';
+import {
+  declarerOf,
+  importersByPackage,
+  importsFrom,
+  isTestFile,
+  manifestLine,
+} from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { packageNameOf } from '../../kit/js/project/resolve.js';
 import { namesTakenBy } from '../../kit/js/rewrite/imports/picks.js';
@@ -8,7 +14,7 @@ import type { Node } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
 import type { Dependency, Package } from '../../kit/migration.js';
 import type { Line } from '../../kit/rule.js';
-import { V1_SPECIFIER } from '../../mcp/targets.js';
+import { V1, V1_SPECIFIER } from '../../mcp/targets.js';
 import { crossingsIn, defaultExportsSdkObject } from './crossings.js';
 import { handlerObstacle } from './mcp-handler.js';
 import { isWithin, majorOf, peersOnV1, pinsOtherV2, rowOf } from './needs.js';
@@ -54,13 +60,19 @@ function useOf(project: Project, member: Package, dependency: Dependency, import
   const crowded = pinsOtherV2(dependency) ? served.filter(({ path }) => importsFrom(project, path, V1_SPECIFIER)) : [];
   const ties = [
     ...crossed.map(({ node }) => lineOf(node)),
-    ...importers.flatMap((path) => hostingImports(project, path, name, row?.hosts)),
+    // A test that starts a peer with a framework reaches it over the wire. Objects that it hands over are `crossed`.
+    ...importers
+      .filter((path) => !isPeerTest(project, path, importers))
+      .flatMap((path) => hostingImports(project, path, name, row?.hosts)),
     ...[...loaded, ...crowded].map(({ path }) => ({ path, line: 1 })),
   ];
   const range = isWithin(dependency, row?.raise?.from) ? row?.raise?.to : undefined;
   const obstacle = name === MCP_HANDLER ? handlerObstacle(project, importers) : undefined;
   return { member, dependency, row, importers, ties, raise: obstacle ? undefined : range, obstacle };
 }
+
+const isPeerTest = ({ graph }: Project, path: string, importers: readonly string[]): boolean =>
+  importers.every(isTestFile) && !graph.specifiersOf(path).some((specifier) => specifier.startsWith(`${V1}/server`));
 
 const lineOf = (node: Node): Line => ({ path: fileOf(node).path, line: lineAt(fileOf(node).text, startOf(node)) });
 

@@ -70,10 +70,13 @@ const readsUntilExit = perFile(({ project, path }): boolean => {
   return closes.every(exits) && ![...project.graph.withImporters([path])].some(isTestFile);
 });
 
-/** TypeScript that has used nothing of Node's so far may have no types for it. */
+/** TypeScript that is checked, and has used nothing of Node's so far, may have no types for it. */
 function declareNodeTypes({ project, path, typed }: SourceFile): void {
   const owner = ownerOf(project, path);
   if (!typed || !owner || project.dependencyOf(path, NODE_TYPES)) return;
+  const isChecked =
+    project.dependencyOf(path, 'typescript') || project.tree.paths.some((other) => /(^|\/)tsconfig\.json$/.test(other));
+  if (!isChecked) return;
   const usesNode = project.files.some((file) => file.typed && /\bprocess\.|['"]node:/.test(file.text));
   if (!usesNode)
     project.dependencyChanges.push({
