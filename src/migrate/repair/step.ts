@@ -1,5 +1,6 @@
 import type { InstalledProject } from '../../verify/check.js';
 import { migrationAt } from '../../verify/checks/types/compare.js';
+import type { CompileError } from '../../verify/checks/types/job.js';
 import { sessionOf } from '../../verify/checks/types/session.js';
 import { type Draft, withFiles } from '../draft.js';
 import type { StepResult } from '../steps.js';
@@ -13,7 +14,10 @@ export async function repair(project: InstalledProject, start: Draft): Promise<S
   const session = sessionOf(project);
   const found = await session.check(project, { aside: false });
   if (typeof found === 'string') return { draft: start };
-  const wanted = found.added.filter(({ standing }) => standing !== 'aside');
+  // Where a rule has left a blocker, the error is true, and a cast would hide it.
+  const isBlocked = ({ file, line }: CompileError): boolean =>
+    start.findings.some((each) => each.severity === 'blocker' && each.file === file && each.line === line);
+  const wanted = found.added.filter((error) => error.standing !== 'aside' && !isBlocked(error));
   if (wanted.length === 0) return { draft: start };
 
   project.onProgress('Repairing types');

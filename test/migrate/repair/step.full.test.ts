@@ -36,7 +36,11 @@ const migration = {
     const migrate = async (input) => {
       const users = input.tree.paths.filter((path) => input.tree.read(path).includes(head));
       const files = new Map(users.map((path) => [path, input.tree.read(path).replace("'a'", "'b'")]));
-      return { ...(await transform.migrate(input)), files };
+      const output = await transform.migrate(input);
+      const blocked = users
+        .filter((path) => path.endsWith('blocked.ts'))
+        .map((file) => ({ rule: `${demo.id}/by-hand`, severity: 'blocker', file, line: 3, message: 'By hand.' }));
+      return { ...output, files, findings: [...output.findings, ...blocked] };
     };
     return { ...transform, migrate };
   },
@@ -94,4 +98,12 @@ it.runIf(hasSandbox)("lets the repository's own compiler overrule ours", async (
   const { after, left } = await migrated(files, { build: 'tsc' }, { typescript: '9.0.0' });
   expect(left).toEqual(['blocker src/seen.ts:2']);
   expect(after['src/needless.ts']).not.toContain('as const');
+});
+
+it('leaves an error on a line that has a blocker', async () => {
+  const { after } = await migrated({ 'src/blocked.ts': widened, 'src/free.ts': widened }, { build: 'tsc' });
+  expect([after['src/blocked.ts'].includes('as const'), after['src/free.ts'].includes('as const')]).toEqual([
+    false,
+    true,
+  ]);
 });
