@@ -138,7 +138,7 @@ function instructions(report: Report, handOff: HandOff): string[][] {
   const fix = hasChanges(report) ? `\`sdkshift check --fix ${only(report)}\`` : 'the command below';
   const ways = [
     "Install the dependencies with the repository's package manager. Where you change one, refresh the lockfile too.",
-    'Keep what the code does, and change no more than the items ask. Add no `any` and no suppression, and weaken no test.',
+    'Keep what the code does, and change no more than the items ask. The helpers and options that the migration added keep the old behaviour, so leave them. Add no `any` and no suppression, and weaken no test.',
     `Where an item keeps code on the old SDK, resolve it and run ${fix}, which makes the rest of the changes.`,
     'Where a "Check" needs no change, or you have cured an item on some other line and it is still listed, put `// sdkshift-ignore RULE` and your reason above its line. In a pull request, a tick closes a "Check" too.',
     'Where a check cannot start the server or runs the wrong scripts, set `verify.command`, `verify.env` (placeholders, never secrets) or `verify.scripts` in `.github/sdkshift.yml`.',

@@ -99,8 +99,9 @@ test('the body gives the verdict, the proof, the follow-ups by urgency, a brief 
 
     - Install the dependencies with the repository's package manager. Where you change one, refresh the
       lockfile too.
-    - Keep what the code does, and change no more than the items ask. Add no \`any\` and no suppression,
-      and weaken no test.
+    - Keep what the code does, and change no more than the items ask. The helpers and options that the
+      migration added keep the old behaviour, so leave them. Add no \`any\` and no suppression, and weaken
+      no test.
     - Where an item keeps code on the old SDK, resolve it and run \`sdkshift check --fix --only demo\`,
       which makes the rest of the changes.
     - Where a "Check" needs no change, or you have cured an item on some other line and it is still

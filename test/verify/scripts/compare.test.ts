@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { scripts as check } from '../../../src/verify/checks/scripts/index.js';
 import { runner } from '../../../src/verify/checks/scripts/run.js';
 import { combine } from '../../../src/verify/outcome.js';
 import { checkers, runners } from './outputs.js';
@@ -222,4 +223,13 @@ test('blockers are capped, and the row has the full count', async () => {
   const many = Array.from({ length: 50 }, (_, at) => [`t${at}`, 1]);
   const { blockers, detail } = await checked({ test: 'jest' }, { after: red(runners.jest(many, 0)) });
   expect([blockers.length, detail]).toEqual([20, '`test` has 50 new failures (the first are listed)']);
+});
+
+test('a test that fails for a type error that is already reported is no second blocker', () => {
+  const typeError = { rule: 'm/type-error', severity: 'blocker', file: 'a.ts', line: 7, message: 'TS2353: no' };
+  const quoting = (place) => ({ file: 'a.test.ts', line: 1, message: `No longer run: \`${place}:3 - error TS2353\`` });
+  expect([check.repeats(quoting('a.ts:7'), typeError), check.repeats(quoting('a.ts:8'), typeError)]).toEqual([
+    true,
+    false,
+  ]);
 });

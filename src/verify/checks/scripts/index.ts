@@ -23,7 +23,10 @@ export const scripts: Check = {
   load: async () => (await import('./run.js')).runner,
 };
 
-function isTypeErrorAt({ file, line }: Finding, other: Finding): boolean {
+/** A test that no longer compiles stands on its own line, and quotes the error's. */
+function isTypeErrorAt({ file, line, message }: Finding, other: Finding): boolean {
   const isBlocking = other.severity === 'blocker' && other.rule.endsWith(`/${TYPE_ERROR_RULE.id}`);
-  return isBlocking && other.file === file && other.line === line;
+  return (
+    isBlocking && ((other.file === file && other.line === line) || message.includes(`${other.file}:${other.line}:`))
+  );
 }
