@@ -15,8 +15,9 @@ export const removedExport = defineRule({
   id: 'mcp-v2/removed-export',
   title: 'An export that v2 does not have',
   why: 'Some helpers and all the examples are gone. The import is left on v1, which stays installed until it is replaced.',
-  before: "import { InMemoryEventStore } from '@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js';",
-  after: "import { InMemoryEventStore } from './event-store.js';",
+  before:
+    "import { DemoInMemoryClientsStore } from '@modelcontextprotocol/sdk/examples/server/demoInMemoryOAuthProvider.js';",
+  after: "import { DemoInMemoryClientsStore } from './clients-store.js';",
   runOnProject(project, context) {
     const message =
       "ext-apps 2.x has no `ProtocolWithEvents`, so this code stays on ext-apps 1.x and SDK v1. Use `App`, `AppBridge` or the SDK's `Protocol`, then run the migration again.";
