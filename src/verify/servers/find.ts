@@ -29,7 +29,7 @@ export function serversOf({ after, before, migrations, options, project, members
   const typed = after.paths.some(
     (path) => isInside(path, project.dir) && isTypeScript(path) && !NOT_THE_PRODUCT.test(path),
   );
-  return migrations.flatMap(({ migration, transform: { wire: probe } }) => {
+  return migrations.flatMap(({ migration, transform: { wire: probe } }): Server[] => {
     if (!probe) return [];
     const usesSdk = ({ manifest }: Member): boolean => Boolean(before.read(manifest)?.includes(migration.detects.name));
     if (migrations.length > 1 && !members.some(usesSdk)) return [];

@@ -29,7 +29,7 @@ const plan = (only?: string[]) =>
 
 test('by default only the SDK moves, and the report names the next step', async () => {
   const { report } = await plan();
-  expect(report.migrations).toMatchObject([{ id: 'mcp-v2', notes: [expect.stringContaining('mcp-2026')] }]);
+  expect(report.migrations).toMatchObject([{ id: 'mcp-v2', afterwards: expect.stringContaining('mcp-2026') }]);
 });
 
 test('both migrations run at once when both are asked for', async () => {

@@ -50,6 +50,8 @@ export const staleReference = defineRule({
   },
 });
 
+const SCAFFOLDER = /(^|\/)(scripts|tools|generators)\/(create|new|scaffold|add)[\w-]*\.[cm]?[jt]s$/;
+
 const isProse = ({ before }: Mention): boolean => /^\s*(#|"description"\s*:)/.test(before);
 
 function report(context: Reporter, { path, before, after }: Mention, line: number): void {
@@ -59,6 +61,12 @@ function report(context: Reporter, { path, before, after }: Mention, line: numbe
       at,
       'blocker',
       `This patches \`${V1}\`, which is no longer installed. Remove the patch, and make it again for v2 if the fault is still there.`,
+    );
+  else if (SCAFFOLDER.test(path) && /^[^'"]*\bimport\b.*\bfrom ['"]$|^\} from ['"]$/.test(before))
+    context.report(
+      at,
+      'info',
+      `This script writes code that imports \`${V1}\`. Nothing that is there depends on it, but bring the text up to date before you next run it.`,
     );
   else
     context.report(
