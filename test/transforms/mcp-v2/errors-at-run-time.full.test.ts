@@ -8,8 +8,8 @@ import { folder } from '../../migrate/folders.js';
 import { migrateFiles } from '../kit/fixture-runner.js';
 import { manifest } from './manifest.js';
 
-async function transcriptOf(program: string) {
-  const dir = folder({ 'main.mjs': program.replaceAll('@modelcontextprotocol/sdk/', 'mcp-sdk-v1/') });
+async function transcriptOf(program: string, added = {}) {
+  const dir = folder({ ...added, 'main.mjs': program.replaceAll('@modelcontextprotocol/sdk/', 'mcp-sdk-v1/') });
   symlinkSync(resolve('node_modules'), join(dir, 'node_modules'));
   const { stdout } = await promisify(execFile)(process.execPath, ['main.mjs'], { cwd: dir });
   return stdout.trim().split('\n');
@@ -37,5 +37,8 @@ test('a migrated program tells real failures apart as it did on v1', async () =>
   ];
 
   expect(migrated).not.toContain('@modelcontextprotocol/sdk');
-  expect(await Promise.all([program, migrated].map(transcriptOf))).toEqual([expected, expected]);
+  expect(await Promise.all([transcriptOf(program), transcriptOf(migrated, Object.fromEntries(files))])).toEqual([
+    expected,
+    expected,
+  ]);
 });

@@ -109,6 +109,7 @@ it('passes a server that is noisy, keeps files, hangs and exits, in CommonJS too
     tool('roll', { sides: z.number().int().min(2).max(6) }, ({ sides }) => ({ face: Math.ceil(Math.random() * sides), at: new Date() }));
     tool('save', { text: z.string() }, ({ text }) => { fs.appendFileSync('notes', text); return fs.readFileSync('notes', 'utf8'); });
     tool('sizes', {}, () => fs.readdirSync('.').map((name) => fs.statSync(name).size));
+    tool('fields', {}, () => Object.keys(server));
     tool('trace', {}, () => new Error('here').stack);
     tool('parse', { a: z.string() }, (input) => z.object({ a: z.string().min(3) }).parse(input));
     tool('hang', { ms: z.number() }, () => new Promise(() => {}));

@@ -1,6 +1,17 @@
 import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
-import { calleeName, is, isCall, keyOf, type Member, memberOn, userOf } from '../../kit/js/syntax/nodes.js';
+import {
+  calleeName,
+  callOf,
+  is,
+  isCall,
+  isNamed,
+  keyOf,
+  type Member,
+  memberOn,
+  userOf,
+} from '../../kit/js/syntax/nodes.js';
+import { membersNamed } from '../../kit/js/syntax/source-file.js';
 import { PROTOCOLS, v1 } from '../sdk.js';
 
 const PRIVATE = /^_|^(validateTool(Input|Output)|executeToolHandler)$/;
@@ -19,6 +30,16 @@ export const privateMembers = defineRule({
   before: "server._requestHandlers.get('tools/call')(request, extra);",
   after: "await client.callTool({ name: 'add' });",
   run(file, context) {
+    const listing = membersNamed(file, 'keys', 'getOwnPropertyNames')
+      .filter(({ object }) => isNamed(object, 'Object'))
+      .flatMap((callee) => callOf(callee)?.arguments[0] ?? [])
+      .find((node) => v1.isTracedTo(node, 'McpServer', ...PROTOCOLS));
+    if (listing)
+      context.report(
+        listing,
+        'check',
+        "This lists the SDK's private fields, and v2 has others. Check what reads the list.",
+      );
     const member = file.members
       .filter((node) => PRIVATE.test(keyOf(node) ?? '') && !UNCHANGED.test(keyOf(node) ?? '') && !readsOnlyKeys(node))
       .filter((node) => !(isTestFile(file.path) && KEPT.test(keyOf(node) ?? '')))

@@ -47,7 +47,8 @@ export function errorsIn(file: ts.SourceFile, program: ts.Program, unit: Unit, f
     if (hasTypes(file, unit)) {
       const diagnostics = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
       if (unit.config && unit.options.declaration) diagnostics.push(...program.getDeclarationDiagnostics(file));
-      return fromDiagnostics(diagnostics, program, folder);
+      const counted = unit.config ? diagnostics : diagnostics.filter((each) => !lacksNodeTypes(each));
+      return fromDiagnostics(counted, program, folder);
     }
     const missing = isJavaScript(file.fileName) ? importErrors(file, program, folder.host, folder.libraries) : [];
     return missing.map(({ node, ...rest }) => ({
@@ -70,6 +71,11 @@ export function errorsIn(file: ts.SourceFile, program: ts.Program, unit: Unit, f
       gateArgs: unit.gateArgs,
     };
   });
+}
+
+/** Code that no tsconfig lists has no need of `@types/node`, and Node has these modules and globals all the same. */
+function lacksNodeTypes({ code, file, start = 0 }: ts.Diagnostic): boolean {
+  return code === 2580 || code === 2591 || (code === 2307 && file?.text.startsWith('node:', start + 1) === true);
 }
 
 function fromDiagnostics(diagnostics: readonly ts.Diagnostic[], program: ts.Program, folder: Folder): Found[] {

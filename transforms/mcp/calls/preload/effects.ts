@@ -46,3 +46,15 @@ export function watchRepository(): void {
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) before(childProcess, name, seenInCall);
   syncBuiltinESMExports();
 }
+
+/** So does one that lists the fields of an SDK object, which are the SDK's own. A rule asks a person about that. */
+export function watchReflection(prototype: object): void {
+  const isOfClass = (value: unknown): boolean => Object.prototype.isPrototypeOf.call(prototype, Object(value));
+  for (const name of ['keys', 'getOwnPropertyNames']) {
+    before(
+      Object,
+      name,
+      ([value]) => void (isOfClass(value) && currentCall.getStore() && note('seesRepository', true)),
+    );
+  }
+}

@@ -2,7 +2,7 @@
 import Module, { type LoadHook, register } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 import { CALL_ID } from '../notes.js';
-import { watchRepository, watchRequests } from './effects.js';
+import { watchReflection, watchRepository, watchRequests } from './effects.js';
 import { before, currentCall, note, watched } from './note.js';
 
 const SDK_FILE = /\/@modelcontextprotocol\/(?:sdk|server)\/dist\//;
@@ -27,6 +27,7 @@ export const load: LoadHook = async (url, context, next) => {
 };
 
 function watchClass(prototype: object): void {
+  watchReflection(prototype);
   for (const name of REGISTERS) {
     before(prototype, name, (args) => {
       const handler = args.at(-1);
