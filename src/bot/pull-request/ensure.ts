@@ -1,4 +1,5 @@
 import { BranchRefused } from '../../github/errors.js';
+import { ownText } from '../body/split.js';
 import { listOwnItems } from '../own-items.js';
 import { type Applied, applyDecision, issuesOffDetail } from './apply.js';
 import { withdrawAutoMerge } from './auto-merge.js';
@@ -88,7 +89,8 @@ function hasNothingOpen({ pull, issue }: MigrationState): boolean {
 }
 
 function effectiveRequest({ pull, branch }: MigrationState, command?: Command): Request | undefined {
-  if (!command) return pull?.state === 'open' && isRefreshTicked(pull.body) ? 'refresh' : undefined;
+  // A box on a line that a person has made theirs is never cleared, and would ask again on every run.
+  if (!command) return pull?.state === 'open' && isRefreshTicked(ownText(pull.body)) ? 'refresh' : undefined;
   if (command.request !== 'recreate' || !branch || branch.ourCommit) return command.request;
   // Leave to overwrite covers what its giver could see. GitHub's times are whole seconds, so a tie proves nothing.
   const wasThere = branch.pushedAt && Date.parse(branch.pushedAt) < Date.parse(command.comment.createdAt);
