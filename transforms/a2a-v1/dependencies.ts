@@ -1,6 +1,6 @@
-import { importersByPackage, isTestFile, ownerOf } from '../kit/js/project/packages.js';
+import { importersByPackage, ownerOf } from '../kit/js/project/packages.js';
 import type { Project } from '../kit/js/project/project.js';
-import type { Dependency, DependencyChange, Package } from '../kit/migration.js';
+import { type Dependency, type DependencyChange, isTestFile, type Package } from '../kit/migration.js';
 import { BROUGHT_BY_0_2, SDK, TARGET_RANGE, UUID_RANGE } from './targets.js';
 
 /** A range that starts at 1 or later has moved, whatever a stale lockfile says. */

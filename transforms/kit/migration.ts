@@ -119,6 +119,13 @@ export interface Package {
   readonly dependencies: readonly Dependency[];
 }
 
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|e2e|spec|test-?(helper|util)s)\//i;
+/** Also with a kind after it, as in `a.spec.unit.ts` and `a.test-d.ts`. */
+const TEST_NAME =
+  /([.-](test|spec)(-d|\.(unit|int|integration|e2e))?|[.-]mocks?|(^|[./-])(test|spec)-?(helper|util|setup)s?|(vitest|jest)[.-]setup|setup-?tests)\.[cm]?[jt]sx?$/i;
+
+export const isTestFile = (path: string): boolean => TEST_FOLDER.test(path) || TEST_NAME.test(path);
+
 export interface Dependency {
   readonly name: string;
   /** The manifest's key: `dependencies`, `peerDependencies`, `require-dev`, … */

@@ -1,6 +1,5 @@
-import { isTestFile } from '../kit/js/project/packages.js';
 import { Project } from '../kit/js/project/project.js';
-import type { Finding } from '../kit/migration.js';
+import { type Finding, isTestFile } from '../kit/migration.js';
 import { defineTransform, OTHER_RULES } from '../kit/runner.js';
 import { mcpLibrary } from '../mcp/library.js';
 import { dependencyChanges } from './dependencies.js';

@@ -1,6 +1,6 @@
-import { declarerOf, declares, importersByPackage, isTestFile, ownerOf } from '../kit/js/project/packages.js';
+import { declarerOf, declares, importersByPackage, ownerOf } from '../kit/js/project/packages.js';
 import type { Project } from '../kit/js/project/project.js';
-import type { DependencyChange, Package } from '../kit/migration.js';
+import { type DependencyChange, isTestFile, type Package } from '../kit/migration.js';
 import { CAME_WITH_V1, PEERS, TARGETS, V1 } from '../mcp/targets.js';
 
 const DEV = 'devDependencies';

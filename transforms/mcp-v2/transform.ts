@@ -1,6 +1,6 @@
 import { providedBy } from '../kit/js/analysis/provided.js';
-import { isTestFile } from '../kit/js/project/packages.js';
 import { Project } from '../kit/js/project/project.js';
+import { isTestFile } from '../kit/migration.js';
 import { defineTransform, OTHER_RULES } from '../kit/runner.js';
 import { mcpLibrary } from '../mcp/library.js';
 import { SCOPE, V1 } from '../mcp/targets.js';

@@ -1,5 +1,6 @@
 import type ts from 'typescript';
-import { type CompileError, isTestFile } from '../../verify/checks/types/job.js';
+import { isTestFile } from '../../../transforms/kit/migration.js';
+import type { CompileError } from '../../verify/checks/types/job.js';
 import { isMisfit } from '../../verify/checks/types/new-errors.js';
 import { nodeAt } from '../../verify/checks/types/node-at.js';
 import type { Version } from './bench.js';

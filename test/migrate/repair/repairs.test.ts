@@ -166,6 +166,14 @@ export async function test(expect: (value: unknown) => void) {
     });
   });
 
+  it("names the SDK's member where a union also holds the repository's look-alike", () => {
+    expectRepair({
+      'a.ts': `import { type Answer, ask«→, type Words» } from 'sdk';
+const reply = (): Promise<Answer | { blocks: { kind: string; words: string }[] }> => ask();
+export const said = async () => «→(»(await reply()).blocks[0]«→ as Words)».words;`,
+    });
+  });
+
   it('is written as a comment in checked JavaScript', () => {
     expectRepair({
       'tsconfig.json': JSON.stringify({ compilerOptions: { ...compilerOptions, checkJs: true } }),

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { commonFolderOf, neighboursAmong, specifierFor } from '../../kit/js/project/new-modules.js';
-import { isTestFile, ownerOf } from '../../kit/js/project/packages.js';
+import { ownerOf } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { moduleFormatOf } from '../../kit/js/rewrite/templates.js';
 import { append } from '../../kit/js/syntax/nodes.js';
 import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { extensionFor, importEnding } from '../helpers/placement.js';
 import { ENTRIES } from './entries.js';
 import { type Reference, referencesIn } from './references.js';

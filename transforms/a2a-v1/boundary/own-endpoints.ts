@@ -1,5 +1,5 @@
 import { lineAt } from '../../kit/edits.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
+import { isTestFile } from '../../kit/migration.js';
 import type { Line } from '../../kit/rule.js';
 import type { Copy } from './copies.js';
 import { takes } from './names.js';

@@ -1,7 +1,7 @@
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { annotationOf, is, type Node, within } from '../../kit/js/syntax/nodes.js';
 import { pickedNameOf } from '../../kit/js/syntax/scope.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 
 /** The classes and objects that a shipped file declares to be a `TaskStore`. */
 export function ownStoresIn(file: SourceFile): Node[] {

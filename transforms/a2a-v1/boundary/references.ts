@@ -1,10 +1,10 @@
 import type { Span } from '../../kit/edits.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { matchesInComments } from '../../kit/js/rewrite/comments.js';
 import { namesTakenBy } from '../../kit/js/rewrite/imports/picks.js';
 import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
 import { calleeName, is, isCall, type Node, parentOf, stringOf } from '../../kit/js/syntax/nodes.js';
 import { perFile, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { SDK_SPECIFIER } from '../targets.js';
 
 /** A place where a file names a module of the SDK. */

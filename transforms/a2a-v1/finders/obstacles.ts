@@ -1,6 +1,6 @@
 import { startOf } from '../../kit/edits.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
+import { isTestFile } from '../../kit/migration.js';
 import { copiesIn } from '../boundary/copies.js';
 import { isOnEarlySdk, takes } from '../boundary/names.js';
 import { requestReadIn } from '../boundary/own-endpoints.js';

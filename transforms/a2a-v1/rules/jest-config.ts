@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { findNodeAtLocation, type Node as JsonNode, parseTree } from 'jsonc-parser';
-import { declarerOf, isTestFile } from '../../kit/js/project/packages.js';
+import { declarerOf } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { appendItems, objectCode } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { closest, is, keyOf, parentOf, valueAt } from '../../kit/js/syntax/nodes.js';
-import type { Package } from '../../kit/migration.js';
+import { isTestFile, type Package } from '../../kit/migration.js';
 import { ENTRIES, isType } from '../boundary/entries.js';
 import { type Reference, referencesIn } from '../boundary/references.js';
 import { ERRORS, SDK } from '../targets.js';

@@ -1,6 +1,6 @@
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, parentOf } from '../../kit/js/syntax/nodes.js';
+import { isTestFile } from '../../kit/migration.js';
 import { copiesIn, specifierOf } from '../boundary/copies.js';
 import { type Reference, referencesIn } from '../boundary/references.js';
 

@@ -1,5 +1,5 @@
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
+import { isTestFile } from '../../kit/migration.js';
 import { copiesIn } from '../boundary/copies.js';
 import { takes } from '../boundary/names.js';
 import { requestReadIn, serves } from '../boundary/own-endpoints.js';

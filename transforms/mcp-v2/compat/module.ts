@@ -1,8 +1,8 @@
 import { freePath, importFrom, writeModule } from '../../kit/js/project/add-module.js';
 import { canShareModule, commonFolderOf, neighboursAmong } from '../../kit/js/project/new-modules.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { readTemplate } from '../../kit/js/rewrite/templates.js';
 import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { SCOPE, V1 } from '../../mcp/targets.js';
 import type { Side } from '../imports/homes.js';
 

@@ -1,10 +1,11 @@
 import { readsOf } from '../../kit/js/analysis/bindings.js';
 import { isInTest } from '../../kit/js/analysis/origins.js';
-import { filesRunBy, isTestFile } from '../../kit/js/project/packages.js';
+import { filesRunBy } from '../../kit/js/project/packages.js';
 import { appendItems, objectCode } from '../../kit/js/rewrite/lists.js';
 import type { RuleContext } from '../../kit/js/rule.js';
 import { keysOf, type NodeOf } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perFile, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { CONTEXT } from '../../mcp/library.js';
 import { isContextField, MOVED } from '../context/fields.js';
 import { regroup } from '../context/regroup.js';

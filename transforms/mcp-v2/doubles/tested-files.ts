@@ -1,5 +1,6 @@
-import { importsFrom, isTestFile, ownerOf } from '../../kit/js/project/packages.js';
+import { importsFrom, ownerOf } from '../../kit/js/project/packages.js';
 import { perFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { V1_SPECIFIER } from '../../mcp/targets.js';
 import { mocksIn } from './mocks.js';
 

@@ -1,7 +1,6 @@
 import { type FieldRead, readBehind, resolved } from '../../kit/js/analysis/bindings.js';
 import { comparedWith } from '../../kit/js/analysis/comparisons.js';
 import { actualOf } from '../../kit/js/analysis/test-runner.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { isHandedOn } from '../../kit/js/syntax/expressions.js';
 import {
@@ -19,6 +18,7 @@ import {
 } from '../../kit/js/syntax/nodes.js';
 import { referencesTo } from '../../kit/js/syntax/scope.js';
 import { fileOf, membersNamed, perProject, propertiesNamed, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { v1 } from '../sdk.js';
 import { isInHandler, isRequest } from './caught.js';
 import { classesOf, classNamed, type Guard, guardsOn } from './guards.js';

@@ -1,6 +1,6 @@
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { perProject } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 
 // Code that writes its own JSON-RPC need not import the SDK, so only its text is known.
 

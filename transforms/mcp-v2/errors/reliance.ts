@@ -2,7 +2,6 @@ import { readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
 import { comparedWith } from '../../kit/js/analysis/comparisons.js';
 import { isInTest, sourcesOf } from '../../kit/js/analysis/origins.js';
 import { actualOf } from '../../kit/js/analysis/test-runner.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { isEquality } from '../../kit/js/syntax/expressions.js';
 import {
@@ -20,6 +19,7 @@ import {
 import { referencesTo } from '../../kit/js/syntax/scope.js';
 import { fileOf, membersNamed, perProject, propertiesNamed, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { variableOf } from '../../kit/js/syntax/variables.js';
+import { isTestFile } from '../../kit/migration.js';
 import { erringHandlers } from '../compat/peers.js';
 import { codeCaughtAs, isCaughtFromSdk, isRequest, requestsIn } from './caught.js';
 import { classesOf, guardsOn } from './guards.js';

@@ -1,10 +1,10 @@
 import { lineAt } from '../../kit/edits.js';
 import { readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
 import { comparedWith } from '../../kit/js/analysis/comparisons.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { ancestorsOf, closest, is, keyOf, type Node, userOf } from '../../kit/js/syntax/nodes.js';
 import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import type { Line } from '../../kit/rule.js';
 import { callsOn } from '../compat/peers.js';
 import { v1 } from '../sdk.js';

@@ -73,8 +73,14 @@ function doubtfulSourceOf({ project, path }: SourceFile, value: External): Depen
 const withBases = ({ project }: SourceFile, values: readonly Value[]): readonly Value[] =>
   values.flatMap((value) => (value.kind === 'instance' ? basesOf(project.flow, value.node) : value));
 
-/** A package that peers on v1 shares all of its classes and types with the repository. To any other, data is data. */
-const sharedWith = (dependency: Dependency): RegExp => (peersOnV1(dependency) ? /^(?!Arguments)\w+#$/ : OBJECTS);
+/**
+ * A package that peers on v1 shares all of its classes and types with the repository. To any other, data is data. One
+ * that installs no SDK can only use a transport by its methods, which v2 keeps.
+ */
+function sharedWith(dependency: Dependency): RegExp {
+  if (peersOnV1(dependency)) return /^(?!Arguments)\w+#$/;
+  return dependency.requires && !majorOf(dependency) ? /^(McpServer|Server|Client)#$/ : OBJECTS;
+}
 
 /** Whether values are, hold or return a value of v1 whose path matches. */
 function holds(file: SourceFile, values: readonly Value[], wanted: RegExp): boolean {

@@ -1,18 +1,12 @@
 import { lineAt, startOf } from '../../kit/edits.js';
-import {
-  declarerOf,
-  importersByPackage,
-  importsFrom,
-  isTestFile,
-  manifestLine,
-} from '../../kit/js/project/packages.js';
+import { declarerOf, importersByPackage, importsFrom, manifestLine } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { packageNameOf } from '../../kit/js/project/resolve.js';
 import { namesTakenBy } from '../../kit/js/rewrite/imports/picks.js';
 import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
 import type { Node } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perProject } from '../../kit/js/syntax/source-file.js';
-import type { Dependency, Package } from '../../kit/migration.js';
+import { type Dependency, isTestFile, type Package } from '../../kit/migration.js';
 import type { Line } from '../../kit/rule.js';
 import { V1, V1_SPECIFIER } from '../../mcp/targets.js';
 import { crossingsIn, defaultExportsSdkObject } from './crossings.js';

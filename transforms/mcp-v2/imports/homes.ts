@@ -1,12 +1,12 @@
 import lt from 'semver/functions/lt.js';
-import { isTestFile, ownerOf } from '../../kit/js/project/packages.js';
+import { ownerOf } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { type Home, importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import type { Router } from '../../kit/js/rewrite/imports/route.js';
 import { append } from '../../kit/js/syntax/nodes.js';
 import type { Space } from '../../kit/js/syntax/scope.js';
 import { perFile, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
-import type { Package } from '../../kit/migration.js';
+import { isTestFile, type Package } from '../../kit/migration.js';
 import { SCOPE, V1, V1_SPECIFIER } from '../../mcp/targets.js';
 import { isPartOfMock } from '../doubles/mocks.js';
 import { authRoute } from '../oauth/legacy-auth.js';

@@ -1,8 +1,9 @@
-import { importsFrom, isTestFile, ownerOf } from '../../kit/js/project/packages.js';
+import { importsFrom, ownerOf } from '../../kit/js/project/packages.js';
 import { namesTakenBy } from '../../kit/js/rewrite/imports/picks.js';
 import { moduleUsesOf } from '../../kit/js/rewrite/imports/statements.js';
 import { is, type Node, userOf } from '../../kit/js/syntax/nodes.js';
 import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { isCaughtFromSdk } from '../errors/caught.js';
 import table from '../tables/routes.json' with { type: 'json' };
 import { type ErrorUse, errorUsesIn, OAUTH_CLASSES, OAUTH_ERROR } from './error-uses.js';

@@ -1,7 +1,8 @@
-import { importersByPackage, isTestFile } from '../../kit/js/project/packages.js';
+import { importersByPackage } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { perProject } from '../../kit/js/syntax/source-file.js';
 import { lazily } from '../../kit/lazily.js';
+import { isTestFile } from '../../kit/migration.js';
 import type { Result } from '../../kit/rule.js';
 import { PEERS, TARGETS } from '../../mcp/targets.js';
 import { moduleOf } from '../imports/homes.js';

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { lineAt } from '../../kit/edits.js';
 import { specifiersIn } from '../../kit/js/project/module-graph.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { append } from '../../kit/js/syntax/nodes.js';
 import { isScript } from '../../kit/js/syntax/parse.js';
 import { lazily } from '../../kit/lazily.js';
+import { isTestFile } from '../../kit/migration.js';
 import type { Result } from '../../kit/rule.js';
 
 type Context = Pick<RuleContext, 'report' | 'editText'>;

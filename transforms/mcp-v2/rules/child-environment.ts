@@ -1,9 +1,9 @@
 import { resolved } from '../../kit/js/analysis/bindings.js';
 import { valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, spreadsOf } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { predates } from '../releases.js';
 import { constructorCalls } from '../transports/constructions.js';
 

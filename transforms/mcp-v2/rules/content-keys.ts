@@ -1,7 +1,7 @@
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { entriesIn } from '../../kit/js/rewrite/imports/statements.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, keyOf, keysOf, type Node, parentOf, stringOf, userOf, valueAt } from '../../kit/js/syntax/nodes.js';
+import { isTestFile } from '../../kit/migration.js';
 import { V1_SPECIFIER } from '../../mcp/targets.js';
 import { serversOf } from '../compat/peers.js';
 import { hasBehaviour } from '../releases.js';

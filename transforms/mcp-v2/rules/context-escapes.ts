@@ -1,7 +1,7 @@
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, is, type Node } from '../../kit/js/syntax/nodes.js';
+import { isTestFile } from '../../kit/migration.js';
 import { CONTEXT, MCP } from '../../mcp/library.js';
 import { v1 } from '../sdk.js';
 

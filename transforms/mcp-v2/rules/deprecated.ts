@@ -1,6 +1,6 @@
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, calleeName } from '../../kit/js/syntax/nodes.js';
+import { isTestFile } from '../../kit/migration.js';
 import { v1 } from '../sdk.js';
 
 const NAMES =

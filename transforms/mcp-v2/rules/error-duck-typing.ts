@@ -1,12 +1,12 @@
 import { type FieldRead, readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
 import { comparedWith } from '../../kit/js/analysis/comparisons.js';
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { wrapInOperation } from '../../kit/js/rewrite/expressions.js';
 import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { CALLS, calleeName, isMember, isRepeatable, type Node, unwrap, within } from '../../kit/js/syntax/nodes.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { isZod } from '../../mcp/registration.js';
 import { SCOPE } from '../../mcp/targets.js';
 import { codeCaughtAs, isCaughtFromSdk } from '../errors/caught.js';

@@ -1,6 +1,6 @@
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { perProject } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { isCaughtFromSdk } from '../errors/caught.js';
 import { keepsErrors } from '../errors/kept.js';
 import { guardsOfLocalCodes } from '../errors/local-codes.js';

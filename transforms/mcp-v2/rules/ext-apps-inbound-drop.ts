@@ -1,5 +1,4 @@
 import { valuesAt, writtenNodeOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import {
   type Call,
@@ -13,6 +12,7 @@ import {
   within,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, membersNamed } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { handledMethod } from '../handlers/methods.js';
 import { type SdkQueries, severityOfUnused, versionsFor } from '../sdk.js';
 import { METHOD_OF_SCHEMA } from '../tables/methods.js';

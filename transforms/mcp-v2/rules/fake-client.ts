@@ -1,11 +1,12 @@
 import { startOf } from '../../kit/edits.js';
 import { isInTest, sourcesOf } from '../../kit/js/analysis/origins.js';
 import { expectedArgumentsOf } from '../../kit/js/analysis/test-runner.js';
-import { filesRunBy, isTestFile } from '../../kit/js/project/packages.js';
+import { filesRunBy } from '../../kit/js/project/packages.js';
 import { removeItems } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { is, isUndefined, keyOf, type Node, stringOf, within } from '../../kit/js/syntax/nodes.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { indexOn } from '../doubles/argument-positions.js';
 import { isVague } from '../doubles/expectations.js';
 import { spyOn } from '../doubles/spies.js';

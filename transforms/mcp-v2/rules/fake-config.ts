@@ -1,9 +1,9 @@
 import { endOf } from '../../kit/edits.js';
 import { readsOf } from '../../kit/js/analysis/bindings.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { calleeName, is, isMember, keyOf, memberOn, type Node, parentOf, within } from '../../kit/js/syntax/nodes.js';
 import { fileOf, propertiesNamed, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { expectShape } from '../doubles/expectations.js';
 import { argumentAt, type Spy, spyOn } from '../doubles/spies.js';
 import { isOnlyCounted } from '../doubles/spy-uses.js';

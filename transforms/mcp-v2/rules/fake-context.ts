@@ -1,8 +1,9 @@
 import { externalPathOf, objectsOf, sourcesOf } from '../../kit/js/analysis/origins.js';
-import { filesRunBy, importsFrom, isTestFile } from '../../kit/js/project/packages.js';
+import { filesRunBy, importsFrom } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, keysOf, type Node } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { V1_SPECIFIER } from '../../mcp/targets.js';
 import { isContextField } from '../context/fields.js';
 import { updateContext } from '../doubles/contexts.js';

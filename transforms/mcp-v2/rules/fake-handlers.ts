@@ -1,11 +1,11 @@
 import { expectedArgumentsOf } from '../../kit/js/analysis/test-runner.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { isHandedOn } from '../../kit/js/syntax/expressions.js';
 import { calleeName, is, isCall, keyOf, MEMBERS, memberOn, type Node, userOf } from '../../kit/js/syntax/nodes.js';
 import { pickedNameOf, spaceOf } from '../../kit/js/syntax/scope.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { bySourceOrder } from '../../kit/js/syntax/statements.js';
+import { isTestFile } from '../../kit/migration.js';
 import { keyByMethod } from '../doubles/schema-keys.js';
 import { argumentAt, type Spy, spyOn } from '../doubles/spies.js';
 import { filesServedBy } from '../doubles/tested-files.js';

@@ -1,10 +1,10 @@
 import { usesOf } from '../../kit/js/analysis/forward-uses.js';
 import { objectsOf, sourcesOf, stringHeldBy } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { appendItems, objectCode, renameMember } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { type Call, callOf, closest, is, keyOf, type Node, valueAt } from '../../kit/js/syntax/nodes.js';
 import { fileOf, membersNamed, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { updateContext } from '../doubles/contexts.js';
 import { v1 } from '../sdk.js';
 

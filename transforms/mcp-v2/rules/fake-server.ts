@@ -1,5 +1,4 @@
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { renameKey } from '../../kit/js/rewrite/expressions.js';
 import { removalOf, removeItems } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
@@ -17,6 +16,7 @@ import {
   wrapped,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { mocksIn } from '../doubles/mocks.js';
 import { namesInTypes } from '../doubles/names-in-types.js';
 import { movePositions } from '../doubles/recorded-calls.js';

@@ -1,6 +1,5 @@
 import { type Code, code } from '../../kit/edits.js';
 import { sourcesOf, stringHeldBy } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { objectCode } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import {
@@ -16,6 +15,7 @@ import {
   unwrap,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { type OwnSchema, ownSchemaOf, SETTERS } from '../handlers/methods.js';
 import { takeParams } from '../handlers/take-params.js';
 import { anyVersion, isOnV2, PROTOCOLS } from '../sdk.js';

@@ -1,10 +1,10 @@
 import type { Value } from '../../kit/js/analysis/flow/values.js';
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { replaceValue } from '../../kit/js/rewrite/expressions.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, parentOf } from '../../kit/js/syntax/nodes.js';
 import { propertiesNamed } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { MCP } from '../../mcp/library.js';
 import { isZod } from '../../mcp/registration.js';
 import { compatName } from '../compat/module.js';

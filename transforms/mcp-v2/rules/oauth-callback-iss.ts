@@ -1,6 +1,5 @@
 import { readBehind, resolved } from '../../kit/js/analysis/bindings.js';
 import { externalPathOf, sourcesOf, valuesAt } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { appendItems } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { receiverIfCalled } from '../../kit/js/syntax/chains.js';
@@ -21,6 +20,7 @@ import {
 import { lookUp } from '../../kit/js/syntax/scope.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
 import { bindingOf, writesTo } from '../../kit/js/syntax/variables.js';
+import { isTestFile } from '../../kit/migration.js';
 import { versionsFor } from '../sdk.js';
 
 const TRANSPORTS = ['StreamableHTTPClientTransport', 'SSEClientTransport'];

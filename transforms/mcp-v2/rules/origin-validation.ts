@@ -1,7 +1,7 @@
 import { valuesAt } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { hasSpread, stringOf } from '../../kit/js/syntax/nodes.js';
+import { isTestFile } from '../../kit/migration.js';
 import { v1 } from '../sdk.js';
 import { addOption, hasOption } from '../transports/options.js';
 import { trustedHosts } from '../transports/origins.js';

@@ -1,4 +1,3 @@
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import {
   calleeName,
@@ -12,9 +11,11 @@ import {
   userOf,
 } from '../../kit/js/syntax/nodes.js';
 import { membersNamed } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { PROTOCOLS, v1 } from '../sdk.js';
 
-const PRIVATE = /^_|^(validateTool(Input|Output)|executeToolHandler)$/;
+/** v1 starts none of its own with two underscores, so such a name is one that the repository has added. */
+const PRIVATE = /^_[a-z]|^(validateTool(Input|Output)|executeToolHandler)$/;
 /** These hold in v2 what they held in v1. */
 const UNCHANGED =
   /^_((server|client)(Info|Capabilities|Version)|capabilities|instructions|options|transport|registeredResource(Template)?s)$/;

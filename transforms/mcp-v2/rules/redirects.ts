@@ -1,7 +1,8 @@
 import { resolved } from '../../kit/js/analysis/bindings.js';
-import { isPublished, isTestFile } from '../../kit/js/project/packages.js';
+import { isPublished } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { is, type Node, stringOf } from '../../kit/js/syntax/nodes.js';
+import { isTestFile } from '../../kit/migration.js';
 import { comesWithFreshInstall, predates } from '../releases.js';
 import { constructorCalls } from '../transports/constructions.js';
 

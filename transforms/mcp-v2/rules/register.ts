@@ -1,10 +1,10 @@
 import { between, endOf, startOf } from '../../kit/edits.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { indentLines, isMultiline, lineEndAfter, renameMember, startsLine } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { type Call, callOf, hasSpread, isNamed, keyOf, type Node } from '../../kit/js/syntax/nodes.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { argumentRoles } from '../../mcp/registration.js';
 import { configKeyOf, REGISTER_METHODS } from '../handlers/register-methods.js';
 import { anyVersion, isMixed } from '../sdk.js';

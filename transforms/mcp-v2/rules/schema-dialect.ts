@@ -1,5 +1,4 @@
 import { objectsOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { defineRule } from '../../kit/js/rule.js';
 import {
@@ -14,6 +13,7 @@ import {
   within,
 } from '../../kit/js/syntax/nodes.js';
 import { fileOf, perProject, propertiesNamed } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { SCOPE } from '../../mcp/targets.js';
 import { v1 } from '../sdk.js';
 import { addOption, hasOption } from '../transports/options.js';

@@ -1,8 +1,8 @@
 import { expectedArgumentsOf } from '../../kit/js/analysis/test-runner.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { type Call, hasSpread, isCall, unwrap } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { predates } from '../releases.js';
 import { constructorAssertions } from '../transports/assertions.js';
 import { liftsBodyLimit, NODE_HTTP, WEB_HTTP } from '../transports/bodies.js';

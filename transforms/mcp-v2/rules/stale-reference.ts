@@ -52,7 +52,10 @@ export const staleReference = defineRule({
 
 const SCAFFOLDER = /(^|\/)(scripts|tools|generators)\/(create|new|scaffold|add)[\w-]*\.[cm]?[jt]s$/;
 
-const isProse = ({ before }: Mention): boolean => /^\s*(#|"description"\s*:)/.test(before);
+/** A comment, a description, or a sentence in a JSON file that is no manifest. */
+const isProse = ({ path, before }: Mention): boolean =>
+  /^\s*(#|"description"\s*:)/.test(before) ||
+  (/(?<!(^|\/)package)\.json$/.test(path) && /(\b[a-z]+[,:]? ){5}['`]?$/i.test(before));
 
 function report(context: Reporter, { path, before, after }: Mention, line: number): void {
   const at = { path, line };

@@ -1,10 +1,10 @@
 import type { Code } from '../../kit/edits.js';
 import { containingIn, expectedArgumentsOf } from '../../kit/js/analysis/test-runner.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { objectCode } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
 import { type Call, hasSpread } from '../../kit/js/syntax/nodes.js';
 import { fileOf } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { predates } from '../releases.js';
 import { constructorAssertions } from '../transports/assertions.js';
 import { constructorCalls } from '../transports/constructions.js';

@@ -1,11 +1,11 @@
 import { startOf } from '../../kit/edits.js';
 import { isSameValue } from '../../kit/js/analysis/bindings.js';
 import { functionsOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { calleeName, is, keyOf, type Node, parentOf, within } from '../../kit/js/syntax/nodes.js';
 import { membersNamed } from '../../kit/js/syntax/source-file.js';
 import { functionOf } from '../../kit/js/syntax/statements.js';
+import { isTestFile } from '../../kit/migration.js';
 import { predates } from '../releases.js';
 import { v1 } from '../sdk.js';
 

@@ -1,9 +1,10 @@
 import { functionsOf, sourcesOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile, ownerOf } from '../../kit/js/project/packages.js';
+import { ownerOf } from '../../kit/js/project/packages.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, calleeName, is, isMember, type Node, receiverOf } from '../../kit/js/syntax/nodes.js';
 import { isScript } from '../../kit/js/syntax/parse.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { REGISTER_METHODS } from '../handlers/register-methods.js';
 import { v1 } from '../sdk.js';
 

@@ -1,8 +1,9 @@
 import { lineAt } from '../../kit/edits.js';
-import { isTestFile, shippedCalls } from '../../kit/js/project/packages.js';
+import { shippedCalls } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { defineRule } from '../../kit/js/rule.js';
 import { type Call, valueAt } from '../../kit/js/syntax/nodes.js';
+import { isTestFile } from '../../kit/migration.js';
 import { argumentRoles } from '../../mcp/registration.js';
 import { v1 } from '../sdk.js';
 import { zodPlan } from '../zod/plan.js';

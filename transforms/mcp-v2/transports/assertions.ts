@@ -1,8 +1,9 @@
 import { isSameValue } from '../../kit/js/analysis/bindings.js';
 import { actualOf } from '../../kit/js/analysis/test-runner.js';
-import { isTestFile, ownerOf } from '../../kit/js/project/packages.js';
+import { ownerOf } from '../../kit/js/project/packages.js';
 import { type Call, calleeName, isCall, type Node, unwrap } from '../../kit/js/syntax/nodes.js';
 import { propertiesNamed, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { v1 } from '../sdk.js';
 
 const CALLED_WITH = /^(to(HaveBeen|Be)(Last|Nth)?Called(ExactlyOnce)?With|lastCalledWith)$/;

@@ -1,8 +1,9 @@
 import { resolved } from '../../kit/js/analysis/bindings.js';
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile, ownerOf } from '../../kit/js/project/packages.js';
+import { ownerOf } from '../../kit/js/project/packages.js';
 import { hasSpread, is, type Node, stringOf, valueAt } from '../../kit/js/syntax/nodes.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { hasOption } from './options.js';
 
 /** A host name; undefined for any host, or for one that only running the code would tell. */

@@ -1,13 +1,14 @@
 import { type Code, endOf } from '../../kit/edits.js';
-import { isTestFile, ownerOf, shippedFiles } from '../../kit/js/project/packages.js';
+import { ownerOf, shippedFiles } from '../../kit/js/project/packages.js';
 import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { objectCode } from '../../kit/js/rewrite/lists.js';
 import { printDeclarations, readTemplate } from '../../kit/js/rewrite/templates.js';
 import type { RuleContext } from '../../kit/js/rule.js';
-import { type Call, calleeName, closest, isUndefined, type Node, within } from '../../kit/js/syntax/nodes.js';
+import { type Call, calleeName, closest, is, isUndefined, type Node, within } from '../../kit/js/syntax/nodes.js';
 import { freeName, isNameInUse, lookUp } from '../../kit/js/syntax/scope.js';
 import { fileOf, perFile, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { functionOf } from '../../kit/js/syntax/statements.js';
+import { isTestFile } from '../../kit/migration.js';
 import { v1 } from '../sdk.js';
 import { mayHold, testsAround } from './lifetimes.js';
 
@@ -42,10 +43,27 @@ export function endlessInput(context: RuleContext, call: Call): Code {
     /\w+/g,
     (word) => names.get(word) ?? word,
   );
-  const end = Math.max(endOf(file.program), file.text.length);
-  context.edit(file.at(end), `${file.text.endsWith('\n') ? '' : '\n'}\n${helper}\n`);
+  declareAfterImports(context, file, helper);
   return [name, '(', source, ')'];
 }
+
+/** Before its uses, as many linters ask. A file that opens with other code gets it at its end. */
+function declareAfterImports(context: RuleContext, file: SourceFile, declaration: string): void {
+  const { text, program } = file;
+  const loads = (statement: Node): boolean =>
+    is(statement, 'ImportDeclaration') ||
+    (is(statement, 'VariableDeclaration') && statement.declarations.some(({ init }) => isRequire(init)));
+  const last = program.body[program.body.findIndex((statement) => !loads(statement)) - 1];
+  const blank = last && /^(?:[ \t]*\/\/.*)?(?:[ \t]*\r?\n)+/.exec(text.slice(endOf(last)))?.[0];
+  if (last && blank) {
+    context.edit(file.at(endOf(last) + blank.length), `${/\n\s*\n/.test(blank) ? '' : '\n'}${declaration}\n\n`);
+  } else {
+    context.edit(file.at(text.length), `${text.endsWith('\n') ? '' : '\n'}\n${declaration}\n`);
+  }
+}
+
+const isRequire = (node: Node | null | undefined): boolean =>
+  is(node, 'CallExpression') && calleeName(node) === 'require';
 
 const isConnectedAtOnce = (transport: Call): boolean =>
   fileOf(transport).calls.some(

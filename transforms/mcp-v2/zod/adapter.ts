@@ -7,6 +7,7 @@ import {
   usualEnding,
 } from '../../kit/js/project/new-modules.js';
 import { ownerOf } from '../../kit/js/project/packages.js';
+import type { Project } from '../../kit/js/project/project.js';
 import { importsOf } from '../../kit/js/rewrite/imports/editor.js';
 import { printTemplate, readTemplate } from '../../kit/js/rewrite/templates.js';
 import type { Space } from '../../kit/js/syntax/scope.js';
@@ -68,10 +69,19 @@ export function adapterName(file: SourceFile, name: string, space: Space = 'valu
   return importsOf(file).name(specifierFor(file, adapter.path.slice(0, -extension.length)) + ending, name, space);
 }
 
+const hasExactOptionals = ({ tree }: Project): boolean =>
+  tree.paths.some(
+    (path) =>
+      /(^|\/)tsconfig[^/]*\.json$/.test(path) &&
+      /^\s*"exactOptionalPropertyTypes"\s*:\s*true/m.test(tree.read(path) ?? ''),
+  );
+
 function printAdapter(model: SourceFile, names: readonly string[]): string {
   const source = readTemplate('mcp-v2', 'from-zod')
     // Earlier releases of v1 let a callback's arguments lack their optional keys.
     .replace('ShapeArgs<Schema>', v1HadZod3(model) ? 'ObjectArgs<Schema>' : '$&')
+    // Only the SDK is given the result, and it takes `undefined` for a key that is left out.
+    .replaceAll('): Advertised<Schema>', hasExactOptionals(model.project) ? '): Advertised<NonNullable<Schema>>' : '$&')
     .replace(ZOD_V3, endsOnZod4(model.project, model.path) ? ZOD_V3 : ZOD)
     .replace(/,(?=\n\s*[)}])/g, model.style.trailingComma ? ',' : '');
   return printTemplate(source, [...names, ADAPTER_TYPE], model);

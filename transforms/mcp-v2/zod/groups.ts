@@ -1,7 +1,6 @@
 import { exportNames, exportOf } from '../../kit/js/analysis/flow/modules.js';
 import type { External, Value } from '../../kit/js/analysis/flow/values.js';
 import { sourcesOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { lastMemberFrom } from '../../kit/js/syntax/expressions.js';
 import {
@@ -20,7 +19,7 @@ import {
 } from '../../kit/js/syntax/nodes.js';
 import { declarationOf, isBindingName } from '../../kit/js/syntax/scope.js';
 import { fileOf, perFile, perText, type SourceFile } from '../../kit/js/syntax/source-file.js';
-import type { Package } from '../../kit/migration.js';
+import { isTestFile, type Package } from '../../kit/migration.js';
 import { isZod } from '../../mcp/registration.js';
 import type { SchemaSite } from './sites.js';
 import { isZodAt, majorOfValue, pathOf, zod3Calls, zod3Within, zodValues } from './values.js';

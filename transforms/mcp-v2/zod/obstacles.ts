@@ -1,5 +1,4 @@
 import { functionsOf, sourcesOf } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import {
   type Call,
   calleeName,
@@ -14,6 +13,7 @@ import {
   unwrap,
 } from '../../kit/js/syntax/nodes.js';
 import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../kit/migration.js';
 import { MCP } from '../../mcp/library.js';
 import { isZodSpecifier } from '../../mcp/registration.js';
 import { conversionsIn, type Group } from './groups.js';

@@ -1,10 +1,9 @@
 import { isInTest } from '../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../kit/js/project/packages.js';
 import type { Project } from '../../kit/js/project/project.js';
 import { append, isCall } from '../../kit/js/syntax/nodes.js';
 import { fileOf, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { lazily } from '../../kit/lazily.js';
-import type { Package } from '../../kit/migration.js';
+import { isTestFile, type Package } from '../../kit/migration.js';
 import { v1 } from '../sdk.js';
 import { packagesSharingZod, zod3PinOf } from './constraints.js';
 import { conversionsIn, type Group, groupsOf } from './groups.js';

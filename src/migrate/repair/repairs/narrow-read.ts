@@ -91,11 +91,12 @@ function keyOf(access: Access): string | undefined {
 /** The members of a union that declare a property, where only some do and the SDK has names for them. */
 function narrowed(union: ts.Type, key: string, { checker, names }: Fault): { type: ts.Type; name: Name } | undefined {
   const members = membersOf(checker.getNonNullableType(union));
-  const having = members.filter((member) => member.getProperty(key));
+  if (members.every((member) => member.getProperty(key))) return undefined;
+  // The repository's own look-alike of a member is read under the SDK's name.
+  const having = members.filter((member) => member.getProperty(key) && names.of(member));
   const [type] = having;
-  if (!type || having.length === members.length || having.length > MOST_MEMBERS) return undefined;
-  const named = having.map((member) => names.of(member));
-  if (!named.every((name) => name !== undefined)) return undefined;
+  if (!type || having.length > MOST_MEMBERS) return undefined;
+  const named = having.map((member) => names.of(member) ?? []);
   return { type, name: named.flatMap((name, index) => (index > 0 ? [' | ', ...name] : name)) };
 }
 

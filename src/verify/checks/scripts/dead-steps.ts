@@ -1,11 +1,10 @@
-import type { Tree } from '../../../../transforms/kit/migration.js';
+import { isTestFile, type Tree } from '../../../../transforms/kit/migration.js';
 import { kindOfProgram } from './find/programs.js';
 import type { Step } from './find/steps.js';
 import type { StepRun } from './run-steps.js';
 
 const NO_CONFIG = /ESLint couldn't find (?:a configuration file|an eslint\.config)/;
 const NO_TESTS = /^\s*(?:Error: )?No (?:tests|test files) found/;
-const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|spec)\/.*\.[cm]?[jt]sx?$|[._-](?:test|spec)\.[cm]?[jt]sx?$/;
 
 /**
  * Why a step that ends in the same way on both sides checks nothing for the repository's owner either, if that is
@@ -21,7 +20,11 @@ export function whyDead({ program, programs }: Step, runs: readonly StepRun[], t
     (allSay(NO_CONFIG) || (isUnconfigured && allSay(/\beslint: (?:command )?not found/)))
   )
     return 'has no ESLint config to run with, so it checks nothing';
-  if (kind === 'test' && allSay(NO_TESTS) && !tree.paths.some((path) => TEST_FILE.test(path)))
+  if (
+    kind === 'test' &&
+    allSay(NO_TESTS) &&
+    !tree.paths.some((path) => isTestFile(path) && /\.[cm]?[jt]sx?$/.test(path))
+  )
     return 'has no test file to run';
   return undefined;
 }

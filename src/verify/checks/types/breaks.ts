@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { isTestFile } from './job.js';
+import { isTestFile } from '../../../../transforms/kit/migration.js';
 import { nodeAt } from './node-at.js';
 import type { Folder } from './units.js';
 

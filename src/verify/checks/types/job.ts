@@ -60,7 +60,4 @@ export interface CompileError {
   readonly gateArgs?: readonly string[];
 }
 
-export const isTestFile = (path: string): boolean =>
-  /(?:^|\/)(?:tests?|__tests__|__mocks__|e2e|spec)\/|[.-](?:test|spec|mocks?)(?:-d)?\.[cm]?[jt]sx?$/i.test(path);
-
 export const isJavaScript = (path: string): boolean => /\.[cm]?jsx?$/.test(path);

@@ -1,9 +1,10 @@
 import { dirname, posix, relative } from 'node:path';
 import type ts from 'typescript';
+import { isTestFile } from '../../../../transforms/kit/migration.js';
 import { groupBy } from '../../../group-by.js';
 import { type Config, configsOfCommand, DEFAULT_OPTIONS, readConfigs } from './configs.js';
 import { type ConfinedHost, confinedHost } from './host.js';
-import { isJavaScript, isTestFile, type Standing, type TypeGate, type TypeJob } from './job.js';
+import { isJavaScript, type Standing, type TypeGate, type TypeJob } from './job.js';
 import { compile, type ProgramInput } from './programs.js';
 
 /** The folder of a job, as the compiler sees it. */

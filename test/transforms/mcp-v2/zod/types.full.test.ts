@@ -43,3 +43,19 @@ test('the generic fixtures compile on v1 to begin with', () => {
     [],
   );
 }, 240_000);
+
+test('a config whose schemas are optional compiles with `exactOptionalPropertyTypes`', async () => {
+  const input = {
+    'package.json': JSON.stringify({ dependencies: { '@modelcontextprotocol/sdk': '1.29.0', zod: '~4.1.0' } }),
+    'tsconfig.json': '{\n  "compilerOptions": {\n    "exactOptionalPropertyTypes": true\n  }\n}',
+    'add.ts': `import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { ZodRawShape } from 'zod';
+export function add(server: McpServer, config: { inputSchema?: ZodRawShape; outputSchema?: ZodRawShape }) {
+  server.registerTool('a', config, async () => ({ content: [] }));
+}
+`,
+  };
+  const { files } = await migrateFiles(mcpV2, new Map(Object.entries(input)));
+  expect(files.get('add.ts')).toContain('outputSchema: fromZod');
+  expect(typeErrors(new Map(files), undefined, { exactOptionalPropertyTypes: true })).toEqual([]);
+}, 240_000);

@@ -1,4 +1,4 @@
-import { isTestFile } from '../project/packages.js';
+import { isTestFile } from '../../migration.js';
 import type { Call, FunctionNode, Node } from '../syntax/nodes.js';
 import { isCall, type NodeOf } from '../syntax/nodes.js';
 import { fileOf } from '../syntax/source-file.js';

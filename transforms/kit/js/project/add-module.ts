@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import { isTestFile } from '../../migration.js';
 import { importsOf } from '../rewrite/imports/editor.js';
 import { printTemplate } from '../rewrite/templates.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { canShareModule, commonFolderOf, neighboursAmong, specifierFor, usualEnding } from './new-modules.js';
-import { isTestFile } from './packages.js';
 
 /** A file that needs one of a template's exports. */
 export interface TemplateUse {

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { isTestFile } from '../../migration.js';
 import { moduleFormatOf } from '../rewrite/templates.js';
 import { isScript, isTypeScript } from '../syntax/parse.js';
 import { perFile, type SourceFile } from '../syntax/source-file.js';
-import { isTestFile, ownerOf } from './packages.js';
+import { ownerOf } from './packages.js';
 
 // Where a module that a migration adds goes, and how files import it.
 

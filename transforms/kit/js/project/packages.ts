@@ -1,16 +1,11 @@
 import { lineAt } from '../../edits.js';
-import type { Package } from '../../migration.js';
+import { isTestFile, type Package } from '../../migration.js';
 import { append, type Call } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { specifiersIn } from './module-graph.js';
 import type { Project } from './project.js';
 import { packageNameOf } from './resolve.js';
 import { scriptsIn } from './scripts.js';
-
-export const isTestFile = (path: string): boolean =>
-  /(^|\/)(tests?|__tests__|__mocks__|e2e|spec)\/|([.-](test|spec|mocks?)|(^|[./-])(test|spec)-?(helper|util|setup)s?|(vitest|jest)[.-]setup|setup-?tests)\.[cm]?[jt]sx?$/i.test(
-    path,
-  );
 
 export const declares = (member: Package, name: string): boolean =>
   member.dependencies.some((dependency) => dependency.name === name);

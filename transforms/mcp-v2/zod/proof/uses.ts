@@ -1,8 +1,8 @@
 import type { External } from '../../../kit/js/analysis/flow/values.js';
 import { sourcesOf } from '../../../kit/js/analysis/origins.js';
-import { isTestFile } from '../../../kit/js/project/packages.js';
 import { type Call, callOf, isMember, keyOf, type Node } from '../../../kit/js/syntax/nodes.js';
 import { membersNamed, perFile } from '../../../kit/js/syntax/source-file.js';
+import { isTestFile } from '../../../kit/migration.js';
 import { isZod } from '../../../mcp/registration.js';
 import { isData, pathOf, zodValues } from '../values.js';
 import type { Doubt } from './doubts.js';
