@@ -28,6 +28,7 @@ test('a migrated program tells real failures apart as it did on v1', async () =>
   const expected = [
     'slow',
     'refused by the peer',
+    'slow',
     'closed',
     'not an MCP error',
     'HTTP 503',

@@ -1,11 +1,11 @@
 import { isInTest } from '../../kit/js/analysis/origins.js';
 import type { Project } from '../../kit/js/project/project.js';
 import type { RuleContext } from '../../kit/js/rule.js';
-import type { Call } from '../../kit/js/syntax/nodes.js';
+import { type Call, is, userOf } from '../../kit/js/syntax/nodes.js';
 import { perProject } from '../../kit/js/syntax/source-file.js';
 import { adapt, clientsOf, ownMethodsOf, serversOf } from '../compat/peers.js';
 import { v1 } from '../sdk.js';
-import { localCodeUses } from './local-codes.js';
+import { type CodeUse, localCodeUses } from './local-codes.js';
 import { abortTests, escapingCodes, numberedCodes, relays, requestsOf } from './reliance.js';
 import { wordingTests } from './wording.js';
 
@@ -26,10 +26,15 @@ export const canKeepErrors = (project: Project): boolean =>
     requests.every(isInTest) ? senders.length > 0 : !senders.every(isInTest),
   );
 
-/** Local codes that go where they cannot be followed, or that the repository also raises itself. */
+/** Whether a code is matched by way of a name or a table, where the number that a peer sends cannot stand beside it. */
+const isMatchedElsewhere = ({ role, node }: CodeUse): boolean =>
+  role === 'compared' && !isInTest(node) && !is(userOf(node), 'BinaryExpression', 'SwitchCase', 'ArrayExpression');
+
+/** Local codes that go where they cannot be followed or doubled, or that the repository also raises itself. */
 export function hasTangledCodes(project: Project): boolean {
-  const roles = new Set(localCodeUses(project).map(({ role }) => role));
-  return roles.has('unclear') || (roles.has('raised') && roles.has('compared'));
+  const uses = localCodeUses(project);
+  const roles = new Set(uses.map(({ role }) => role));
+  return roles.has('unclear') || (roles.has('raised') && roles.has('compared')) || uses.some(isMatchedElsewhere);
 }
 
 /** Whether requests go on failing as they did on v1, so that no test of an error has to change. */

@@ -53,7 +53,9 @@ export function widenHolderOf(context: RuleContext, localCode: Node): void {
     widenType(
       context,
       found,
-      is(found, 'TSNumberKeyword') ? 'string' : sharedName(fileOf(found), 'SdkErrorCode', 'type'),
+      is(found, 'TSNumberKeyword')
+        ? 'string'
+        : `${sharedName(fileOf(found), 'SdkErrorCode', 'type')}${array ? ' | number' : ''}`,
     );
   }
 }

@@ -1,6 +1,6 @@
 import { code, endOf } from '../../kit/edits.js';
 import { chainAround, requiresOneOf } from '../../kit/js/analysis/comparisons.js';
-import { sourcesOf } from '../../kit/js/analysis/origins.js';
+import { isInTest, sourcesOf } from '../../kit/js/analysis/origins.js';
 import { replaceValue, wrapInOperation } from '../../kit/js/rewrite/expressions.js';
 import { removalOf, removeItems } from '../../kit/js/rewrite/lists.js';
 import { defineRule, type RuleContext } from '../../kit/js/rule.js';
@@ -33,9 +33,9 @@ import { v1 } from '../sdk.js';
 export const localErrors = defineRule({
   id: 'mcp-v2/local-errors',
   title: 'Timeouts and closed connections are `SdkError`',
-  why: 'v2 keeps `ProtocolError`, with a number, for what crosses the wire. A timeout or a closed connection is an `SdkError` with a string code, so a test for one needs the new class, and a test that covers both kinds needs both. Where you send one of these codes yourself, it keeps its number, as they all do where requests are made to fail as before.',
+  why: 'v2 keeps `ProtocolError`, with a number, for what crosses the wire. A timeout or a closed connection is an `SdkError` with a string code, and a peer can still send its old number, so a test for one needs both classes and both codes. Where you send one of these codes yourself, it keeps its number, as they all do where requests are made to fail as before.',
   before: 'if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) retry();',
-  after: 'if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) retry();',
+  after: 'if (isMcpError(error) && (error.code === SdkErrorCode.RequestTimeout || error.code === -32001)) retry();',
   runOnProject(project, context) {
     const uses = localCodeUses(project);
     if (keepsErrors(project)) {
@@ -45,8 +45,11 @@ export const localErrors = defineRule({
     }
     // An error that the repository raises itself stays a `ProtocolError`, and its own tests of the code must still match.
     const raised = new Set(uses.filter(({ role }) => role === 'raised').map(({ name }) => name));
-    const local = uses.filter(({ role, name }) => role === 'compared' && !raised.has(name)).map(({ node }) => node);
-    for (const use of uses) rewriteCode(context, use, raised.has(use.name));
+    // So does one that a peer sends, as a proxy on v1 does when its own request times out.
+    const meetsNumber = ({ node, name, role }: CodeUse): boolean =>
+      raised.has(name) || (role === 'compared' && !isInTest(node));
+    const local = uses.filter((use) => use.role === 'compared' && !meetsNumber(use)).map(({ node }) => node);
+    for (const use of uses) rewriteCode(context, use, meetsNumber(use));
 
     const compared = uses.flatMap((use) => (use.role === 'compared' ? use.reads : []));
     const types = compared
@@ -92,7 +95,7 @@ function keepNumber(context: RuleContext, { node, name }: CodeUse): void {
   );
 }
 
-function rewriteCode(context: RuleContext, use: CodeUse, alsoRaised: boolean): void {
+function rewriteCode(context: RuleContext, use: CodeUse, meetsNumber: boolean): void {
   const { node, name } = use;
   const file = fileOf(node);
   const number = String(LOCAL_CODES.get(name));
@@ -108,7 +111,7 @@ function rewriteCode(context: RuleContext, use: CodeUse, alsoRaised: boolean): v
   if (use.role === 'compared') widenHolderOf(context, node);
   const user = userOf(node);
   const member = `${sharedName(file, 'SdkErrorCode')}.${name}`;
-  const both = alsoRaised && use.role !== 'stub';
+  const both = meetsNumber && use.role !== 'stub';
   context.edit(node, both && is(user, 'ArrayExpression') ? `${member}, ${number}` : member);
   if (!both || is(user, 'ArrayExpression')) return;
   if (is(user, 'SwitchCase'))
@@ -121,7 +124,7 @@ function rewriteCode(context: RuleContext, use: CodeUse, alsoRaised: boolean): v
     context.report(
       node,
       'check',
-      `This now expects the SDK's own error. If it is about one that your code raises, expect ${number}.`,
+      `This now stands for the SDK's own failure alone. If it is also about one that a peer sends or your code raises, match ${number} too.`,
     );
 }
 
