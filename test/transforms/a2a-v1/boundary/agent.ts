@@ -140,7 +140,7 @@ export async function startAgent(sdk: typeof OLD | typeof BOUNDARY) {
   app.use('/rest', sdk.restHandler(options));
   app.get('/rest/health', (_, response) => response.send('up'));
   new sdk.A2AExpressApp(requestHandler).setupRoutes(app, '/app');
-  return { url, rows };
+  return { url, rows, options };
 }
 
 export async function startWebhook() {

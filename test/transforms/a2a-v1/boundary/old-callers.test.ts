@@ -139,7 +139,8 @@ test('the REST routes, and a route of the app beside them', () =>
   expectTheSame(async ({ http }) => {
     const message = (words: string) => ({ message: { messageId: 'm', role: 'ROLE_USER', content: [{ text: words }] } });
     const { task } = await http('/rest/v1/message:send', message('open chunks done'));
-    await http('/rest/v1/message:stream', message('open work ask'));
+    for (const steps of ['open work ask', 'open mention auth pause'])
+      await http('/rest/v1/message:stream', message(steps));
     for (const query of ['', '?historyLength=1']) await http(`/rest/v1/tasks/${task.id}${query}`);
     await http(`/rest/v1/tasks/${task.id}:cancel`, {});
     await http('/rest/v1/tasks/none');

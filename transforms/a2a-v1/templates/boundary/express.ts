@@ -123,8 +123,8 @@ export function jsonRpcHandler({
 
 export type RestHandlerOptions = JsonRpcHandlerOptions;
 
-/** The SDK's 0.3 routes no longer mark a request for input as `final`, and have another status for one refusal. */
-function mendOldReplies(_req: Request, res: Response, next: NextFunction): void {
+/** The SDK's 0.3 routes tell `final` from the state, and have another status for one refusal. */
+function mendOldReplies(res: Response, last: { final: boolean }): Response {
   const [write, send] = [res.write.bind(res), res.json.bind(res)];
   res.json = (body?: { code?: unknown }) => {
     if (body?.code === -32002) res.status(409);
@@ -132,13 +132,10 @@ function mendOldReplies(_req: Request, res: Response, next: NextFunction): void 
   };
   res.write = (chunk: unknown) => {
     if (typeof chunk !== 'string' || !chunk.startsWith('data: {"statusUpdate"')) return write(chunk);
-    const { statusUpdate } = JSON.parse(chunk.slice('data: '.length)) as {
-      statusUpdate: { status: { state?: string } };
-    };
-    const final = statusUpdate.status.state === 'TASK_STATE_INPUT_REQUIRED';
-    return write(final ? formatSSEEvent({ statusUpdate: { ...statusUpdate, final } }) : chunk);
+    const { statusUpdate } = JSON.parse(chunk.slice('data: '.length)) as { statusUpdate: object };
+    return write(formatSSEEvent({ statusUpdate: { ...statusUpdate, final: last.final || undefined } }));
   };
-  next();
+  return res;
 }
 
 export function restHandler({
@@ -146,16 +143,14 @@ export function restHandler({
   userBuilder = UserBuilder.noAuthentication,
 }: RestHandlerOptions): RequestHandler {
   const serveNew = sdkRestHandler({ requestHandler: toSdkHandler(requestHandler, '1.0'), userBuilder });
-  const serveOld = Router().use(
-    mendOldReplies,
-    legacyRestRouter({ requestHandler: toSdkHandler(requestHandler, '0.3'), userBuilder }),
-  );
   // The SDK's routers set a content type on whatever passes through them, so other routes must not.
   return Router().use(json(), (req, res, next) => {
     if (protocols.keepOld && /^\/v1\/(card|message:|tasks\/)/.test(req.path)) {
       // The SDK takes no header for 0.3, and refuses other spellings of it.
       req.headers[A2A_VERSION_HEADER.toLowerCase()] = undefined;
-      serveOld(req, res, next);
+      const last = { final: false };
+      const serveOld = legacyRestRouter({ requestHandler: toSdkHandler(requestHandler, '0.3', last), userBuilder });
+      serveOld(req, mendOldReplies(res, last), next);
     } else if (asksForNew(req) && /\/(extendedAgentCard|message:|tasks\b)/.test(req.path)) serveNew(req, res, next);
     else next();
   });

@@ -11,7 +11,25 @@ export interface GrpcServiceOptions {
   userBuilder: UserBuilder;
 }
 
+type Service = ReturnType<typeof legacyGrpcService>;
+type Reply = { payload?: { $case: string; value: object } };
+
 /** The 0.3 service. 1.0 is another gRPC service, which is not registered. */
-export function grpcService({ requestHandler, userBuilder }: GrpcServiceOptions): ReturnType<typeof legacyGrpcService> {
-  return legacyGrpcService({ requestHandler: toSdkHandler(requestHandler, '0.3'), userBuilder });
+export function grpcService({ requestHandler, userBuilder }: GrpcServiceOptions): Service {
+  const serve = (last = { final: false }): Service =>
+    legacyGrpcService({ requestHandler: toSdkHandler(requestHandler, '0.3', last), userBuilder });
+  // The SDK tells `final` from the state.
+  function keepFinal(call: { write(reply: Reply): boolean }): Service {
+    const [write, last] = [call.write.bind(call), { final: false }];
+    call.write = (reply) => {
+      if (reply.payload?.$case === 'statusUpdate') Object.assign(reply.payload.value, last);
+      return write(reply);
+    };
+    return serve(last);
+  }
+  return {
+    ...serve(),
+    sendStreamingMessage: (call) => keepFinal(call).sendStreamingMessage(call),
+    taskSubscription: (call) => keepFinal(call).taskSubscription(call),
+  };
 }

@@ -16,8 +16,12 @@ import { A2AError, isA2AError } from './error.js';
 import type { A2ARequestHandler, Events } from './handler.js';
 import type { MessageSendParams, PushNotificationConfig, TaskQueryParams } from './values.js';
 
-/** Presents a 0.3 request handler to the SDK's transports, which serve callers of this protocol version. */
-export function toSdkHandler(handler: A2ARequestHandler, version: '0.3' | '1.0'): SdkRequestHandler {
+/** Presents a 0.3 request handler to the SDK's transports. They carry no `final`, so `last` gets each event's. */
+export function toSdkHandler(
+  handler: A2ARequestHandler,
+  version: '0.3' | '1.0',
+  last = { final: false },
+): SdkRequestHandler {
   const isNew = version === '1.0';
   // The mark tells the push sender which form to post.
   const webhook = (config: v1.TaskPushNotificationConfig): PushNotificationConfig => ({
@@ -59,6 +63,7 @@ export function toSdkHandler(handler: A2ARequestHandler, version: '0.3' | '1.0')
           });
         }
         opened = true;
+        last.final = event.kind === 'status-update' && event.final;
         yield toNewEvent(event);
       }
     } catch (error) {
