@@ -18,6 +18,7 @@ const cli = `#!/usr/bin/env node
 const fs = require('fs'), rewrite = require(process.cwd() + '/.prettierrc.js');
 for (const file of process.argv.slice(3)) fs.writeFileSync(file, rewrite(fs.readFileSync(file, 'utf8'), file));`;
 registry.publish({ name: 'prettier', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': cli });
+registry.publish({ name: 'oxfmt', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': cli });
 /** Fixes one thing, and exits as a linter does that has found another. */
 const linter = `${cli.replace('.prettierrc', 'eslint.config')}process.exitCode = 1;`;
 registry.publish({ name: 'eslint', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': linter });
@@ -71,6 +72,14 @@ describe('their formatter', () => {
     expect(seen).toEqual([formatted, formatted, '']);
     expect(report.followUps).toMatchObject([{ file: 'clean.js', line: 5 }]);
     expect(report.migrations[0].notes).toEqual(["Changed files were formatted with the repository's own Prettier."]);
+  });
+
+  it('may be Oxfmt, which a script calls', async () => {
+    const files = {
+      ...project("(text) => text.replace('moved', 'laid out')"),
+      'package.json': packageJson({ a: '^1.0.0' }, { devDependencies: { oxfmt: '1.0.0' }, scripts: { fmt: 'oxfmt' } }),
+    };
+    expect((await migrated(files, 'clean.js')).after['clean.js']).toBe(unformatted.replace('moved', 'laid out'));
   });
 
   it("lays out a linter's fixes, which count although it has other findings", async () => {

@@ -50,6 +50,14 @@ export const formatters: readonly Formatter[] = [
     files: /\.(?:[cm]?[jt]sx?|json|ya?ml|md)$/,
     commandLine: (paths) => `prettier --write ${paths}`,
   },
+  {
+    title: 'Oxfmt',
+    package: 'oxfmt',
+    program: 'oxfmt',
+    configFile: /^(?:\.oxfmtrc\.jsonc?|oxfmt\.config\.[cm]?[jt]s)$/,
+    files: /\.(?:[cm]?[jt]sx?|json|ya?ml|md)$/,
+    commandLine: (paths) => `oxfmt --no-error-on-unmatched-pattern ${paths}`,
+  },
 ];
 
 /** The folder that the owner runs it in for this file: the nearest with its config, else with a script that calls it. */

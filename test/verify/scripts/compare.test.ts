@@ -208,6 +208,17 @@ test('a script that checks nothing for its owner either holds nothing back', asy
   expect((await checked(scripts, { before: crash, after: crash })).notApplicable).toBeUndefined();
 });
 
+test('a chore that fails in the same way on both sides holds nothing back', async () => {
+  const offline = (message) => (command) => (command.includes('links.js') ? red(message) : green());
+  const scripts = { ci: 'npm run links && npm run lint', links: 'node links.js', lint: 'eslint .' };
+  const before = offline('fetch failed');
+  const row = await checked(scripts, { before, after: before });
+  expect(row).toMatchObject({ status: 'passed', detail: expect.stringContaining('fails as it did in `links`') });
+  expect(!row.partial || row.notApplicable).toBe(true);
+  const other = await checked(scripts, { before, after: offline('Cannot find module') });
+  expect(other.partial && !other.notApplicable).toBe(true);
+});
+
 test('a repository with no such scripts has nothing to prove', async () => {
   expect(await checked({ start: 'node a.js' }, {})).toMatchObject({ notApplicable: true, log: [] });
 });

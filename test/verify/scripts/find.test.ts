@@ -39,6 +39,12 @@ describe('in package.json', () => {
       ['tsc', 'rm -rf out', 'tsc', 'ava'],
     ],
     ['a placeholder', { test: 'echo "Error: no test specified" && exit 1' }, []],
+    [
+      'tests of each part, where there are none of the whole',
+      { 'api:test': 'jest api', 'test:web': 'jest web', 'test:e2e': 'jest e2e', 'test:cli': 'node try.js' },
+      ['jest api', 'jest web'],
+    ],
+    ['Oxfmt writes unless it is told to check', { fmt: 'oxfmt', 'fmt:check': 'oxfmt --check' }, ['oxfmt --check']],
     ['a formatter that only writes', { format: 'prettier --write .', fmt: 'biome format --write' }, []],
     [
       'a check after a fixer stands in for no other',

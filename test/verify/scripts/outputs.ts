@@ -62,6 +62,13 @@ ${each(failures, ([name, line]) => `  ${line}:5  error    no ${name}  no-unused-
 
 ✖ ${failures.length + 1} problems (${failures.length} errors, 1 warning)`,
 
+  oxlint: (failures) => `
+  ⚠ eslint(no-debugger): only a warning ${failures.length}
+   ╭─[a.js:1:1]
+   ╰────
+
+${each(failures, ([name, line]) => `  × eslint(no-unused-vars): no ${name}\n   ╭─[a.js:${line}:5]\n   ╰────\n`)}
+Found 1 warning and ${failures.length} errors.`,
   'biome ci': (failures) => `a.js:1:1 lint/style/useConst  FIXABLE  ━━━━━━
 
   ! only a warning ${failures.length}

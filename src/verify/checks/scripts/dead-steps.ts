@@ -1,4 +1,6 @@
 import { isTestFile, type Tree } from '../../../../transforms/kit/migration.js';
+import { quote, steady } from './excerpt.js';
+import { AGGREGATES, kindOfName } from './find/names.js';
 import { kindOfProgram } from './find/programs.js';
 import type { Step } from './find/steps.js';
 import type { StepRun } from './run-steps.js';
@@ -7,10 +9,11 @@ const NO_CONFIG = /ESLint couldn't find (?:a configuration file|an eslint\.confi
 const NO_TESTS = /^\s*(?:Error: )?No (?:tests|test files) found/;
 
 /**
- * Why a step that ends in the same way on both sides checks nothing for the repository's owner either, if that is
- * certain. Then it could have proved nothing, and holds nothing back. The reason follows the gate's name.
+ * Why a step that ends in the same way on both sides checks nothing of the code for the repository's owner either, if
+ * that is certain. Then it could have proved nothing, and holds nothing back. The reason follows the gate's name.
  */
-export function whyDead({ program, programs }: Step, runs: readonly StepRun[], tree: Tree): string | undefined {
+export function whyDead(step: Step, runs: readonly StepRun[], tree: Tree): string | undefined {
+  const { program, programs } = step;
   if (!program || programs.length > 1) return undefined;
   const allSay = (pattern: RegExp): boolean => runs.every(({ lines }) => lines.some((line) => pattern.test(line)));
   const kind = kindOfProgram(program);
@@ -26,5 +29,21 @@ export function whyDead({ program, programs }: Step, runs: readonly StepRun[], t
     !tree.paths.some((path) => isTestFile(path) && /\.[cm]?[jt]sx?$/.test(path))
   )
     return 'has no test file to run';
+  const [before, after] = runs.map(({ lines }) => lines.map(steady).join('\n'));
+  if (isChore(step) && before === after)
+    return `fails as it did in ${quote(step.callers.at(-1)?.name ?? '', 60)}, which is no build, linter or test`;
   return undefined;
+}
+
+/** A script such as `check:links`, which a gate calls on its way. */
+function isChore({ program, callers }: Step): boolean {
+  const name = callers.at(-1)?.name;
+  return Boolean(
+    name &&
+      program &&
+      !kindOfProgram(program) &&
+      !kindOfName(name) &&
+      !AGGREGATES.includes(name) &&
+      !/smoke/.test(name),
+  );
 }

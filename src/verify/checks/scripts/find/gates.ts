@@ -3,7 +3,7 @@ import { fileIn, isInside } from '../../../../packages/paths.js';
 import { quoted } from '../../../../sandbox/shell/shell.js';
 import type { AffectedProject } from '../../../affected-projects.js';
 import type { CheckContext } from '../../../check.js';
-import { AGGREGATES, kindOfName, soundsLikeGate, usualNames } from './names.js';
+import { AGGREGATES, kindOfName, partialTestNames, soundsLikeGate, usualNames } from './names.js';
 import { type Hazard, KINDS, type Kind, kindOfProgram, provesNothing } from './programs.js';
 import { withoutRepeats } from './repeats.js';
 import { type Step, stepsOf } from './steps.js';
@@ -81,11 +81,13 @@ function usualGates(context: Context, workspace: Workspace): Gates {
   const unsafe: Gate[] = [];
   for (const kind of KINDS) {
     for (const dir of packageDirs(context, workspace, kind)) {
-      const candidates = named(dir, usualNames(kind, [...workspace.scriptsOf(dir).keys()]));
+      const names = [...workspace.scriptsOf(dir).keys()];
+      const candidates = named(dir, usualNames(kind, names));
       const safe = candidates.filter(isSafe);
       // Other names for a build or for tests are variants of the first. Other linters are other gates.
       found.push(...(kind === 'build' || kind === 'test' ? safe.slice(0, 1) : safe));
       unsafe.push(...(safe.length === 0 ? candidates.slice(0, 1) : []));
+      if (kind === 'test' && safe.length === 0) found.push(...named(dir, partialTestNames(names)).filter(runsTests));
     }
   }
   for (const dir of packageDirs(context, workspace, 'test')) {
@@ -160,3 +162,5 @@ const canTell = ({ programs }: Step): boolean => !programs.every(provesNothing);
 const canProve = ({ steps }: Gate): boolean => steps.some(canTell);
 const hazardOf = ({ steps }: Gate): Hazard | undefined => steps.flatMap(({ hazards }) => hazards)[0];
 const isSafe = (gate: Gate): boolean => hazardOf(gate) === undefined;
+const runsTests = (gate: Gate): boolean =>
+  isSafe(gate) && gate.steps.some(({ programs }) => programs.some((program) => kindOfProgram(program) === 'test'));

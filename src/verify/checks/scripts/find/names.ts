@@ -28,6 +28,12 @@ export function usualNames(kind: Kind, names: readonly string[]): string[] {
   return USUAL[kind].flatMap((usual) => names.filter((name) => name.replace(/[-_]/g, ':').toLowerCase() === usual));
 }
 
+/** Those that test one part, such as `api:test`, and do not say that they need a service or a person. */
+export function partialTestNames(names: readonly string[]): string[] {
+  const needsMore = /e2e|int(?:egration)?\b|live|smoke|manual|debug|update|record/i;
+  return names.filter((name) => kindOfName(name) === 'test' && !needsMore.test(name));
+}
+
 /** Whether a script's name says that it checks something. */
 export function soundsLikeGate(name: string): boolean {
   return kindOfName(name) !== undefined || name.split(/\W|_/).some((word) => AGGREGATES.includes(word));

@@ -46,12 +46,14 @@ export function kindOfProgram({ name, args }: Program): Kind | undefined {
   if (name === 'bun' && args[0] === 'test') return 'test';
   const checksFormat =
     (name === 'prettier' && args.some((arg) => /^(?:--check|-c|--list-different|-l)$/.test(arg))) ||
+    name === 'oxfmt' ||
     (name === 'biome' && args[0] === 'format') ||
     (name === 'dprint' && args[0] === 'check');
   return checksFormat && !rewritesFiles({ name, args }) ? 'format' : undefined;
 }
 
 export function rewritesFiles({ name, args }: Pick<Program, 'name' | 'args'>): boolean {
+  if (name === 'oxfmt') return !args.some((arg) => /^--(?:check|list-different)$/.test(arg));
   const flag = name === 'prettier' ? /^(?:--write|-w)$/ : /^--(?:fix|write|apply|apply-unsafe)$/;
   return args.some((arg) => flag.test(arg)) || (name === 'dprint' && args[0] === 'fmt');
 }

@@ -51,6 +51,19 @@ export const biome: Reader = (lines, command) => {
   return { failures, complete: !isCapped && failures.length >= Math.max(1, total(lines, /^Found (\d+) error/)) };
 };
 
+export const oxlint: Reader = (lines, command) => {
+  const summary = lines.filter((line) => /^Found \d+ warnings? and \d+ errors?\./.test(line));
+  if (summary.length === 0) return undefined;
+  const errors = total(summary, /(\d+) error/);
+  const warningsFail = errors === 0 || /--(?:deny|max)-warnings/.test(command);
+  const heading = new RegExp(`^ {2}[×x${warningsFail ? '⚠!' : ''}] (?:(\\S+\\)): )?(.*)`);
+  const failures = sections(lines, heading, /^$/).map(({ match: [, name = 'syntax', message = ''], body }) => {
+    const [, file, line] = /^ +(?:╭─|,-)\[(.+):(\d+):\d+\]/.exec(body[0] ?? '') ?? [];
+    return { name, file, line: Number(line) || undefined, text: [message] };
+  });
+  return { failures, complete: failures.length >= errors };
+};
+
 export const prettier: Reader = (lines, command) => {
   const listsFiles = /\bprettier\b.* (?:-l|--list-different)\b/.test(command);
   if (!listsFiles && !lines.includes('Checking formatting...')) return undefined;
