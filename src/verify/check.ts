@@ -1,5 +1,7 @@
 import type { Finding, Migration, RuleInfo, Transform, Tree } from '../../transforms/kit/migration.js';
 import type { Installation } from '../packages/npm/install/install.js';
+import type { Manager } from '../packages/npm/install/managers.js';
+import type { Program } from '../packages/npm/install/programs.js';
 import type { CheckWording, MigrationReport, Verification } from '../report/report.js';
 import type { Sandbox } from '../sandbox/bubblewrap.js';
 import type { AffectedProject } from './affected-projects.js';
@@ -96,4 +98,6 @@ export interface InstalledProject extends ProjectContext {
    * Each side's is made on first use and keeps what commands write. Calls may nest, but not inside `withInstalled`.
    */
   withWorkingCopy<T>(side: Side, use: (copy: WorkingCopy) => Promise<T>): Promise<T>;
+  /** One of the pinned managers, which is fetched on first use. */
+  programOf(manager: Manager): Promise<Program>;
 }

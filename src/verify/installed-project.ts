@@ -4,6 +4,7 @@ import { encodingOf } from '../packages/binary.js';
 import { readJsonOrYaml } from '../packages/json.js';
 import { CannotInstall } from '../packages/npm/install/cannot-install.js';
 import { type Installation, install } from '../packages/npm/install/install.js';
+import { programOf } from '../packages/npm/install/run-manager.js';
 import { type ScratchCopy, withScratchCopy } from '../packages/npm/install/scratch-copy.js';
 import { fileIn, isInside } from '../packages/paths.js';
 import { openScratch, withScratch } from '../sandbox/scratch.js';
@@ -58,6 +59,7 @@ function installedProject(context: ProjectContext, copy: ScratchCopy, work: stri
       workingCopies[side] ??= makeWorkingCopy(side, join(work, side), copy, project);
       return task(await workingCopies[side]);
     },
+    programOf: (manager) => programOf(copy, manager),
   };
 
   const revise: Revise = async ({ after, changed }) => {

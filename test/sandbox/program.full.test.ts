@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { it as anywhere, expect, onTestFinished, vi } from 'vitest';
 import { openSandbox } from '../../src/sandbox/bubblewrap.js';
 import { startProgram } from '../../src/sandbox/program/program.js';
-import { launchOf } from '../../src/verify/servers/launch.js';
+import { launchOf, nodeRuntime } from '../../src/verify/servers/launch.js';
 import { hasSandbox } from '../machine.js';
 import { folder } from '../migrate/folders.js';
 import { startRegistry } from '../packages/registry.js';
@@ -14,7 +14,12 @@ const sandbox = await openSandbox();
 
 function start(source, limits = {}) {
   const root = join(folder({ 'copy/main.mjs': source, 'copy/node_modules/a.js': '' }), 'copy');
-  const launch = launchOf(root, { file: 'main.mjs', cwd: '', args: [], env: {} }, { GIVEN: 'dummy' }, false);
+  const launch = launchOf(
+    root,
+    { file: 'main.mjs', cwd: '', args: [], env: {} },
+    { GIVEN: 'dummy' },
+    nodeRuntime(false),
+  );
   const program = startProgram(sandbox, { ...launch, ...limits });
   onTestFinished(program.stop);
   return { program, root, answer: program.read(JSON.parse) };

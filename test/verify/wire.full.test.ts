@@ -43,6 +43,17 @@ it('names a lost tool and a changed one, over HTTP on any port', async () => {
   ]);
 });
 
+it('starts a server that is written for Bun on Bun', async () => {
+  const served = (tools) => `${handler(tools)}
+Bun.serve({ port: 0, fetch: async (request) => Response.json(JSON.parse(answer(await request.json()))) });`;
+  const { findings } = await verified(
+    { 'package.json': { type: 'module', scripts: { start: 'bun src/main.js' } }, 'src/main.js': served(two) },
+    { 'src/main.js': served("[{ name: 'add', description: 'Adds' }]") },
+    { wire: mcpWire },
+  );
+  expect(findings.map(({ message }) => message)).toEqual(['The server no longer has `tool sub`.']);
+});
+
 it('names an input that is newly required, and no addition that leaves old calls working', async () => {
   const object = (properties, ...required) => ({ type: 'object', properties, required });
   const tools = (schemas) =>

@@ -2,9 +2,11 @@ import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } fr
 import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
 import { parseLeniently, stringsAt } from '../../packages/json.js';
+import type { Program } from '../../packages/npm/install/programs.js';
 import { dirOf, isInside, relativeTo } from '../../packages/paths.js';
-import type { Mount } from '../../sandbox/bubblewrap.js';
+import { type Mount, readMounts } from '../../sandbox/bubblewrap.js';
 import type { Launch } from '../../sandbox/program/program.js';
+import type { Command } from '../../sandbox/run.js';
 import type { Start } from './start-command.js';
 
 /** Where the sandbox sees the repository. */
@@ -17,12 +19,31 @@ const TIMEOUT_MS = 60_000;
 /** bubblewrap takes a limited number of arguments. */
 const MOST_MOUNTS = 500;
 
+/** What runs a program's sources, with the flag that has it load a module first. */
+export interface Runtime {
+  readonly command: Command;
+  readonly preloadFlag: string;
+  readonly mounts: readonly Mount[];
+}
+
 /** `typed` is whether the program may import TypeScript. Without it, plain Node shows what tsx would forgive. */
+export function nodeRuntime(typed: boolean): Runtime {
+  return {
+    command: [process.execPath, ...(typed ? ['--import', `file://${TOOLS}/tsx/dist/loader.mjs`] : [])],
+    preloadFlag: `--import=file://${PRELOAD}`,
+    mounts: typed ? packageMounts('tsx', import.meta.url) : [],
+  };
+}
+
+export function bunRuntime({ command, dir }: Program): Runtime {
+  return { command: [...command, '--no-install'], preloadFlag: `--preload=${PRELOAD}`, mounts: readMounts([dir]) };
+}
+
 export function launchOf(
   root: string,
   entry: Start,
   env: Readonly<Record<string, string>>,
-  typed: boolean,
+  runtime: Runtime,
   preload?: string,
 ): Launch {
   const cwd = posix.join(INSIDE, entry.cwd);
@@ -43,10 +64,9 @@ export function launchOf(
   const absolute = (value: string): string => (value.startsWith('.') ? posix.join(cwd, value) : value);
   const { args = [], env: made = {} } = entry.placeholders ?? {};
   const variables = Object.fromEntries(Object.entries(made).map(([name, value]) => [name, absolute(value)]));
-  const loader = typed ? ['--import', `file://${TOOLS}/tsx/dist/loader.mjs`] : [];
-  const ours = [...(preload ? ['--import', `file://${PRELOAD}`] : []), ...(entry.host ? [HOST] : [])];
+  const ours = [...(preload ? [runtime.preloadFlag] : []), ...(entry.host ? [HOST] : [])];
   return {
-    command: [process.execPath, ...loader, ...ours, posix.join(INSIDE, file), ...entry.args, ...args.map(absolute)],
+    command: [...runtime.command, ...ours, posix.join(INSIDE, file), ...entry.args, ...args.map(absolute)],
     env: { ...variables, ...entry.env, ...env },
     cwd,
     timeoutMs: TIMEOUT_MS,
@@ -54,7 +74,7 @@ export function launchOf(
       { kind: 'read', path: INSIDE, from: root },
       ...(names.length <= MOST_MOUNTS ? [...writable, ...mounts] : []),
       { kind: 'read', path: '/etc/hosts', from: hosts },
-      ...(typed ? packageMounts('tsx', import.meta.url) : []),
+      ...runtime.mounts,
       ...moduleMounts(PRELOAD, preload),
       ...moduleMounts(HOST, entry.host),
     ],

@@ -26,6 +26,8 @@ export interface Start extends Entry {
   readonly placeholders?: { readonly env: Readonly<Record<string, string>>; readonly args: readonly string[] };
   /** Whether the sources are put where their build would be. */
   readonly asBuilt?: boolean;
+  /** Whether it runs on Bun, in place of Node. */
+  readonly onBun?: boolean;
 }
 
 /**

@@ -1,11 +1,12 @@
 import type { Observation } from '../../../transforms/kit/wire.js';
 import { CannotInstall } from '../../packages/npm/install/cannot-install.js';
+import { managersOfScripts } from '../../packages/npm/install/managers.js';
 import type { Sandbox } from '../../sandbox/bubblewrap.js';
 import type { Launch } from '../../sandbox/program/program.js';
 import type { InstalledProject, Side } from '../check.js';
 import { notApplicable, type Outcome, skipped } from '../outcome.js';
 import { isTypeScript, type Server, serversOf } from './find.js';
-import { launchOf } from './launch.js';
+import { bunRuntime, launchOf, nodeRuntime } from './launch.js';
 import { observe, type ProbeResult } from './observe.js';
 import type { Clues } from './placeholders/next-start.js';
 import { hasAnswered, placeholdersClause, type Search, type Trial, withPlaceholders } from './placeholders/search.js';
@@ -62,14 +63,21 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
       throw error;
     });
 
+  // Outside the sandbox, only a Node process tells which ports are its own.
+  const bun = sandbox.isolates
+    ? managersOfScripts(context.before, context.project).find(({ family }) => family === 'bun')
+    : undefined;
   const started: StartedServer[] = [];
   const skips: { server: Server; outcome: Outcome }[] = [];
   for (const server of servers) {
     const launcher =
       (start: Start): StartedServer['withLaunch'] =>
-      (side, use, preload) => {
-        const typed = server.typed || isTypeScript(start.file);
-        const useIn = (root: string): ReturnType<typeof use> => use(launchOf(root, start, env, typed, preload));
+      async (side, use, preload) => {
+        const runtime =
+          bun && start.onBun
+            ? bunRuntime(await context.programOf(bun))
+            : nodeRuntime(server.typed || isTypeScript(start.file));
+        const useIn = (root: string): ReturnType<typeof use> => use(launchOf(root, start, env, runtime, preload));
         return side === 'after' ? useIn(migrated) : context.withInstalled(side, useIn);
       };
     const ask = (start: Start, side: Side = 'before'): Promise<ProbeResult> =>
@@ -80,6 +88,7 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
         wants: wantsOf(context.before, server.member),
         configured: Object.keys(env),
         hasCommand: Boolean(command),
+        hasBun: bun !== undefined,
       };
       return found;
     };

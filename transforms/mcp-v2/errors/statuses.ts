@@ -1,13 +1,10 @@
 import { type FieldRead, isSameValue, readBehind, readsOf } from '../../kit/js/analysis/bindings.js';
 import { comparedWith } from '../../kit/js/analysis/comparisons.js';
 import { isMember, isRepeatable, type Node } from '../../kit/js/syntax/nodes.js';
-import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
+import { perFile, perProject } from '../../kit/js/syntax/source-file.js';
 import { isCaughtFromSdk } from './caught.js';
 import { classesOf, guardsOn } from './guards.js';
 import { escapingCodes } from './reliance.js';
-
-export const projectMentions = ({ project }: SourceFile, pattern: RegExp): boolean =>
-  project.files.some(({ text }) => pattern.test(text));
 
 const namesHttpClient = perProject(({ files }) =>
   files.some(({ text }) => text.includes('StreamableHTTPClientTransport')),
@@ -18,7 +15,7 @@ export const isUnguardedSdkError = (subject: Node): boolean =>
   guardsOn(subject).length === 0 && !classesOf(subject).has('StreamableHTTPError') && isCaughtFromSdk(subject);
 
 /** The reads of `code` that may give an HTTP status: those compared with that `status`, and those passed on. */
-export function statusReads(file: SourceFile): (FieldRead & { status?: number })[] {
+export const statusReads = perFile((file): (FieldRead & { status?: number })[] => {
   const reads = readsOf(file, 'code');
   if (reads.length === 0 || !namesHttpClient(file.project)) return [];
   const compared = file
@@ -34,4 +31,4 @@ export function statusReads(file: SourceFile): (FieldRead & { status?: number })
   );
   const readsStatus = (owner: Node): boolean => readsOf(file, 'status').some((read) => isSameValue(read.owner, owner));
   return [...compared, ...passedOn].filter(({ owner }) => isUnguardedSdkError(owner) && !readsStatus(owner));
-}
+});

@@ -13,7 +13,7 @@ import { codeCaughtAs, isCaughtFromSdk } from '../errors/caught.js';
 import { classesOf, guardsOn } from '../errors/guards.js';
 import { keepErrors } from '../errors/kept.js';
 import { escapingCodes, numberedCodes, textsSought } from '../errors/reliance.js';
-import { isUnguardedSdkError, projectMentions, statusReads } from '../errors/statuses.js';
+import { isUnguardedSdkError, statusReads } from '../errors/statuses.js';
 
 type Hit = readonly [node: Node, message: string];
 
@@ -76,7 +76,8 @@ function testsByName(file: SourceFile): Hit[] {
       const reads = OLD_NAME.test(literal.value)
         ? comparedWith(literal).flatMap((other) => readBehind(other, 'name') ?? [])
         : [];
-      if (reads.length === 0 || projectMentions(file, new RegExp(`class ${literal.value}\\b`))) return false;
+      const ownClass = new RegExp(`class ${literal.value}\\b`);
+      if (reads.length === 0 || file.project.files.some(({ text }) => ownClass.test(text))) return false;
       return literal.value.startsWith('Streamable') || reads.some(({ owner }) => isCaughtFromSdk(owner));
     })
     .map((node) => [

@@ -10,6 +10,8 @@ export interface Clues {
   readonly configured: readonly string[];
   /** Whether `verify.command` gives the arguments. */
   readonly hasCommand: boolean;
+  /** Whether the project installs with Bun or calls it, and so may be written for it. */
+  readonly hasBun?: boolean;
 }
 
 const MOST_ARGUMENTS = 20;
@@ -24,7 +26,10 @@ export function startsAskedFor(start: Start, stderr: string, clues: Clues): Star
   const ports = /\blisten EACCES\b/.test(stderr)
     ? clues.wants.variables.filter(({ name }) => /(^|_)PORT$/.test(name) && isFree(name, start, clues))
     : [];
+  // Before Node 22.18, code that is guarded by `import.meta.main` ends without a word.
+  const wantsBun = clues.hasBun && (stderr.trim() === '' || /\bBun\b|'bun[:']|import\.meta|SyntaxError/.test(stderr));
   return [
+    ...(wantsBun ? [{ ...start, onBun: true }] : []),
     ...ports.map(({ name }) => withVariables(start, [{ name }])),
     withVariables(
       start,
