@@ -126,6 +126,11 @@ test.each([
   expect((await started({}, (_, args) => (args[0] ? undefined : complaint))).args).toEqual(expected);
 });
 
+test('a flag gets its value after an equals sign where only that is understood', async () => {
+  const complaint = (_, args) => (args.includes('--user=placeholder') ? undefined : 'missing required --host/--user');
+  expect((await started({}, complaint)).args).toEqual(['--host=placeholder.invalid', '--user=placeholder']);
+});
+
 test('a switch is set when it is demanded, and not when a usage text lists it', async () => {
   const files = { 'a.js': 'process.env.PORT' };
   expect((await started(files, ({ PORT }) => (PORT ? undefined : 'PORT is required'))).env).toEqual({ PORT: '49152' });

@@ -36,9 +36,8 @@ export type Advertised<Schema> = Schema extends StandardSchemaV1
  */
 export function fromZod3<Schema extends Given>(
   given: Schema,
-): Advertised<Schema>;
-export function fromZod3(given: Given): object | undefined {
-  if (!given) return undefined;
+): Advertised<Schema> {
+  if (!given) return undefined as Advertised<Schema>;
   const schema: object =
     '_def' in given ? given : z.object(given as z.ZodRawShape);
   const convert = (pipeStrategy: Io) =>
@@ -48,7 +47,7 @@ export function fromZod3(given: Given): object | undefined {
     });
   const parse = (value: unknown) =>
     (schema as z.ZodTypeAny).safeParseAsync(value);
-  return adapt(given, schema, parse, convert);
+  return adapt(given, schema, parse, convert) as Advertised<Schema>;
 }
 
 /**
@@ -57,22 +56,20 @@ export function fromZod3(given: Given): object | undefined {
  */
 export function fromZod4<Schema extends Given>(
   given: Schema,
-): Advertised<Schema>;
-export function fromZod4(given: Given): object | undefined {
-  if (!given) return undefined;
+): Advertised<Schema> {
+  if (!given) return undefined as Advertised<Schema>;
   const schema = ('_zod' in given ? given : object(given)) as ZodType;
   const convert = (io: Io) => toJSONSchema(schema, { target: 'draft-7', io });
   const parse = (value: unknown) => safeParseAsync(schema, value);
-  return adapt(given, schema, parse, convert);
+  return adapt(given, schema, parse, convert) as Advertised<Schema>;
 }
 
 /** For a schema or shape that may be of either major of zod. */
 export function fromZod<Schema extends Given>(
   given: Schema,
-): Advertised<Schema>;
-export function fromZod(given: Given): object | undefined {
-  if (!given) return undefined;
-  const schemas = '~standard' in given ? [given] : Object.values(given);
+): Advertised<Schema> {
+  const schemas: object[] =
+    given && '~standard' in given ? [given] : Object.values(given ?? {});
   const isZod4 = schemas.some((schema) => '_zod' in schema);
   return isZod4 ? fromZod4(given) : fromZod3(given);
 }

@@ -81,7 +81,10 @@ function printAdapter(model: SourceFile, names: readonly string[]): string {
     // Earlier releases of v1 let a callback's arguments lack their optional keys.
     .replace('ShapeArgs<Schema>', v1HadZod3(model) ? 'ObjectArgs<Schema>' : '$&')
     // Only the SDK is given the result, and it takes `undefined` for a key that is left out.
-    .replaceAll('): Advertised<Schema>', hasExactOptionals(model.project) ? '): Advertised<NonNullable<Schema>>' : '$&')
+    .replace(
+      /(?<=: |as )Advertised<Schema>/g,
+      hasExactOptionals(model.project) ? 'Advertised<NonNullable<Schema>>' : '$&',
+    )
     .replace(ZOD_V3, endsOnZod4(model.project, model.path) ? ZOD_V3 : ZOD)
     .replace(/,(?=\n\s*[)}])/g, model.style.trailingComma ? ',' : '');
   return printTemplate(source, [...names, ADAPTER_TYPE], model);

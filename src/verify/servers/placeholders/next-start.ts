@@ -48,12 +48,14 @@ export function startsGuessed(start: Start, stderr: string, clues: Clues): Start
   // A flag that the program asks for adds to those that it has, since parsers name one at a time.
   const given = start.placeholders?.args ?? [];
   const had = asked.some((each) => typeof each === 'string' && given.includes(each)) ? [] : given;
+  const answered = clues.hasCommand || asked.length === 0 ? [] : [withArguments(start, [...had, ...asked])];
   return [
     withVariables(
       start,
       unset.filter(({ required }) => required),
     ),
-    ...(clues.hasCommand || asked.length === 0 ? [] : [withArguments(start, [...had, ...asked])]),
+    ...answered,
+    ...answered.map(withJoinedFlags),
     withVariables(
       start,
       unset.filter((hint) => hint.required === undefined && !isSwitch(hint)),
@@ -96,4 +98,11 @@ function withArguments(start: Start, list: readonly Argument[]): Start {
     .filter((each) => typeof each !== 'string' || WORD.test(each))
     .map((each) => (typeof each === 'string' ? each : valueFor(each)));
   return { ...start, placeholders: { env: start.placeholders?.env ?? {}, args: args.slice(0, MOST_ARGUMENTS) } };
+}
+
+/** A parser that is written by hand may know only `--name=value`. */
+function withJoinedFlags(start: Start): Start {
+  const { env = {}, args = [] } = start.placeholders ?? {};
+  const joined = args.join('\n').replace(/^(--[\w-]+)\n(?!-)/gm, '$1=');
+  return { ...start, placeholders: { env, args: joined.split('\n') } };
 }
