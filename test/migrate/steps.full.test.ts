@@ -19,6 +19,10 @@ const fs = require('fs'), rewrite = require(process.cwd() + '/.prettierrc.js');
 for (const file of process.argv.slice(3)) fs.writeFileSync(file, rewrite(fs.readFileSync(file, 'utf8'), file));`;
 registry.publish({ name: 'prettier', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': cli });
 registry.publish({ name: 'oxfmt', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': cli });
+const sweeper = `#!/usr/bin/env node
+const fs = require('fs');
+for (const file of ['clean.js', 'other.js']) fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('moved', 'swept'));`;
+registry.publish({ name: 'knip', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': sweeper });
 /** Fixes one thing, and exits as a linter does that has found another. */
 const linter = `${cli.replace('.prettierrc', 'eslint.config')}process.exitCode = 1;`;
 registry.publish({ name: 'eslint', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': linter });
@@ -80,6 +84,16 @@ describe('their formatter', () => {
       'package.json': packageJson({ a: '^1.0.0' }, { devDependencies: { oxfmt: '1.0.0' }, scripts: { fmt: 'oxfmt' } }),
     };
     expect((await migrated(files, 'clean.js')).after['clean.js']).toBe(unformatted.replace('moved', 'laid out'));
+  });
+
+  it('may be Knip, whose edits to other files are undone before the checks', async () => {
+    const files = {
+      ...project(''),
+      'package.json': packageJson({ a: '^1.0.0' }, { devDependencies: { knip: '1.0.0' }, knip: {} }),
+    };
+    const { after, seen } = await migrated(files, 'other.js');
+    expect(after['clean.js']).toBe(unformatted.replace('moved', 'swept'));
+    expect(seen).toEqual(['// moved\n', '// moved\n', '']);
   });
 
   it("lays out a linter's fixes, which count although it has other findings", async () => {

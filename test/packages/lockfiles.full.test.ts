@@ -1,8 +1,14 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { diffLines } from 'diff';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { install } from '../../src/packages/npm/install/install.js';
+import { withScratchCopy } from '../../src/packages/npm/install/scratch-copy.js';
+import { projectsOf } from '../../src/packages/npm/projects.js';
 import { refreshed } from '../verify/checks.js';
 import { fetchManagers, MANAGERS, manage, useRegistry } from './managers.js';
 import { startRegistry } from './registry.js';
+import { treeOf } from './tree.js';
 
 let registry: Awaited<ReturnType<typeof startRegistry>>;
 let restore: () => void;
@@ -34,6 +40,24 @@ async function lockOf(files) {
 }
 
 describe.each(MANAGERS)('$name', ({ packageManager, lockfile, frozen }) => {
+  it('leaves nothing of one side for the other to find', async () => {
+    const sideOn = async (range) => {
+      const files = { 'package.json': { name: 'app', packageManager, dependencies: { '@x/sdk': range } } };
+      return treeOf({ ...files, [lockfile]: await lockOf(files) });
+    };
+    const sides = [await sideOn('^1.0.0'), await sideOn('^2.0.0')];
+    const hasHelper = await withScratchCopy('test', async (copy) => {
+      const found = [];
+      for (const tree of sides) {
+        await install(copy, tree, { project: projectsOf(tree)[0], members: [] });
+        const modules = join(copy.root, 'node_modules');
+        found.push(['', '.pnpm/node_modules'].some((dir) => existsSync(join(modules, dir, 'old-helper'))));
+      }
+      return found;
+    });
+    expect(hasHelper).toEqual([true, false]);
+  });
+
   it('refreshes a workspace through a private mirror, changing only the subtree of the SDK', async () => {
     const bystander = `bystander-${packageManager.replace(/\W/g, '')}`;
     registry.publish({ name: bystander, version: '1.0.0' });

@@ -126,6 +126,11 @@ test.each([
   expect((await started({}, (_, args) => (args[0] ? undefined : complaint))).args).toEqual(expected);
 });
 
+test("a provider's key is given when its library asks for it in words", async () => {
+  const complaint = ({ ACME_API_KEY }) => (ACME_API_KEY ? undefined : 'Error: Acme API key not found');
+  expect((await started({}, complaint)).env).toEqual({ ACME_API_KEY: KEY });
+});
+
 test('a flag gets its value after an equals sign where only that is understood', async () => {
   const complaint = (_, args) => (args.includes('--user=placeholder') ? undefined : 'missing required --host/--user');
   expect((await started({}, complaint)).args).toEqual(['--host=placeholder.invalid', '--user=placeholder']);

@@ -1,7 +1,7 @@
 import { importersByPackage, ownerOf } from '../kit/js/project/packages.js';
 import type { Project } from '../kit/js/project/project.js';
 import { type Dependency, type DependencyChange, isTestFile, type Package } from '../kit/migration.js';
-import { BROUGHT_BY_0_2, SDK, TARGET_RANGE, UUID_RANGE } from './targets.js';
+import { BROUGHT, BROUGHT_TYPES, SDK, TARGET_RANGE } from './targets.js';
 
 /** A range that starts at 1 or later has moved, whatever a stale lockfile says. */
 export const isOutdated = ({ name, range, version }: Dependency): boolean =>
@@ -22,23 +22,23 @@ export function dependencyChanges(project: Project, changed: ReadonlyMap<string,
   );
   const importers = importersByPackage(project, changed);
   const declare = (name: string, range: string, isAffected: (path: string) => boolean): DependencyChange[] => {
-    const paths = (importers.get(name) ?? []).filter(
-      (path) => isAffected(path) && !project.dependencyOf(path, name) && !project.tree.locked(path),
-    );
+    const isTypes = name in BROUGHT_TYPES;
+    const paths = (importers.get(name.replace('@types/', '')) ?? [])
+      .filter((path) => isAffected(path) && !project.dependencyOf(path, name) && !project.tree.locked(path))
+      .filter((path) => !isTypes || /\.[cm]?tsx?$/.test(path));
     return project.packages.flatMap((member) => {
       const own = paths.filter((path) => ownerOf(project, path) === member);
-      const section = own.every(isTestFile) ? 'devDependencies' : 'dependencies';
+      const section = isTypes || own.every(isTestFile) ? 'devDependencies' : 'dependencies';
       return own.length > 0 ? [{ manifest: member.manifest, section, name, range }] : [];
     });
   };
+  const isMoving = (path: string): boolean => project.packagesAbove(path).some((member) => outdated.includes(member));
   return [
     ...project.dependencyChanges,
     ...raised,
     ...declare(SDK, TARGET_RANGE, (path) => changed.has(path)),
-    ...Object.entries(BROUGHT_BY_0_2).flatMap(([name, range]) =>
-      declare(name, range, (path) => isEarly(project.dependencyOf(path, SDK))),
+    ...Object.entries({ ...BROUGHT, ...BROUGHT_TYPES }).flatMap(([name, range]) =>
+      declare(name, range, (path) => (name === 'uuid' ? isMoving(path) : isEarly(project.dependencyOf(path, SDK)))),
     ),
-    // 0.3 brought `uuid` along, and 1.x does not.
-    ...declare('uuid', UUID_RANGE, (path) => project.packagesAbove(path).some((member) => outdated.includes(member))),
   ];
 }

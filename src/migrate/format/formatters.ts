@@ -22,6 +22,18 @@ const DESPITE_FINDINGS = '; [ $? -le 1 ]';
 /** In the order in which they run: layout comes last, since a fix can spoil it. */
 export const formatters: readonly Formatter[] = [
   {
+    title: 'Knip',
+    package: 'knip',
+    program: 'knip',
+    configFile: /^(?:\.?knip\.jsonc?|knip(?:\.config)?\.[jt]s)$/,
+    configKey: 'knip',
+    files: SCRIPT,
+    // It takes no paths, so what it does to other files is undone.
+    commandLine: (paths) =>
+      `knip --fix --fix-type exports,types --no-exit-code && set -- ${paths} && ` +
+      'for path; do shift; set -- "$@" ":(exclude,literal)$path"; done && git checkout -q -- :/ "$@"',
+  },
+  {
     title: 'ESLint',
     package: 'eslint',
     program: 'eslint',

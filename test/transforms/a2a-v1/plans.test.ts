@@ -115,6 +115,16 @@ test('0.2 keeps its imports from the root, and its path for the card', async () 
   expect(JSON.parse(files.get('package.json') ?? '').dependencies).toHaveProperty('express');
 });
 
+test('TypeScript keeps the types of Express that 0.2 brought along', async () => {
+  const typesFor = async (path) => {
+    const source = { [path]: "export { A2AExpressApp } from '@a2a-js/sdk';" };
+    const { files } = await added(source, { dependencies: { '@a2a-js/sdk': '^0.2.2' } });
+    return JSON.parse(files.get('package.json') ?? '').devDependencies;
+  };
+  expect(await typesFor('a.ts')).toEqual({ '@types/express': '^4.17.23' });
+  expect(await typesFor('a.js')).toBeUndefined();
+});
+
 test('the wire check starts an agent, but not its boundary, a Worker or a route', async () => {
   const { files } = await added({
     'agent.js': agent(ANSWER),

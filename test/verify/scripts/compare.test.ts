@@ -208,6 +208,16 @@ test('a script that checks nothing for its owner either holds nothing back', asy
   expect((await checked(scripts, { before: crash, after: crash })).notApplicable).toBeUndefined();
 });
 
+test("an error between Bun's tests is a failure like any other", async () => {
+  const stray = `# Unhandled error between tests\n${'-'.repeat(31)}\nerror: late\n${'-'.repeat(31)}\n`;
+  const withStrays = (count) =>
+    red(`${runners['bun test']([['old', 3]], 2).replace('\n', `\n${stray.repeat(count)}`)}\n ${count} errors`);
+  const before = withStrays(1);
+  expect(await checked({ test: 'bun test' }, { before, after: before })).toMatchObject({ status: 'passed' });
+  const { blockers } = await checked({ test: 'bun test' }, { before, after: withStrays(2) });
+  expect(blockers).toEqual([expect.stringContaining('now fails outside any test: `error: late`')]);
+});
+
 test('a chore that fails in the same way on both sides holds nothing back', async () => {
   const offline = (message) => (command) => (command.includes('links.js') ? red(message) : green());
   const scripts = { ci: 'npm run links && npm run lint', links: 'node links.js', lint: 'eslint .' };

@@ -37,8 +37,9 @@ export async function install(
   tree: Tree,
   { project, members }: InstallScope,
 ): Promise<Installation> {
-  await keepOnlyModules(copy, project);
   const manager = managerOfProject(tree, project);
+  // Bun removes nothing, so a package that the new dependencies no longer bring would still be found.
+  await keepOnlyModules(copy, manager.family === 'bun' ? [] : project.members);
   const input = await writeManagerInput(copy, tree, project, manager);
   const filters =
     manager.family === 'pnpm' && project.members.length > 1
@@ -53,11 +54,11 @@ export async function install(
   return { ...subject, rejected: outcome.rejected, usable };
 }
 
-async function keepOnlyModules({ root }: ScratchCopy, project: Project): Promise<void> {
+async function keepOnlyModules({ root }: ScratchCopy, members: readonly string[]): Promise<void> {
   if (!existsSync(root)) return;
   const old = `${root}.old`;
   await rename(root, old);
-  for (const dir of project.members.filter((member) => existsSync(join(old, member, 'node_modules')))) {
+  for (const dir of members.filter((member) => existsSync(join(old, member, 'node_modules')))) {
     await mkdir(join(root, dir), { recursive: true });
     await rename(join(old, dir, 'node_modules'), join(root, dir, 'node_modules'));
   }

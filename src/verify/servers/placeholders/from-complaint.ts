@@ -11,11 +11,16 @@ export function variablesInComplaint(stderr: string, known: readonly Hint[]): Hi
     const words = new Set(line.match(/\w+/g));
     const names = [
       ...known.map(({ name }) => name).filter((name) => name === name.toUpperCase() && words.has(name)),
-      ...((LACK.test(line) && line.match(VARIABLE)) || []),
+      ...((LACK.test(line) && (line.match(VARIABLE) ?? keysInWords(line))) || []),
     ];
     // With several on a line, there is no telling which of them a demand is about.
     return names.map((name) => ({ name, ...(new Set(names).size === 1 && demandsIn(line.replaceAll(name, ''))) }));
   });
+}
+
+/** A provider's library reads its own variable, and may say only "OpenAI API key not found". */
+function keysInWords(line: string): string[] {
+  return [...line.matchAll(/\b([A-Z]\w+) API key/g)].map(([, provider = '']) => `${provider.toUpperCase()}_API_KEY`);
 }
 
 function demandsIn(line: string): Omit<Hint, 'name'> {

@@ -55,6 +55,8 @@ export const mocha: Reader = (lines) => {
 };
 
 /** Bun names each file above its tests, prints an error before the line of its test, and lists the failures again. */
+const BUN_STRAY = '# Unhandled error between tests';
+
 export const bunTest: Reader = (lines) => {
   const summary = lines.filter((line) => /^ +\d+ (?:pass|fail)$/.test(line));
   if (!lines.some((line) => /^Ran \d+ tests? across /.test(line))) return undefined;
@@ -66,10 +68,15 @@ export const bunTest: Reader = (lines) => {
     const [ends, path, result, name = ''] =
       /^(?:::group::)?(\S+\.[cm]?[jt]sx?):$|^\((pass|fail|skip|todo)\) (.+?)(?: \[[\d.]+m?s\])?$/.exec(line) ?? [];
     if (result === 'fail') failures.push({ file, name, text });
+    // Such an error stands between two rules.
+    const isStray = /^-{9,}$/.test(line) && text.slice(0, -1).includes(BUN_STRAY);
+    if (isStray)
+      failures.push({ file, name: 'Unhandled error', isOfRun: true, text: text.slice(text.indexOf(BUN_STRAY) + 1) });
     file = path ?? file;
-    text = ends ? [] : [...text.slice(-100), line];
+    text = ends || isStray ? [] : [...text.slice(-100), line];
   }
-  return testReading(failures, summary, !lines.some((line) => /^ +\d+ errors?$/.test(line)));
+  const strays = failures.filter(({ isOfRun }) => isOfRun).length;
+  return testReading(failures, summary, strays >= total(lines, /^ +(\d+) errors?$/));
 };
 
 /** Node prints TAP to a pipe up to version 22, and its `spec` format after that or on request. */
