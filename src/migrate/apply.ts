@@ -96,7 +96,8 @@ export async function applyMigration(
 }
 
 function versionChanges(packages: readonly Package[], changes: readonly DependencyChange[]): VersionChange[] {
-  return changes.flatMap(({ manifest, section, name, range: to }) => {
+  return changes.flatMap(({ manifest, section, under, name, range: to }) => {
+    if (under) return [];
     const declared = packages.find((pkg) => pkg.manifest === manifest)?.dependencies;
     const from = declared?.find((dependency) => dependency.section === section && dependency.name === name)?.range;
     // `engines.node` is no package, and would read as one under its bare name.

@@ -187,6 +187,8 @@ export interface DependencyChange {
   readonly manifest: string;
   /** A dependency section, or another map of ranges such as `engines`. */
   readonly section: string;
+  /** For an override: the package below which it holds. */
+  readonly under?: string;
   readonly name: string;
   /** The range to set; absent to remove the entry. */
   readonly range?: string;

@@ -60,7 +60,8 @@ function declarations(tree: Tree, changes: readonly StyledChange[]): Declared[] 
 }
 
 function dependencyEdits(change: StyledChange, declared: readonly Declared[]): Edit[] {
-  const { manifest, section, name, range } = change;
+  const { manifest, section, under, name, range } = change;
+  if (under) return [{ file: manifest, keys: [section, under, name], value: range }];
   const inManifest = (value: string | undefined): Edit => ({ file: manifest, keys: [section, name], value });
   const neighbours = declared.filter((entry) => entry.manifest === manifest && entry.section === section);
   const own = neighbours.find((entry) => entry.name === name);

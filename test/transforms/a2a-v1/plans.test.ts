@@ -115,6 +115,17 @@ test('0.2 keeps its imports from the root, and its path for the card', async () 
   expect(JSON.parse(files.get('package.json') ?? '').dependencies).toHaveProperty('express');
 });
 
+test("npm is told to keep a database driver that is outside the range of the SDK's optional peer", async () => {
+  const overridesFor = async (driver, more = {}) => {
+    const source = { 'a.js': "export { A2AClient } from '@a2a-js/sdk/client';", ...more };
+    const { files } = await added(source, { dependencies: { '@a2a-js/sdk': '^0.3.4', 'better-sqlite3': driver } });
+    return JSON.parse(files.get('package.json') ?? '').overrides;
+  };
+  expect(await overridesFor('^11.9.1')).toEqual({ '@a2a-js/sdk': { 'better-sqlite3': '$better-sqlite3' } });
+  expect(await overridesFor('^12.1.0')).toBeUndefined();
+  expect(await overridesFor('^11.9.1', { 'yarn.lock': '' })).toBeUndefined();
+});
+
 test('TypeScript keeps the types of Express that 0.2 brought along', async () => {
   const typesFor = async (path) => {
     const source = { [path]: "export { A2AExpressApp } from '@a2a-js/sdk';" };

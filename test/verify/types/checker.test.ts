@@ -7,6 +7,11 @@ import { compilerOptions, jobOn } from './project.js';
 const wrong = 'export const wrong: string = 1;\n';
 const tsconfig = (more: object) => JSON.stringify({ compilerOptions, ...more });
 
+it('an import that ends in `.ts` is no error under a tsconfig that does not allow it', () => {
+  const job = jobOn({ 'a.ts': "export { b } from './b.ts';", 'b.ts': `export const b = 1;\n${wrong}` });
+  expect(runTypeJob(job).errors.map(({ code }) => code)).toEqual([2322]);
+});
+
 describe('the standing of a file', () => {
   const files = {
     'tsconfig.json': tsconfig({ include: ['src'] }),

@@ -102,6 +102,8 @@ function forChecking(options: ts.CompilerOptions, path: string, host: ConfinedHo
     ...options,
     declaration: options.declaration || options.composite,
     composite: false,
+    // Added files import as their neighbours do, also under a tsconfig that only an editor reads.
+    allowImportingTsExtensions: true,
     incremental: false,
     noCheck: false,
     traceResolution: false,
