@@ -76,8 +76,9 @@ function testsByName(file: SourceFile): Hit[] {
       const reads = OLD_NAME.test(literal.value)
         ? comparedWith(literal).flatMap((other) => readBehind(other, 'name') ?? [])
         : [];
+      if (reads.length === 0) return false;
       const ownClass = new RegExp(`class ${literal.value}\\b`);
-      if (reads.length === 0 || file.project.files.some(({ text }) => ownClass.test(text))) return false;
+      if (file.project.files.some(({ text }) => ownClass.test(text))) return false;
       return literal.value.startsWith('Streamable') || reads.some(({ owner }) => isCaughtFromSdk(owner));
     })
     .map((node) => [
