@@ -12,7 +12,7 @@ export interface GrpcServiceOptions {
 }
 
 type Service = ReturnType<typeof legacyGrpcService>;
-type Reply = { payload?: { $case: string; value: object } };
+type Reply = { payload?: { $case: string; value: object } | undefined };
 
 /** The 0.3 service. 1.0 is another gRPC service, which is not registered. */
 export function grpcService({ requestHandler, userBuilder }: GrpcServiceOptions): Service {
