@@ -1,7 +1,9 @@
 import type { WireProbe } from '../kit/wire.js';
 import { callsProbe } from '../mcp/calls/probe.js';
-import { compareListings, listEverything } from '../mcp/wire/listing.js';
+import { compareListings, listEverything, listedIn } from '../mcp/wire/listing.js';
 import { openSession } from '../mcp/wire/session.js';
+
+const COMPLETIONS = 'capability completions';
 
 /** Lists a server's tools, prompts and resources as a client of the 2025 protocol. */
 export const mcpWire: WireProbe = {
@@ -11,7 +13,12 @@ export const mcpWire: WireProbe = {
   host: { buildsServer: /^(?!.*\.connect\()(?=.*\bexports?\b).*\bnew (?:Mcp)?Server\(/s, module: '#mcp-host' },
   async observe(program) {
     const session = await openSession(program);
-    return session && listEverything(session.request, session.greeting, session.path);
+    if (!session) return undefined;
+    const seen = await listEverything(session.request, session.greeting, session.path);
+    const { mayComplete } = await import('../mcp/wire/completions.js');
+    const facts = new Map(seen.facts);
+    if (facts.has(COMPLETIONS) && !(await mayComplete(session.request, listedIn(seen)))) facts.delete(COMPLETIONS);
+    return { ...seen, facts };
   },
   compare: compareListings,
   calls: callsProbe(),
