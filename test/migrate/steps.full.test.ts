@@ -21,6 +21,7 @@ registry.publish({ name: 'prettier', version: '1.0.0', bin: 'cli.js' }, { 'cli.j
 registry.publish({ name: 'oxfmt', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': cli });
 const sweeper = `#!/usr/bin/env node
 const fs = require('fs');
+if (!['exports', 'types'].every((type) => process.argv.includes(type))) process.exit(0);
 for (const file of ['clean.js', 'other.js']) fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('moved', 'swept'));`;
 registry.publish({ name: 'knip', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': sweeper });
 /** Fixes one thing, and exits as a linter does that has found another. */

@@ -28,9 +28,9 @@ export const formatters: readonly Formatter[] = [
     configFile: /^(?:\.?knip\.jsonc?|knip(?:\.config)?\.[jt]s)$/,
     configKey: 'knip',
     files: SCRIPT,
-    // It takes no paths, so what it does to other files is undone.
+    // It takes no paths, so what it does to other files is undone. Knip 5 does not split a list of types at commas.
     commandLine: (paths) =>
-      `knip --fix --fix-type exports,types --no-exit-code && set -- ${paths} && ` +
+      `knip --fix --fix-type exports --fix-type types --no-exit-code && set -- ${paths} && ` +
       'for path; do shift; set -- "$@" ":(exclude,literal)$path"; done && git checkout -q -- :/ "$@"',
   },
   {
