@@ -87,6 +87,15 @@ describe('their formatter', () => {
     expect((await migrated(files, 'clean.js')).after['clean.js']).toBe(unformatted.replace('moved', 'laid out'));
   });
 
+  it('still formats the code when it would change the data of a manifest that was not clean before', async () => {
+    const files = project(
+      `(text) => text.replace('"devDependencies"', '"keywords": [], $&').replace('moved', 'laid out')`,
+    );
+    const { after } = await migrated(files, 'clean.js');
+    expect(after['clean.js']).toBe(unformatted.replace('moved', 'laid out'));
+    expect(after['package.json']).not.toContain('keywords');
+  });
+
   it('may be Knip, whose edits to other files are undone before the checks', async () => {
     const files = {
       ...project(''),

@@ -79,7 +79,7 @@ function jobsFor({ project }: InstalledProject, { tree, changes }: Draft): Job[]
 async function formatted(copy: WorkingCopy, job: Job, draft: Draft): Promise<Map<string, string> | undefined> {
   const ours = new Map(job.paths.map((path) => [path, draft.tree.read(path) ?? '']));
   const files = await rewrites(copy, job, ours);
-  if (!files || ![...files].every(([path, text]) => isSameKind(path, ours.get(path) ?? '', text))) return undefined;
+  if (!files) return undefined;
 
   // A file was clean if the formatter leaves its old text alone. It is the same formatter on both sides, so the old
   // side need not be installed.
@@ -90,7 +90,9 @@ async function formatted(copy: WorkingCopy, job: Job, draft: Draft): Promise<Map
     }),
   );
   const unclean = await rewrites(copy, job, old);
-  return unclean && new Map([...files].filter(([path]) => !unclean.has(path)));
+  if (!unclean) return undefined;
+  const kept = [...files].filter(([path]) => !unclean.has(path));
+  return kept.every(([path, text]) => isSameKind(path, ours.get(path) ?? '', text)) ? new Map(kept) : undefined;
 }
 
 /** Puts the texts in the copy, and returns those that the formatter changes. No other path is read. */
