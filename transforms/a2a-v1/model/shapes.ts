@@ -62,7 +62,8 @@ export function shapesOf(node: Node): Shape[] {
 
 /** The shapes that flow into an expression, whatever its type says. */
 function followedShapes(node: Node): Shape[] {
-  const followed = shapesOfSources(node);
+  const { project } = fileOf(node);
+  const followed = unique(project.flow.sources(node).flatMap((value) => shapesOfValue(project, value)));
   if (followed.some((shape) => shape !== OTHER)) return followed;
   const inner = unwrap(node);
   if (!isMember(inner)) return [];
@@ -149,12 +150,6 @@ export const literalsOf = (file: SourceFile, ...shapes: Shape[]): t.ObjectExpres
 /** The object literals that flow into an expression. */
 export const literalsBehind = (node: Node | undefined): t.ObjectExpression[] =>
   node ? fileOf(node).project.flow.written(node, 'ObjectExpression') : [];
-
-/** The shapes of the values that flow into an expression. */
-function shapesOfSources(node: Node): Shape[] {
-  const { project } = fileOf(node);
-  return unique(project.flow.sources(node).flatMap((value) => shapesOfValue(project, value)));
-}
 
 /** The shape of an object literal that is an SDK value, or `''`. */
 export const literalShapeOf = (node: Node | undefined): Shape => sdkLiteralOf(node)?.shape ?? '';

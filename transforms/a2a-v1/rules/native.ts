@@ -13,7 +13,7 @@ import {
   receiverOf,
   stringOf,
 } from '../../kit/js/syntax/nodes.js';
-import type { SourceFile } from '../../kit/js/syntax/source-file.js';
+import { perProject, type SourceFile } from '../../kit/js/syntax/source-file.js';
 import { functionOf } from '../../kit/js/syntax/statements.js';
 import { changedFieldUsesIn } from '../finders/changed-fields.js';
 import { obstaclesIn, RUNS_TASKS } from '../finders/obstacles.js';
@@ -36,15 +36,20 @@ type Stop = (node: Node, message: string) => void;
 
 const isDataShape = (shape: string): boolean => isData(shape.replace(/[[\]]/g, ''));
 
+/** How deep each node was searched in vain. Many calls are given the same literals. */
+const searched = perProject(() => new Map<Node, number>());
+
 /** Whether a value is the SDK's data, or a literal that holds some. */
 function carriesData(file: SourceFile, node: Node, levels = 4): boolean {
-  if (isFunction(node)) return false;
+  if (isFunction(node) || (searched(file.project).get(node) ?? -1) >= levels) return false;
   if (shapesOf(node).some(isDataShape)) return true;
   const literals = levels > 0 ? file.project.flow.written(node, 'ObjectExpression', 'ArrayExpression') : [];
-  return literals
+  const carries = literals
     .flatMap((literal): (Node | null)[] => (is(literal, 'ObjectExpression') ? literal.properties : literal.elements))
     .flatMap((item) => (is(item, 'ObjectProperty') ? item.value : (item ?? [])))
     .some((item) => carriesData(file, is(item, 'SpreadElement') ? item.argument : item, levels - 1));
+  if (!carries) searched(file.project).set(node, levels);
+  return carries;
 }
 
 /** Whether a call runs code that the rules see or know: the repository's, the SDK's, or a collection's. */
