@@ -15,10 +15,10 @@ export const mcpWire: WireProbe = {
     const session = await openSession(program);
     if (!session) return undefined;
     const seen = await listEverything(session.request, session.greeting, session.path);
+    if (!seen.facts.has(COMPLETIONS)) return seen;
     const { mayComplete } = await import('../mcp/wire/completions.js');
-    const facts = new Map(seen.facts);
-    if (facts.has(COMPLETIONS) && !(await mayComplete(session.request, listedIn(seen)))) facts.delete(COMPLETIONS);
-    return { ...seen, facts };
+    if (await mayComplete(session.request, listedIn(seen))) return seen;
+    return { ...seen, facts: new Map([...seen.facts].filter(([key]) => key !== COMPLETIONS)) };
   },
   compare: compareListings,
   calls: callsProbe(),
