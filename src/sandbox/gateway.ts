@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, request } from 'node:http';
 import { request as secureRequest } from 'node:https';
 import { connect } from 'node:net';
-import { type Duplex, pipeline } from 'node:stream';
+import { type Duplex, pipeline, type Readable, type Writable } from 'node:stream';
 
 export interface Gateway {
   /** What a child is given as its HTTP and HTTPS proxy. */
@@ -47,7 +47,7 @@ export async function withGateway<T>(routes: Routes, use: (gateway: Gateway) => 
       if (statusCode >= 500 || statusCode === 408 || statusCode === 429)
         unanswered.set(target.href, `status ${statusCode}`);
       else unanswered.delete(target.href);
-      pipeline(reply, response.writeHead(statusCode, reply.headers), ignore);
+      relay(reply, response.writeHead(statusCode, reply.headers));
     });
     outgoing.on('error', () => {
       if (!response.headersSent) unanswered.set(target.href, 'no answer');
@@ -65,7 +65,8 @@ export async function withGateway<T>(routes: Routes, use: (gateway: Gateway) => 
     if (!remote) return void client.end(`HTTP/1.1 ${target ? '502 Bad Gateway' : '403 Forbidden'}\r\n\r\n`);
     client.write('HTTP/1.1 200 OK\r\n\r\n');
     remote.write(head);
-    pipeline(client, remote, client, ignore);
+    relay(remote, client);
+    relay(client, remote);
   });
 
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -84,6 +85,12 @@ export function proxyVariables(url: string): Record<string, string> {
 }
 
 function ignore(): undefined {}
+
+/** A manager may hang up while the registry is being reached, and newer Node throws at a pipe to a closed stream. */
+function relay(from: Readable, to: Writable): void {
+  if (to.destroyed || to.closed) from.destroy();
+  else pipeline(from, to, ignore);
+}
 
 function portOf(url: URL): number {
   return Number(url.port || (url.protocol === 'https:' ? 443 : 80));

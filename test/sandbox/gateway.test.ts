@@ -26,3 +26,22 @@ it("tunnels to a configured host through the operator's proxy, and to no other",
   });
   expect(seen).toEqual([[configured, `Basic ${btoa('me:p@ss')}`]]);
 });
+
+it('drops a tunnel whose caller has gone by the time the host answers', async () => {
+  const upstream = createServer();
+  await once(upstream.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void upstream.close());
+  const host = `127.0.0.1:${upstream.address().port}`;
+  const routes = { allowed: [new URL(`https://${host}`)], proxyFor: () => new URL(`http://${host}`) };
+
+  const [, socket] = await withGateway(routes, ({ url }) => {
+    request(url, { method: 'CONNECT', path: host })
+      .on('error', () => undefined)
+      .end();
+    return once(upstream, 'connect');
+  });
+  socket.write('HTTP/1.1 200 OK\r\n\r\n');
+  await once(socket.resume(), 'end');
+  expect(socket.readableEnded).toBe(true);
+  socket.destroy();
+});
