@@ -20,9 +20,17 @@ const inSandbox =
   async (project, draft) =>
     typeof (await project.sandbox()) === 'string' ? { draft } : step(project, draft);
 
+/** For a step whose edits would come out otherwise with other packages around it. */
+const onlyInstalledWhole =
+  (step: Step): Step =>
+  async (project, draft) =>
+    project.inPart ? { draft } : step(project, draft);
+
 /** In the order in which they run. Each is loaded only once a project is installed. */
 export const steps: readonly Step[] = [
-  async (project, draft) => (await import('./repair/step.js')).repair(project, draft),
+  onlyInstalledWhole(async (project, draft) => (await import('./repair/step.js')).repair(project, draft)),
   inSandbox(async (project, draft) => (await import('./format/format.js')).format(project, draft)),
-  inSandbox(async (project, draft) => (await import('./rebuild/rebuild.js')).rebuild(project, draft)),
+  onlyInstalledWhole(
+    inSandbox(async (project, draft) => (await import('./rebuild/rebuild.js')).rebuild(project, draft)),
+  ),
 ];

@@ -2,6 +2,7 @@ import { CannotInstall } from '../packages/npm/install/cannot-install.js';
 import { noSandbox, openSandbox, type Sandbox } from '../sandbox/bubblewrap.js';
 import { affectedProjects } from './affected-projects.js';
 import type { CheckContext, CheckOptions, CheckRunner, InstalledProject, ProjectContext } from './check.js';
+import { inPart, outcomesInPart } from './in-part.js';
 import { type MigratedSide, withInstalledProject } from './installed-project.js';
 import { release } from './kept.js';
 import { type Outcome, skipped } from './outcome.js';
@@ -14,6 +15,8 @@ export type Steps = (
   project: InstalledProject,
   check: (migrated: MigratedSide) => Promise<Outcome[][]>,
 ) => Promise<Outcome[][]>;
+
+type Run = (runner: CheckRunner, project: InstalledProject) => Promise<Outcome[]>;
 
 /** The outcomes of each runner, over every npm project that the changes touch. */
 export async function checkProjects(
@@ -54,21 +57,33 @@ async function checkProject(
   steps: Steps,
 ): Promise<Outcome[][]> {
   if (performance.now() > context.deadline) return runners.map(() => [skipped('the time for checks ran out')]);
-  try {
-    return await withInstalledProject(context, (installed, revise) =>
+  // The steps may have revised the sources by the time that the old side turns out not to install.
+  let latest: MigratedSide = context;
+  const checkIn = (where: ProjectContext, run: Run): Promise<Outcome[][]> =>
+    withInstalledProject({ ...where, after: latest.after, changed: latest.changed }, (installed, revise) =>
       steps(installed, async (migrated) => {
+        latest = migrated;
         const project = await revise(migrated);
-        const running = runners.map(async (runner) => (await runner.inProject?.(project)) ?? []);
+        const running = runners.map((runner) => run(runner, project));
         // The copy has to outlive every check, also when one has failed.
         await Promise.allSettled(running);
         return Promise.all(running);
       }),
     );
+  let reason: string;
+  try {
+    return await checkIn(context, async (runner, project) => (await runner.inProject?.(project)) ?? []);
   } catch (error) {
     if (!(error instanceof CannotInstall)) throw error;
-    const notInstalled = skipped(`not installed: ${error.message}`);
-    return Promise.all(
-      runners.map(async (runner) => [(await runner.withoutInstall?.(context, error.message)) ?? notInstalled]),
-    );
+    reason = error.message;
   }
+  const known = runners.map((runner) => runner.withoutInstall?.(context));
+  const otherwise = known.map((outcome) => [outcome ?? skipped(`not installed: ${reason}`)]);
+  if (known.some((outcome) => outcome?.status === 'failed') || performance.now() > context.deadline) return otherwise;
+  return checkIn(inPart(context), (runner, project) => outcomesInPart(runner, project, reason)).catch(
+    (error: unknown) => {
+      if (error instanceof CannotInstall) return otherwise;
+      throw error;
+    },
+  );
 }

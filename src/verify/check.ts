@@ -35,9 +35,9 @@ export interface CheckRunner {
   inRepository?(context: CheckContext): Promise<{ outcomes: Outcome[]; files?: ReadonlyMap<string, string> }>;
   /** Runs for each npm project that the changes touch, at the same time as the other checks. */
   inProject?(context: InstalledProject): Promise<Outcome[]>;
-  /** What it can tell of a project that does not install. With undefined, or without this, it is skipped there. */
-  withoutInstall?(context: ProjectContext, reason: string): Promise<Outcome | undefined>;
-  /** Whether its details are to start with the project's folder, where there are several. */
+  /** What it can tell of a project that does not install. Unless that is a failure, a partial install is tried next. */
+  withoutInstall?(context: ProjectContext): Outcome | undefined;
+  /** Whether its details are to name the project's folder, where there are several, and why it does not install. */
   readonly namesProject?: boolean;
 }
 
@@ -83,6 +83,8 @@ export interface ProjectContext extends CheckContext, AffectedProject {
   readonly deadline: number;
   /** How the install of each side went, once a check has asked for it. */
   readonly installs: Partial<Record<Side, Installation>>;
+  /** The project does not install as it is, and gets the packages that can be had. */
+  readonly inPart?: boolean;
   /** The sandbox, or why there is none. */
   sandbox(): Promise<Sandbox | string>;
 }

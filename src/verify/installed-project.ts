@@ -4,6 +4,7 @@ import { encodingOf } from '../packages/binary.js';
 import { readJsonOrYaml } from '../packages/json.js';
 import { CannotInstall } from '../packages/npm/install/cannot-install.js';
 import { type Installation, install } from '../packages/npm/install/install.js';
+import { installAvailable } from '../packages/npm/install/install-available.js';
 import { programOf } from '../packages/npm/install/run-manager.js';
 import { type ScratchCopy, withScratchCopy } from '../packages/npm/install/scratch-copy.js';
 import { fileIn, isInside } from '../packages/paths.js';
@@ -78,7 +79,7 @@ async function switchTo(side: Side, copy: ScratchCopy, context: ProjectContext):
   const { installs, onProgress } = context;
   const installSide = async (wanted: Side): Promise<Installation> => {
     onProgress(`Installing the ${wanted === 'after' ? 'new' : 'old'} dependencies`);
-    installs[wanted] = await install(copy, context[wanted], context);
+    installs[wanted] = await (context.inPart ? installAvailable : install)(copy, context[wanted], context);
     return installs[wanted];
   };
   const installation = await installSide(side);
@@ -92,7 +93,7 @@ async function switchTo(side: Side, copy: ScratchCopy, context: ProjectContext):
 }
 
 /** Puts one side's files around what was installed for it. */
-export function copySources(side: Side, root: string, context: ProjectContext, installation: Installation): void {
+function copySources(side: Side, root: string, context: ProjectContext, installation: Installation): void {
   const { project, [side]: tree } = context;
   // Files of other projects stay behind. Those above this one come along, for shared configs and sources.
   const ownerOf = ownerFinder(tree);

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { scripts } from '../../src/verify/checks/scripts/index.js';
 import { fetchManagers, MANAGERS, useRegistry } from '../packages/managers.js';
 import { startRegistry } from '../packages/registry.js';
-import { verified } from './checks.js';
+import { checked, verified } from './checks.js';
 
 await fetchManagers();
 const registry = await startRegistry();
@@ -144,7 +145,6 @@ describe('a project that does not install', () => {
       status: 'failed',
       detail: expect.stringContaining('checked without `missing` because'),
     });
-    expect(result.wire).toMatchObject({ status: 'skipped', detail: expect.stringContaining('not installed') });
     expect(places(result)).toEqual(['src/a.ts:4']);
     expect(JSON.stringify(result)).not.toContain('127.0.0.1');
   });
@@ -193,6 +193,42 @@ describe('a project that does not install', () => {
       { 'app/package.json': member('^2') },
     );
     expect(places(result)).toEqual(['app/src/a.ts:4']);
+  });
+
+  describe('has its scripts run', () => {
+    const at = (range) =>
+      manifest(range, { scripts: { test: 'node --test' }, dependencies: { '@x/sdk': range, missing: '^1' } });
+    const files = {
+      'package.json': at('^1'),
+      'port.js': "import '@x/sdk';\nexport const port = 80;\n",
+      'port.test.js': `import assert from 'node:assert';
+        import { test } from 'node:test';
+        import { port } from './port.js';
+        test('has its port', () => assert.equal(port, 80));`,
+      'other.test.js': "import 'missing';",
+    };
+    const rowAfter = async (changes, options) =>
+      (await checked([scripts], files, { 'package.json': at('^2'), ...changes }, options)).verification[0];
+
+    it('and a test that turns red fails the check', async () => {
+      expect(await rowAfter({ 'port.js': 'export const port = 81;' })).toMatchObject({
+        status: 'failed',
+        detail: '`test` has 1 new failure, checked without `missing`',
+      });
+    });
+
+    it('and passes only in part', async () => {
+      const row = await rowAfter({});
+      expect(row).toMatchObject({ status: 'passed', partial: true });
+      expect(row.notApplicable).toBeUndefined();
+    });
+
+    it('but not outside the sandbox', async () => {
+      expect(await rowAfter({}, { noSandbox: 'chosen' })).toMatchObject({
+        status: 'skipped',
+        detail: expect.stringContaining('only in the sandbox'),
+      });
+    });
   });
 
   it('is skipped when not even the SDK can be had', async () => {

@@ -11,22 +11,17 @@ import { isForeign, registriesNamedIn } from './repository-settings.js';
 import { foreignSources } from './safety.js';
 import type { ScratchCopy } from './scratch-copy.js';
 
-// What can be had of a project that does not install as it is: enough for a type check, if not to run it. npm gets
-// manifests of our own, in which all but the libraries are optional, so it leaves out whatever it cannot fetch.
+// What can be had of a project that does not install as it is: npm gets manifests of our own, in which all but the
+// libraries are optional, so it leaves out whatever it cannot fetch.
 
 const PACKAGE_NAME = /^(?:@\w[\w.-]*\/)?\w[\w.-]*$/;
-
-export interface PartialInstallation extends Installation {
-  /** The dependencies that are not there. */
-  readonly missing: readonly string[];
-}
 
 /** `libraries` are the public packages that must be there. */
 export async function installAvailable(
   copy: ScratchCopy,
   tree: Tree,
   { project, members: wanted, libraries }: InstallScope & { readonly libraries: readonly string[] },
-): Promise<PartialInstallation> {
+): Promise<Installation> {
   const members = readPackages(tree, 'npm').filter(({ dir }) => project.members.includes(dir));
   const needed = withLinked(members, [project.dir, ...wanted.map(({ dir }) => dir)]);
   const isPublic = publicNameTest(tree, project, copy.operator);

@@ -26,6 +26,8 @@ export interface Installation {
   readonly usable: boolean;
   /** The lockfile as the manager left it. */
   readonly lockText?: string;
+  /** The dependencies that a partial install lacks. */
+  readonly missing?: readonly string[];
 }
 
 /**

@@ -27,7 +27,7 @@ export const runner: CheckRunner = {
     const install = outcomes.some(({ status }) => status === 'failed') ? [] : await brokenInstallScripts(context);
     return [...(isStrict ? await refusedByEngines(context) : []), ...install, ...outcomes, ...refusals(found)];
   },
-  async withoutInstall(context) {
+  withoutInstall(context) {
     const { gates, refused } = findGates(context);
     return gates.length + refused.length === 0 ? notApplicable(scripts.whenNothingToCheck) : undefined;
   },

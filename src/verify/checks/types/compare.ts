@@ -1,22 +1,21 @@
 import type { Finding } from '../../../../transforms/kit/migration.js';
 import { groupBy } from '../../../group-by.js';
 import { counted } from '../../../report/plain-text.js';
-import type { ProjectContext } from '../../check.js';
+import type { InstalledProject, ProjectContext } from '../../check.js';
 import { migrationNamedIn, notApplicable, type Outcome, skipped } from '../../outcome.js';
 import { TYPE_ERROR_RULE } from './index.js';
 import type { CompileError } from './job.js';
-import { type Findings, sessionOf, type TypeContext, type TypeSession } from './session.js';
+import { comesFromMissing } from './knock-on.js';
+import { type Findings, sessionOf } from './session.js';
 
 /** The type errors that the migration added, judged as the repository would. */
-export async function compareTypes(
-  context: TypeContext,
-  session: TypeSession = sessionOf(context),
-  isExcused: (error: CompileError) => boolean = () => false,
-): Promise<Outcome> {
+export async function compareTypes(context: InstalledProject): Promise<Outcome> {
+  const session = sessionOf(context);
   try {
     const found = await session.check(context, { aside: true });
     if (typeof found === 'string') return skipped(found);
-    return outcomeOf(context, { ...found, added: found.added.filter((error) => !isExcused(error)) });
+    const missing = context.installs.after?.missing ?? [];
+    return outcomeOf(context, { ...found, added: found.added.filter((error) => !comesFromMissing(error, missing)) });
   } finally {
     session.end();
   }

@@ -3,11 +3,11 @@ import manifest from '#package.json' with { type: 'json' };
 import { groupBy } from '../../../group-by.js';
 import { SCRIPT } from '../../../packages/paths.js';
 import { quoted } from '../../../sandbox/shell/shell.js';
+import type { InstalledProject } from '../../check.js';
 import type { WorkingCopy } from '../../working-copy/working-copy.js';
 import { tsc } from '../scripts/read/findings.js';
 import { linesOf } from '../scripts/read/output.js';
 import type { CompileError } from './job.js';
-import type { TypeContext } from './session.js';
 
 const TIMEOUT_MS = 4 * 60_000;
 /** With a module missing, as one of an unbuilt workspace is, a compiler overlooks errors. */
@@ -19,10 +19,10 @@ const releaseOf = (version: unknown): string | undefined => /^\d+\.\d+/.exec(Str
  * Those of our compiler's errors that the repository's own, where it is another release, does not report. That one is
  * the repository's code: it runs in the sandbox, and only its text is read.
  */
-export async function overruled(context: TypeContext, errors: readonly CompileError[]): Promise<CompileError[]> {
+export async function overruled(context: InstalledProject, errors: readonly CompileError[]): Promise<CompileError[]> {
   const { options, withWorkingCopy } = context;
   const gated = errors.filter(({ gateArgs, breaks }) => gateArgs && !breaks);
-  if (gated.length === 0 || !withWorkingCopy || (options.verify && options.verify.scripts === false)) return [];
+  if (gated.length === 0 || (options.verify && options.verify.scripts === false)) return [];
   if (typeof (await context.sandbox()) === 'string') return [];
 
   return withWorkingCopy('after', async (copy) => {

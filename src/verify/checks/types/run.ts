@@ -3,7 +3,6 @@ import type { Outcome } from '../../outcome.js';
 import { installBlocker } from '../lockfile/run.js';
 import { compareTypes } from './compare.js';
 import { lintPhp } from './php-lint.js';
-import { compareWithAvailable } from './without-install.js';
 
 export const runner: CheckRunner = {
   namesProject: true,
@@ -16,11 +15,12 @@ export const runner: CheckRunner = {
   },
   async inProject(context) {
     const outcome = await compareTypes(context);
+    if (context.inPart) return [outcome];
     // An install that had to be forced is the migration's doing unless the old one had to be forced too.
     if (context.installs.after?.rejected) await context.withInstalled('before', async () => {});
     return [brokenInstall(context) ?? [], outcome].flat();
   },
-  withoutInstall: async (context, reason) => brokenInstall(context) ?? compareWithAvailable(context, reason),
+  withoutInstall: brokenInstall,
 };
 
 function brokenInstall(context: ProjectContext): Outcome | undefined {

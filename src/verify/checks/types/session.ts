@@ -9,10 +9,6 @@ import type { CompileError, TypeJob, TypeReport } from './job.js';
 import { newErrors } from './new-errors.js';
 import { overruled } from './own-compiler.js';
 
-export type TypeContext = ProjectContext &
-  Pick<InstalledProject, 'withInstalled'> &
-  Partial<Pick<InstalledProject, 'withWorkingCopy'>>;
-
 /** What has been found on the migrated side, with the errors that it added. */
 export interface Findings extends TypeReport {
   readonly added: readonly CompileError[];
@@ -29,7 +25,7 @@ export function sessionOf({ installs, kept }: ProjectContext): TypeSession {
 }
 
 /** One warm compiler and its answers, so that no text is checked twice. */
-export class TypeSession {
+class TypeSession {
   private readonly compiler: Conversation;
   private known?: { readonly tree: Tree; readonly report: TypeReport };
   /** By file: the errors of the old side, and those that the repository's own compiler does not see. */
@@ -42,7 +38,7 @@ export class TypeSession {
   }
 
   /** Checks the migrated side, and the old side in the files that turn out to have errors. Else says why it cannot. */
-  async check(context: TypeContext, { aside }: { aside: boolean }): Promise<Findings | string> {
+  async check(context: InstalledProject, { aside }: { aside: boolean }): Promise<Findings | string> {
     if (this.failure) return this.failure;
     const kept = this.stillTrue(context.after);
     const except = { files: [...kept.checked, ...kept.resolved], aside: !aside, libraries: this.known !== undefined };
@@ -73,7 +69,7 @@ export class TypeSession {
   }
 
   /** Asks the compiler about one side. `more` is laid over the project's job. */
-  async ask<Answer extends object>(context: TypeContext, side: Side, more: object): Promise<Answer | string> {
+  async ask<Answer extends object>(context: InstalledProject, side: Side, more: object): Promise<Answer | string> {
     const job = { ...jobFor(context), ...more };
     const answer = await context.withInstalled(side, (root) => this.compiler.ask<Answer>({ ...job, root }, TIMEOUT_MS));
     return typeof answer === 'string' ? `the type checker ${answer}` : answer;
