@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { scripts as check } from '../../../src/verify/checks/scripts/index.js';
 import { runner } from '../../../src/verify/checks/scripts/run.js';
@@ -21,12 +22,12 @@ async function checked(scripts, answers) {
       failedInstallScripts: [],
       read: (path) => written.get(path) ?? context[side].read(path),
       write: (path, text) => written.set(path, text),
-      async run(command) {
+      async run(command, { env }) {
         const turn = log.filter((entry) => entry === `${side}: ${command}`).length;
         log.push(`${side}: ${command}`);
         const answer = [answers[side] ?? green()].flat();
         const given = answer[turn] ?? answer[0];
-        return typeof given === 'function' ? given(command, copy) : given;
+        return typeof given === 'function' ? given(command, copy, env) : given;
       },
     };
     return copy;
@@ -206,6 +207,36 @@ test('a script that checks nothing for its owner either holds nothing back', asy
   expect((await checked(scripts, { before: green(), after: unconfigured })).status).toBe('failed');
   const crash = red('Oops! Something went wrong!');
   expect((await checked(scripts, { before: crash, after: crash })).notApplicable).toBeUndefined();
+});
+
+test.each([
+  '? How would you like to configure ESLint?',
+  'Invalid project directory provided, no such directory: /repo/lint',
+])('`next lint` that says "%s" holds nothing back', async (output) => {
+  const row = await checked({ lint: 'next lint' }, { before: red(output), after: red(output) });
+  expect(row.notApplicable).toBe(true);
+});
+
+test('a Next.js build gets stand-ins for the fonts that it cannot download', async () => {
+  const url = 'https://fonts.googleapis.com/css2?family=Geist+Mono:wght@100..900&display=swap';
+  const build = (end) => (_command, copy, env) => {
+    const path = env.NEXT_FONT_GOOGLE_MOCKED_RESPONSES;
+    if (!path) return red(`while requesting ${url}\nFailed to fetch Geist Mono from Google Fonts.`);
+    const module = {};
+    runInNewContext(copy.read(path.replace('/repo/', '')), { module });
+    expect(Object.keys(module.exports)).toEqual([url]);
+    expect(module.exports['https://fonts.googleapis.com/css2?family=Other']).toContain('@font-face');
+    return end;
+  };
+  const scripts = { build: 'next build' };
+  expect(await checked(scripts, { after: build(green()) })).toMatchObject({ detail: '`build` passed' });
+  expect((await checked(scripts, { before: build(green()), after: build(red('No page')) })).status).toBe('failed');
+});
+
+test('a runner that is given its files by `find` is compared test by test', async () => {
+  const run = red(runners['node --test']([['old', 3]], 5));
+  const row = await checked({ test: "node --test $(find src -name '*.test.js' | sort)" }, { before: run, after: run });
+  expect(row.detail).toBe('`test` failed only where it did before');
 });
 
 test("an error between Bun's tests is a failure like any other", async () => {

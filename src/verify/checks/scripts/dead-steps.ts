@@ -23,6 +23,12 @@ export function whyDead(step: Step, runs: readonly StepRun[], tree: Tree): strin
     (allSay(NO_CONFIG) || (isUnconfigured && allSay(/\beslint: (?:command )?not found/)))
   )
     return 'has no ESLint config to run with, so it checks nothing';
+  if (program.name === 'next' && program.args[0] === 'lint') {
+    if (allSay(/How would you like to configure ESLint/))
+      return 'has no ESLint config to run with, so it checks nothing';
+    if (allSay(/Invalid project directory provided.*\blint$/))
+      return 'calls `next lint`, which this Next.js no longer has';
+  }
   if (
     kind === 'test' &&
     allSay(NO_TESTS) &&

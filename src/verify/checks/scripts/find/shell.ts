@@ -13,7 +13,9 @@ export interface CommandLine {
   readonly isChain: boolean;
 }
 
-const TOKEN = /&&|\|\||(?:[<>]&|&>|\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*'|[^\s"'\\&|;()`])+|\n|\S/g;
+/** A list of files, as in `$(find src -name '*.test.ts')`, is a part of its word and no command of its own. */
+const TOKEN =
+  /&&|\|\||(?:\$\((?:find|ls|git ls-files) (?:(?!-exec)[^()&;`]){0,300}\)|[<>]&|&>|\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*'|[^\s"'\\&|;()`])+|\n|\S/g;
 const OPERATOR = /^(?:&&|\|\||[&|;()`\n"'\\])$/;
 const KEYWORD = /^(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|[{}!])$/;
 /** These change the shell itself, which the next command would not share. */
