@@ -20,14 +20,18 @@ const LARGEST_BYTES = 32 * 1024 * 1024;
 
 /** The text of a regular file. Undefined for a link, a pipe, a file that is too large, and one that is not UTF-8. */
 export function readInside(root: string, path: string): string | undefined {
+  const bytes = bytesInside(root, path);
+  return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
+}
+
+export function bytesInside(root: string, path: string): Buffer | undefined {
   return atPlace(root, path, false, (place) => {
     const fd = openSync(place, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
     try {
       const stats = fstatSync(fd);
       if (!stats.isFile() || stats.size > LARGEST_BYTES) return undefined;
       const buffer = Buffer.alloc(stats.size);
-      const bytes = buffer.subarray(0, readSync(fd, buffer));
-      return isUtf8(bytes) ? bytes.toString() : undefined;
+      return buffer.subarray(0, readSync(fd, buffer));
     } finally {
       closeSync(fd);
     }
@@ -35,11 +39,11 @@ export function readInside(root: string, path: string): string | undefined {
 }
 
 /** Puts a regular file in the place of whatever file or link is there. Does nothing where the way is blocked. */
-export function writeInside(root: string, path: string, text: string): void {
+export function writeInside(root: string, path: string, content: string | Buffer): void {
   atPlace(root, path, true, (place) => {
     const old = lstatSync(place, { throwIfNoEntry: false });
     rmSync(place, { force: true });
-    writeFileSync(place, text, { flag: 'wx', mode: old?.isFile() && old.mode & 0o100 ? 0o755 : 0o644 });
+    writeFileSync(place, content, { flag: 'wx', mode: old?.isFile() && old.mode & 0o100 ? 0o755 : 0o644 });
   });
 }
 

@@ -14,6 +14,7 @@ import { wantsOf } from './placeholders/wants.js';
 import { nameOf, stderrClause } from './places.js';
 import { snapshotOf } from './snapshot.js';
 import type { Start } from './start-command.js';
+import { addonSnapshots } from './with-addons.js';
 
 /** A server whose old code answers, with the start that made it answer. */
 export interface StartedServer {
@@ -67,6 +68,7 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
   const bun = sandbox.isolates
     ? managersOfScripts(context.before, context.project).find(({ family }) => family === 'bun')
     : undefined;
+  const withAddons = addonSnapshots(context, migrated);
   const started: StartedServer[] = [];
   const skips: { server: Server; outcome: Outcome }[] = [];
   for (const server of servers) {
@@ -78,6 +80,7 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
             ? bunRuntime(await context.programOf(bun))
             : nodeRuntime(server.typed || isTypeScript(start.file));
         const useIn = (root: string): ReturnType<typeof use> => use(launchOf(root, start, env, runtime, preload));
+        if (start.addons) return useIn(await withAddons(side, start.addons));
         return side === 'after' ? useIn(migrated) : context.withInstalled(side, useIn);
       };
     const ask = (start: Start, side: Side = 'before'): Promise<ProbeResult> =>

@@ -41,8 +41,8 @@ interface Install {
  * fails stops nothing: it mostly wants a network, and what is then missing is missing on both sides.
  */
 export async function runInstallScripts(shell: Shell, install: Install): Promise<FailedScript[]> {
-  const { tree, project, packages } = install;
-  if (String(readNpmrc(tree.read(fileIn(project.dir, '.npmrc')) ?? '')['ignore-scripts']) === 'true') return [];
+  const { tree, project } = install;
+  if (ignoresScripts(install)) return [];
   const runAll = async (
     subjects: readonly Pick<InstalledPackage, 'dir' | 'manifest'>[],
     events: readonly string[],
@@ -70,14 +70,23 @@ export async function runInstallScripts(shell: Shell, install: Install): Promise
     return failed;
   };
 
-  const isAllowed = allowedToBuild(install);
-  const dependencies = packages.filter(({ path, dir, manifest }) => path === dir && isAllowed(String(manifest.name)));
-  await runAll(dependencies, OF_A_DEPENDENCY, ALL_DEPENDENCIES_MS, DEPENDENCY_MS);
+  await runAll(buildable(install), OF_A_DEPENDENCY, ALL_DEPENDENCIES_MS, DEPENDENCY_MS);
   const members = [...project.members.slice(1), project.dir].map((dir) => ({
     dir,
     manifest: readJsonOrYaml(tree, fileIn(dir, 'package.json')),
   }));
   return runAll(members, OF_A_MEMBER, ALL_MEMBERS_MS);
+}
+
+function ignoresScripts({ tree, project }: Install): boolean {
+  return String(readNpmrc(tree.read(fileIn(project.dir, '.npmrc')) ?? '')['ignore-scripts']) === 'true';
+}
+
+/** The dependencies whose install scripts the owner's install would run. */
+export function buildable(install: Install): InstalledPackage[] {
+  const isAllowed = allowedToBuild(install);
+  if (ignoresScripts(install)) return [];
+  return install.packages.filter(({ path, dir, manifest }) => path === dir && isAllowed(String(manifest.name)));
 }
 
 /** With `--no-sandbox`, a script that the owner has not allowed would run on their own machine. */

@@ -7,16 +7,20 @@ import { offlineTools } from '../../packages/npm/install/offline-tools.js';
 import type { ScratchCopy } from '../../packages/npm/install/scratch-copy.js';
 import { dirOf, fileIn } from '../../packages/paths.js';
 import { gitFiles } from '../../sandbox/git.js';
-import { atPlace, writeInside } from '../../sandbox/shell/files.js';
+import { atPlace, bytesInside, writeInside } from '../../sandbox/shell/files.js';
 import { openShell, quoted, type Shell } from '../../sandbox/shell/shell.js';
 import type { InstalledProject, ProjectContext, Side } from '../check.js';
-import { type FailedScript, runInstallScripts } from './install-scripts.js';
+import { type AddonBuilder, addonBuilder, compilerFolders } from './addons.js';
+import { buildable, type FailedScript, runInstallScripts } from './install-scripts.js';
 import { copyModules, type InstalledPackage, installedPackages, linkPrograms } from './modules.js';
 
 /** One side as its owner would have it: every tracked file, real manifests, dependencies installed, their scripts run. */
 export interface WorkingCopy extends Shell {
   readonly packages: readonly InstalledPackage[];
   readonly failedInstallScripts: readonly FailedScript[];
+  readonly buildAddons: AddonBuilder;
+  /** Like `read`, for a file that is not text. */
+  readBytes(path: string): Buffer | undefined;
 }
 
 /** Beyond this many files, a commit of them all is no longer cheap. */
@@ -35,7 +39,8 @@ export async function makeWorkingCopy(
   const { shell, files, paths } = await context.withInstalled(side, async (installed) => {
     const sandbox = await context.sandbox();
     if (typeof sandbox === 'string') throw new CannotInstall(sandbox);
-    const { shell, files } = openShell(sandbox, base, await offlineTools(scratch, managersOfScripts(tree, project)));
+    const tools = await offlineTools(scratch, managersOfScripts(tree, project));
+    const { shell, files } = openShell(sandbox, base, { ...tools, dirs: [...tools.dirs, ...compilerFolders()] });
     copyTrackedFiles(side, files, context);
     // Yarn 2 and later run nothing unless the lockfile matches the manifests.
     const lockfile = fileIn(project.dir, manager.lockfile);
@@ -52,10 +57,13 @@ export async function makeWorkingCopy(
     packages.toSorted((a, b) => rank(a.manifest.name) - rank(b.manifest.name)),
   );
   await startRepository(shell, tree.paths.length);
+  const install = { tree, project, manager, packages };
   return {
     ...shell,
     packages,
-    failedInstallScripts: await runInstallScripts(shell, { tree, project, manager, packages }),
+    failedInstallScripts: await runInstallScripts(shell, install),
+    buildAddons: addonBuilder(shell, buildable(install)),
+    readBytes: (path) => bytesInside(files, path),
   };
 }
 

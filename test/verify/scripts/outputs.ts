@@ -62,6 +62,13 @@ ${each(failures, ([name, line]) => `  ${line}:5  error    no ${name}  no-unused-
 
 ✖ ${failures.length + 1} problems (${failures.length} errors, 1 warning)`,
 
+  'next lint': (failures) => `
+./a.js
+1:1  Warning: only a warning ${failures.length}  no-console
+${each(failures, ([name, line]) => `${line}:5  Error: no ${name}  no-unused-vars`)}
+
+info  - Need to disable some ESLint rules?`,
+
   oxlint: (failures) => `
   ⚠ eslint(no-debugger): only a warning ${failures.length}
    ╭─[a.js:1:1]

@@ -4,7 +4,7 @@ import { fileIn, SCRIPT } from '../../../packages/paths.js';
 import type { WorkingCopy } from '../../working-copy/working-copy.js';
 import { kindOfProgram, rewritesFiles } from './find/programs.js';
 import type { Step } from './find/steps.js';
-import { runWithoutGoogleFonts } from './google-fonts.js';
+import { runOffline } from './offline.js';
 import { linesOf, readOutput } from './read/output.js';
 import { withTreePaths } from './read/places.js';
 import type { Reading } from './read/reading.js';
@@ -45,7 +45,7 @@ async function runStep(step: Step, { copy, tree, deadline }: Bench): Promise<Ste
   if (timeoutMs <= 0) return { ok: false, stopped: OUT_OF_TIME, lines: [], tree };
   const exports = [...(step.inherited ?? []), ...step.variables].map((assignment) => `export ${assignment}; `);
   const options = { dir: step.dir, timeoutMs, env: variablesOf(step, copy, tree) };
-  const { ok, output, timedOut, stopped } = await runWithoutGoogleFonts(copy, exports.join('') + step.command, options);
+  const { ok, output, timedOut, stopped } = await runOffline(copy, exports.join('') + step.command, options);
   const lines = linesOf(output, copy.root);
   const printed = readOutput(lines, step.command);
   const reading = printed && withTreePaths(printed, step.dir, tree);

@@ -1,3 +1,4 @@
+import { packagesLackingAddons } from '../../working-copy/addons.js';
 import type { Start } from '../start-command.js';
 import { argumentsInComplaint, variablesInComplaint } from './from-complaint.js';
 import type { Argument, Documented } from './from-documents.js';
@@ -28,7 +29,9 @@ export function startsAskedFor(start: Start, stderr: string, clues: Clues): Star
     : [];
   // Before Node 22.18, code that is guarded by `import.meta.main` ends without a word.
   const wantsBun = clues.hasBun && (stderr.trim() === '' || /\bBun\b|'bun[:']|import\.meta|SyntaxError/.test(stderr));
+  const addons = [...new Set([...(start.addons ?? []), ...packagesLackingAddons(stderr)])];
   return [
+    ...(addons.length > 0 ? [{ ...start, addons }] : []),
     ...(wantsBun ? [{ ...start, onBun: true }] : []),
     ...ports.map(({ name }) => withVariables(start, [{ name }])),
     withVariables(

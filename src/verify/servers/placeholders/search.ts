@@ -25,9 +25,9 @@ const SHOWN = 6;
 
 export const hasAnswered = ({ result }: Trial): boolean => 'observation' in result;
 
-export function keyOf({ file, args, env, placeholders, asBuilt = false, onBun = false }: Start): string {
+export function keyOf({ file, args, env, placeholders, asBuilt = false, onBun = false, addons = [] }: Start): string {
   const variables = Object.entries(placeholders?.env ?? {}).sort();
-  return JSON.stringify([file, args, env, variables, placeholders?.args ?? [], asBuilt, onBun]);
+  return JSON.stringify([file, args, env, variables, placeholders?.args ?? [], asBuilt, onBun, addons]);
 }
 
 /** Gives a program a little more with each start, until it answers or nothing is left to try. */

@@ -42,6 +42,7 @@ export function kindOfProgram({ name, args }: Program): Kind | undefined {
   if (COMPILER.test(name)) return args.some((arg) => /^--noemit$/i.test(arg)) ? 'types' : 'build';
   if (BUNDLER.test(name)) return 'build';
   if (LINTER.test(name) || (name === 'biome' && /^(?:check|lint|ci)$/.test(args[0] ?? ''))) return 'lint';
+  if (name === 'next' && args[0] === 'lint') return 'lint';
   if (TEST_RUNNER.test(name) || (/^(?:node|tsx)$/.test(name) && args.includes('--test'))) return 'test';
   if (name === 'bun' && args[0] === 'test') return 'test';
   const checksFormat =

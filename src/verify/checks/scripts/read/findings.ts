@@ -35,6 +35,18 @@ export const eslint: Reader = (lines) => {
   };
 };
 
+/** ESLint as Next.js prints it. */
+export const nextLint: Reader = (lines) => {
+  const failures = sections(lines, /^\.\/(.+\.\w+)$/, /^$/).flatMap(({ match: [, file], body }) =>
+    body.flatMap((text) => {
+      const [, line, rest] = /^(\d+):\d+ {2}Error: (.*)/.exec(text) ?? [];
+      const [message = '', name = 'syntax'] = rest?.split(/ {2}(?=\S+$)/) ?? [];
+      return line ? { name, file, line: Number(line), text: [message] } : [];
+    }),
+  );
+  return failures.length > 0 ? { failures, complete: true } : undefined;
+};
+
 export const biome: Reader = (lines, command) => {
   if (!lines.some((line) => /^Checked \d+ file/.test(line))) return undefined;
   const failing = command.includes('--error-on-warnings') ? /^ {2}[×✖!⚠] (.*)/ : /^ {2}[×✖] (.*)/;

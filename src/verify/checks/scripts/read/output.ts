@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
-import { biome, eslint, located, oxlint, prettier, tsc } from './findings.js';
+import { biome, eslint, located, nextLint, oxlint, prettier, tsc } from './findings.js';
 import type { Reading } from './reading.js';
 import { bunTest, jest, mocha, nodeTest, vitest } from './tests.js';
 
 /** Test runners come first, since a test may print anything. */
-const READERS = [vitest, jest, nodeTest, mocha, bunTest, biome, eslint, oxlint, prettier, tsc, located];
+const READERS = [vitest, jest, nodeTest, mocha, bunTest, biome, eslint, nextLint, oxlint, prettier, tsc, located];
 const LONGEST_LINE = 1000;
 
 /** The lines of a command's output, without colours, and with paths from the repository's root as `/src/a.ts`. */
