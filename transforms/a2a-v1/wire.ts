@@ -1,9 +1,8 @@
+import { isRunByPlatform, RUN_BY_A_PLATFORM } from '../kit/js/project/platform.js';
 import type { Observation, RunningProgram, WireProbe } from '../kit/wire.js';
 import { BOUNDARY_HEADER } from './targets.js';
 
 const SERVES = /\b(A2AExpressApp|agentCardHandler|DefaultRequestHandler)\s*\(/;
-/** A Worker or a framework's route starts no server that could be asked. */
-const RUN_BY_A_PLATFORM = /\bexport default \{\s*(async )?fetch\(|\bexport (async function|const) POST\b/;
 
 const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'] as const;
 
@@ -89,6 +88,7 @@ export const a2aWire: WireProbe = {
   // One script may serve an agent and its MCP tools together.
   scriptNames: ['mcp'],
   mayBeLibrary: true,
+  isRunByPlatform,
 
   async observe(program, side): Promise<Observation | undefined> {
     for (const path of CARD_PATHS) {

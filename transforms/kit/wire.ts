@@ -1,3 +1,12 @@
+import type { Package, Tree } from './migration.js';
+
+/** Whether a file is there for a Worker or a framework's route, and none of these programs imports it. */
+export type PlatformTest = (
+  repository: { readonly tree: Tree; readonly packages: readonly Package[] },
+  file: string,
+  programs: readonly string[],
+) => boolean;
+
 /** What a migration asks of a running program, to show that its callers see the same thing before and after. */
 export interface WireProbe {
   /** Matches the text of a file that starts such a server. A package with no such file is not run. */
@@ -6,6 +15,8 @@ export interface WireProbe {
   readonly scriptNames?: readonly string[];
   /** `startsServer` also matches a library or a plugin, whose server only another program starts. */
   readonly mayBeLibrary?: boolean;
+  /** Asked of the files that match `startsServer`, where no entry has answered. */
+  readonly isRunByPlatform?: PlatformTest;
   /** For a project in which no file starts a server: how to serve one that a module only exports. */
   readonly host?: {
     /** Matches the text of a file that may export a server. */

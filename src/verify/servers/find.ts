@@ -13,6 +13,8 @@ export interface Server {
   readonly probe: WireProbe;
   readonly member: Member;
   readonly entries: readonly Entry[];
+  /** The package's own files that set up the server, where those led to it. */
+  readonly starters?: readonly string[];
   /** Whether even a JavaScript entry may lead to TypeScript sources. */
   readonly typed: boolean;
 }
@@ -70,7 +72,7 @@ export function serversOf({ after, before, migrations, options, project, members
       );
       const entries =
         own.length > 0 || dependsOnServer || usesLibrary(member) ? entriesOf(after, member, own, probe) : [];
-      return entries.length > 0 ? [{ ...common, member, entries }] : [];
+      return entries.length > 0 ? [{ ...common, member, entries, starters: own }] : [];
     });
   });
 }

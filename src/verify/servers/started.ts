@@ -1,4 +1,6 @@
+import type { Tree } from '../../../transforms/kit/migration.js';
 import type { Observation } from '../../../transforms/kit/wire.js';
+import { readPackages } from '../../packages/manifests.js';
 import { CannotInstall } from '../../packages/npm/install/cannot-install.js';
 import { managersOfScripts } from '../../packages/npm/install/managers.js';
 import type { Sandbox } from '../../sandbox/bubblewrap.js';
@@ -103,7 +105,7 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
       started.push({ server, start, sandbox, before: result.observation, after, withLaunch: launcher(start) });
     }
     // An entry that never answered may be a command-line tool beside the server.
-    if (trials.some(hasAnswered) || isHosted(server)) continue;
+    if (trials.some(hasAnswered) || isHosted(server) || isRunByPlatform(server, context.before)) continue;
     const outcome = (await isLibrary(server, trials, (start) => ask(start, 'after')))
       ? notApplicable('its modules load as before, and none starts a server')
       : skipped(whyNot(server, trials));
@@ -115,6 +117,15 @@ async function startServers(context: InstalledProject): Promise<StartedServers> 
 /** Such a package may well have no server to run, so nothing is missing when none answers. */
 function isHosted({ entries }: Server): boolean {
   return entries.some(({ host }) => host);
+}
+
+/** The package's programs are then something else, such as a second server beside a Next.js app. */
+function isRunByPlatform({ probe, entries, starters = [] }: Server, tree: Tree): boolean {
+  const test = probe.isRunByPlatform;
+  if (!test || starters.length === 0) return false;
+  const repository = { tree, packages: readPackages(tree, 'npm') };
+  const programs = entries.flatMap(({ file, unnamed }) => (unnamed ? [] : file));
+  return starters.every((file) => test(repository, file, programs));
 }
 
 /** Whether a package names no program to run, and each of its modules loads and ends without a word on both sides. */

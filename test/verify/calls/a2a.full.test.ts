@@ -121,3 +121,17 @@ it.each([
     ['skipped', isPassedOver],
   ]);
 });
+
+it.each([
+  ["only a framework's route", '', true],
+  ['its own program too', "require('./agent.js');", false],
+])('an agent that %s imports is held back or not', async (_, program, isPassedOver) => {
+  const files = {
+    'package.json': JSON.stringify({ scripts: { start: 'node other.js' } }),
+    'agent.js': PLUGIN,
+    'app/route.js': "import { start } from '../agent.js';\nexport const POST = start;",
+    'other.js': `${program} process.exit(1);`,
+  };
+  const { verification } = await checked([wire], files, { 'agent.js': `${PLUGIN}\n` }, { wire: a2aWire });
+  expect([verification[0].status, verification[0].notApplicable === true]).toEqual(['skipped', isPassedOver]);
+});
