@@ -54,6 +54,24 @@ Bun.serve({ port: 0, fetch: async (request) => Response.json(JSON.parse(answer(a
   expect(findings.map(({ message }) => message)).toEqual(['The server no longer has `tool sub`.']);
 });
 
+it('lets a server start a helper of its own with npx tsx', async () => {
+  const prelude = `import { execFileSync } from 'node:child_process';
+    const name = String(execFileSync('npx', ['-y', 'tsx', 'src/name.ts'])).trim();`;
+  const helper = (name) => `const name: string = '${name}'; console.log(name);`;
+  const { findings } = await verified(
+    {
+      'package.json': { type: 'module', bin: 'src/main.js' },
+      'src/main.js': stdio('[{ name }]', prelude),
+      'src/name.ts': helper('old'),
+    },
+    { 'src/name.ts': helper('new') },
+    { wire: mcpWire },
+  );
+  expect(findings.filter(({ rule }) => rule === 'm/wire')).toMatchObject([
+    { message: 'The server no longer has `tool old`.' },
+  ]);
+});
+
 it('names an input that is newly required, and no addition that leaves old calls working', async () => {
   const object = (properties, ...required) => ({ type: 'object', properties, required });
   const tools = (schemas) =>

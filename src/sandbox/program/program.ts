@@ -21,6 +21,8 @@ export interface Launch extends Confinement {
   readonly command: Command;
   readonly env: Environment;
   readonly timeoutMs: number;
+  /** A mounted folder that is first on the PATH, in the sandbox only. */
+  readonly bin?: string;
 }
 
 /** A running program that takes and gives lines. Whatever it sends is untrusted. */
@@ -58,10 +60,11 @@ const MOST_THREADS = 1024;
 const PRLIMIT = '/usr/bin/prlimit';
 const SUPERVISOR = '/sdkshift/supervisor.mjs';
 
-function confinedStart(sandbox: Sandbox, { command, env, mounts, cwd }: Launch, from: string): Start {
+function confinedStart(sandbox: Sandbox, { command, env, mounts, cwd, bin }: Launch, from: string): Start {
   const supervisor: Mount = { kind: 'read', path: SUPERVISOR, from };
+  const path = [bin ?? [], baseEnvironment(MEMORY_MB).PATH, '/usr/bin', '/bin'].flat().join(':');
   // Set inside, so that no variable of a repository's choosing reaches a process outside the sandbox.
-  const variables = Object.entries({ HOME: '/tmp', PATH: `${baseEnvironment(MEMORY_MB).PATH}:/usr/bin:/bin`, ...env });
+  const variables = Object.entries({ HOME: '/tmp', PATH: path, ...env });
   const inside: Command = [
     process.execPath,
     SUPERVISOR,

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
 import { parseLeniently, stringsAt } from '../../packages/json.js';
@@ -7,6 +7,7 @@ import { dirOf, isInside, relativeTo } from '../../packages/paths.js';
 import { type Mount, readMounts } from '../../sandbox/bubblewrap.js';
 import type { Launch } from '../../sandbox/program/program.js';
 import type { Command } from '../../sandbox/run.js';
+import { quoted } from '../../sandbox/shell/shell.js';
 import type { Start } from './start-command.js';
 
 /** Where the sandbox sees the repository. */
@@ -14,6 +15,7 @@ export const INSIDE = '/repository';
 const TOOLS = '/sdkshift/node_modules';
 const PRELOAD = '/sdkshift/preload.mjs';
 const HOST = '/sdkshift/host.mjs';
+const BIN = '/sdkshift/bin';
 const BUILD_FOLDERS = ['dist', 'build'];
 const TIMEOUT_MS = 60_000;
 /** bubblewrap takes a limited number of arguments. */
@@ -70,15 +72,31 @@ export function launchOf(
     env: { ...variables, ...entry.env, ...env },
     cwd,
     timeoutMs: TIMEOUT_MS,
+    bin: BIN,
     mounts: [
       { kind: 'read', path: INSIDE, from: root },
       ...(names.length <= MOST_MOUNTS ? [...writable, ...mounts] : []),
       { kind: 'read', path: '/etc/hosts', from: hosts },
+      { kind: 'read', path: BIN, from: writeRunners(dirname(root)) },
       ...runtime.mounts,
       ...moduleMounts(PRELOAD, preload),
       ...moduleMounts(HOST, entry.host),
     ],
   };
+}
+
+/** An agent may start its own tools with `npx tsx tools.ts`. The install has no programs, and npx no registry. */
+function writeRunners(parent: string): string {
+  const dir = join(parent, 'runners');
+  if (existsSync(dir)) return dir;
+  mkdirSync(dir);
+  const scripts = {
+    tsx: `exec ${nodeRuntime(true).command.map(quoted).join(' ')} "$@"`,
+    npx: 'while [ "$1" = -y ] || [ "$1" = --yes ]; do shift; done\nexec "$@"',
+  };
+  for (const [name, text] of Object.entries(scripts))
+    writeFileSync(join(dir, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  return dir;
 }
 
 function moduleMounts(path: string, name: string | undefined): Mount[] {

@@ -162,7 +162,9 @@ async function tryEntries(server: Server, search: Omit<Search, 'mayGuess'>): Pro
   return trials;
 }
 
-function whyNot({ entries }: Server, [first]: readonly Trial[]): string {
+function whyNot({ entries, starters }: Server, trials: readonly Trial[]): string {
+  // Another script of the package may be no server of this protocol at all.
+  const first = trials.find(({ start }) => !start.fallback || starters?.includes(start.file)) ?? trials[0];
   if (entries.length === 0) return '`verify.command` names no script of the repository';
   if (!first || 'observation' in first.result) return 'the time for checks ran out';
   const { start, result } = first;
