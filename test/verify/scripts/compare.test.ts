@@ -205,6 +205,11 @@ test('a script that checks nothing for its owner either holds nothing back', asy
     detail: '`lint` has no ESLint config to run with, so it checks nothing',
   });
   expect((await checked(scripts, { before: green(), after: unconfigured })).status).toBe('failed');
+  const lacking = red(
+    "Error [ERR_MODULE_NOT_FOUND]: Cannot find package 'globals' imported from /repo/eslint.config.js",
+  );
+  expect((await checked(scripts, { before: lacking, after: lacking })).notApplicable).toBe(true);
+  expect((await checked(scripts, { before: green(), after: lacking })).status).toBe('failed');
   const crash = red('Oops! Something went wrong!');
   expect((await checked(scripts, { before: crash, after: crash })).notApplicable).toBeUndefined();
 });

@@ -5,7 +5,10 @@ import { kindOfProgram } from './find/programs.js';
 import type { Step } from './find/steps.js';
 import type { StepRun } from './run-steps.js';
 
-const NO_CONFIG = /ESLint couldn't find (?:a configuration file|an eslint\.config)/;
+const NO_CONFIG =
+  /ESLint couldn't find (?:a configuration file|an eslint\.config)|How would you like to configure ESLint/;
+const LACKS_PACKAGE = /Cannot find package '[^']+' imported from \S*\/eslint\.config\.|ESLint couldn't find the plugin/;
+const NO_NEXT_LINT = /Invalid project directory provided.*\blint$/;
 const NO_TESTS = /^\s*(?:Error: )?No (?:tests|test files) found/;
 
 /**
@@ -17,17 +20,12 @@ export function whyDead(step: Step, runs: readonly StepRun[], tree: Tree): strin
   if (!program || programs.length > 1) return undefined;
   const allSay = (pattern: RegExp): boolean => runs.every(({ lines }) => lines.some((line) => pattern.test(line)));
   const kind = kindOfProgram(program);
-  const isUnconfigured = !tree.paths.some((path) => /(?:^|\/)(?:\.eslintrc|eslint\.config\.)[^/]*$/.test(path));
-  if (
-    program.name === 'eslint' &&
-    (allSay(NO_CONFIG) || (isUnconfigured && allSay(/\beslint: (?:command )?not found/)))
-  )
-    return 'has no ESLint config to run with, so it checks nothing';
-  if (program.name === 'next' && program.args[0] === 'lint') {
-    if (allSay(/How would you like to configure ESLint/))
+  if (program.name === 'eslint' || (program.name === 'next' && kind === 'lint')) {
+    const isUnconfigured = !tree.paths.some((path) => /(?:^|\/)(?:\.eslintrc|eslint\.config\.)[^/]*$/.test(path));
+    if (allSay(NO_CONFIG) || (isUnconfigured && allSay(/\beslint: (?:command )?not found/)))
       return 'has no ESLint config to run with, so it checks nothing';
-    if (allSay(/Invalid project directory provided.*\blint$/))
-      return 'calls `next lint`, which this Next.js no longer has';
+    if (allSay(LACKS_PACKAGE)) return 'has an ESLint config that needs a package which the project does not install';
+    if (allSay(NO_NEXT_LINT)) return 'calls `next lint`, which this Next.js no longer has';
   }
   if (
     kind === 'test' &&
