@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { treeOf } from '../../src/migrate/tree.js';
+import { programsInComplaint } from '../../src/verify/servers/placeholders/from-complaint.js';
 import { placeholdersClause, withPlaceholders } from '../../src/verify/servers/placeholders/search.js';
 import { wantsOf } from '../../src/verify/servers/placeholders/wants.js';
 
@@ -160,4 +161,15 @@ test('a server whose default port is refused gets another', async () => {
   const refused = (env) =>
     Number(env.PORT) >= 1024 ? undefined : 'Error: listen EACCES: permission denied 0.0.0.0:80';
   expect(await started({ 'a.js': "listen(process.env.PORT ?? '80')" }, refused)).toMatchObject({ ok: true, starts: 2 });
+});
+
+test.each([
+  ['Error: spawn ffmpeg ENOENT', ['ffmpeg']],
+  ['/bin/sh: 1: ffmpeg: not found', ['ffmpeg']],
+  ['Could not find the `ffmpeg` executable.', ['ffmpeg']],
+  ['FFmpeg CLI is not installed', ['ffmpeg']],
+  ['spawn ../ffmpeg ENOENT', []],
+  ['Cannot find module ffmpeg', []],
+])('"%s" names the programs %j', (complaint, names) => {
+  expect(programsInComplaint(complaint)).toEqual(names);
 });

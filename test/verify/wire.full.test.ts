@@ -72,6 +72,12 @@ it('lets a server start a helper of its own with npx tsx', async () => {
   ]);
 });
 
+it('gives a server a stand-in for a program that it looks for', async () => {
+  const prelude = "import { execFileSync } from 'node:child_process'; execFileSync('helper-cli', ['--version']);";
+  const { wire } = await run(stdio(two, prelude), `${stdio(two, prelude)}\n`);
+  expect(wire.detail).toBe('`src/main.js` answers as before (2 tools), with placeholders for the program `helper-cli`');
+});
+
 it('names an input that is newly required, and no addition that leaves old calls working', async () => {
   const object = (properties, ...required) => ({ type: 'object', properties, required });
   const tools = (schemas) =>

@@ -3,8 +3,7 @@ import type { Observation, RunningProgram, WireProbe } from '../kit/wire.js';
 import { BOUNDARY_HEADER } from './targets.js';
 
 const SERVES = /\b(A2AExpressApp|agentCardHandler|DefaultRequestHandler)\s*\(/;
-
-const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'] as const;
+const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
 
 type Json = Readonly<Record<string, unknown>>;
 
@@ -25,14 +24,20 @@ function canonical(value: unknown): string {
 /** The port differs from run to run. */
 const withoutPort = (url: unknown): string => String(url).replace(/:\d+(?=\/|$)/, '');
 
-async function fetchCard(program: RunningProgram, path: string, version?: string): Promise<Json | undefined> {
-  const response = await program.fetch(path, { headers: version ? { 'A2A-Version': version } : {} });
-  const card = asObject(response?.ok ? await response.json().catch(() => undefined) : undefined);
-  return typeof card.name === 'string' && Array.isArray(card.skills) ? card : undefined;
+/** At the root, or else under an address that the agent has printed by then. */
+function* cardPaths(program: RunningProgram): Generator<string> {
+  yield* CARD_PATHS;
+  for (const printed of program.printedPaths?.() ?? [])
+    yield* CARD_PATHS.map((path) => printed.replace(/\/\.well-known\/.*/, '') + path);
 }
 
 async function cardOf(program: RunningProgram, version?: string): Promise<Json | undefined> {
-  return (await fetchCard(program, CARD_PATHS[0], version)) ?? fetchCard(program, CARD_PATHS[1], version);
+  for (const path of cardPaths(program)) {
+    const response = await program.fetch(path, { headers: version ? { 'A2A-Version': version } : {} });
+    const card = asObject(response?.ok ? await response.json().catch(() => undefined) : undefined);
+    if (typeof card.name === 'string' && Array.isArray(card.skills)) return card;
+  }
+  return undefined;
 }
 
 /** What a 0.3 caller relies on. `protocolVersion` and `stateTransitionHistory` are known to differ. */
@@ -91,19 +96,15 @@ export const a2aWire: WireProbe = {
   isRunByPlatform,
 
   async observe(program, side): Promise<Observation | undefined> {
-    for (const path of CARD_PATHS) {
-      const old = await fetchCard(program, path);
-      const current = side === 'after' ? await fetchCard(program, path, '1.0') : undefined;
-      const card = old ?? current;
-      if (!card) continue;
-      const { length } = asList(card.skills);
-      return {
-        facts: old ? factsOf(old) : new Map(),
-        faults: side === 'after' ? faultsOf(old, current) : [],
-        summary: `an agent card with ${length} skill${length === 1 ? '' : 's'}`,
-      };
-    }
-    return undefined;
+    const old = await cardOf(program);
+    const current = side === 'after' ? await cardOf(program, '1.0') : undefined;
+    if (!old && !current) return undefined;
+    const { length } = asList((old ?? current)?.skills);
+    return {
+      facts: old ? factsOf(old) : new Map(),
+      faults: side === 'after' ? faultsOf(old, current) : [],
+      summary: `an agent card with ${length} skill${length === 1 ? '' : 's'}`,
+    };
   },
 
   calls: { preload: '#a2a-preload', plan: async () => (await import('./calls/script.js')).scriptFor(cardOf) },

@@ -114,6 +114,8 @@ export interface RunningProgram {
    * answer. Of several ports, the first that does not answer 404 is used, or the one that a whole URL names.
    */
   fetch(path: string, init?: RequestInit): Promise<Response | undefined>;
+  /** The paths of the first few web addresses that it has printed so far, as a server does once it listens. */
+  printedPaths?(): string[];
   /** Starts the program afresh, for a second client. */
   restart(): Promise<void>;
 }

@@ -40,6 +40,8 @@ export interface StdioProgram {
 /** A repository's program, running in the sandbox. */
 export interface Program extends StdioProgram {
   fetch(request: Request, port?: number): Promise<Response | undefined>;
+  /** The start of what it wrote to stdout. */
+  banner(): string;
 }
 
 /** How the supervisor of one program is started. */
@@ -92,7 +94,7 @@ export function startProgram(sandbox: Sandbox, launch: Launch): Program {
   const channel = child.stdio[CHANNEL_FD];
   if (!(channel instanceof Duplex)) throw new Error('The sandbox has no channel.');
 
-  let [stderr, bytes, requests] = ['', 0, 0];
+  let [banner, stderr, bytes, requests] = ['', '', 0, 0];
   let ending: string | undefined;
   const kill = (reason: string): void => {
     ending ??= reason;
@@ -105,6 +107,9 @@ export function startProgram(sandbox: Sandbox, launch: Launch): Program {
       if (bytes > OUTPUT_LIMIT_BYTES) kill('flooded its output');
     });
   }
+  child.stdout.on('data', (chunk: Buffer) => {
+    if (banner.length < 8000) banner = (banner + chunk).slice(0, 8000);
+  });
   child.stderr.on('data', (chunk: Buffer) => {
     stderr = (stderr + chunk).slice(-8000);
   });
@@ -177,6 +182,7 @@ export function startProgram(sandbox: Sandbox, launch: Launch): Program {
       channel.write(`${JSON.stringify(message)}\n`);
       return receiveResponse(message.id, wait);
     },
+    banner: () => stripVTControlCharacters(banner),
     ending: () => ending,
     errors: () => stripVTControlCharacters(start.asInSandbox?.(stderr) ?? stderr),
     stop() {

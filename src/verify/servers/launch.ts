@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
 import { parseLeniently, stringsAt } from '../../packages/json.js';
@@ -7,12 +7,13 @@ import { dirOf, isInside, relativeTo } from '../../packages/paths.js';
 import { type Mount, readMounts } from '../../sandbox/bubblewrap.js';
 import type { Launch } from '../../sandbox/program/program.js';
 import type { Command } from '../../sandbox/run.js';
-import { quoted } from '../../sandbox/shell/shell.js';
+import { writeCommands } from './commands.js';
 import type { Start } from './start-command.js';
 
 /** Where the sandbox sees the repository. */
 export const INSIDE = '/repository';
 const TOOLS = '/sdkshift/node_modules';
+const TSX: Command = [process.execPath, '--import', `file://${TOOLS}/tsx/dist/loader.mjs`];
 const PRELOAD = '/sdkshift/preload.mjs';
 const HOST = '/sdkshift/host.mjs';
 const BIN = '/sdkshift/bin';
@@ -31,7 +32,7 @@ export interface Runtime {
 /** `typed` is whether the program may import TypeScript. Without it, plain Node shows what tsx would forgive. */
 export function nodeRuntime(typed: boolean): Runtime {
   return {
-    command: [process.execPath, ...(typed ? ['--import', `file://${TOOLS}/tsx/dist/loader.mjs`] : [])],
+    command: typed ? TSX : [process.execPath],
     preloadFlag: `--import=file://${PRELOAD}`,
     mounts: typed ? packageMounts('tsx', import.meta.url) : [],
   };
@@ -77,26 +78,12 @@ export function launchOf(
       { kind: 'read', path: INSIDE, from: root },
       ...(names.length <= MOST_MOUNTS ? [...writable, ...mounts] : []),
       { kind: 'read', path: '/etc/hosts', from: hosts },
-      { kind: 'read', path: BIN, from: writeRunners(dirname(root)) },
+      { kind: 'read', path: BIN, from: writeCommands(dirname(root), TSX, entry.programs) },
       ...runtime.mounts,
       ...moduleMounts(PRELOAD, preload),
       ...moduleMounts(HOST, entry.host),
     ],
   };
-}
-
-/** An agent may start its own tools with `npx tsx tools.ts`. The install has no programs, and npx no registry. */
-function writeRunners(parent: string): string {
-  const dir = join(parent, 'runners');
-  if (existsSync(dir)) return dir;
-  mkdirSync(dir);
-  const scripts = {
-    tsx: `exec ${nodeRuntime(true).command.map(quoted).join(' ')} "$@"`,
-    npx: 'while [ "$1" = -y ] || [ "$1" = --yes ]; do shift; done\nexec "$@"',
-  };
-  for (const [name, text] of Object.entries(scripts))
-    writeFileSync(join(dir, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
-  return dir;
 }
 
 function moduleMounts(path: string, name: string | undefined): Mount[] {

@@ -15,6 +15,8 @@ export type Asked<T> = { readonly observation: T; readonly errors: string } | Si
 export type ProbeResult = Asked<Observation>;
 
 const NOTE = '{"sdkshift":';
+const ADDRESS = /\bhttps?:\/\/[\w.:[\]-]+((?:\/[\w.-]*\w)+)/g;
+const MOST_PATHS = 8;
 
 export function observe(sandbox: Sandbox, launch: Launch, probe: WireProbe, side: Side): Promise<ProbeResult> {
   return question(sandbox, launch, (program) => probe.observe(program, side));
@@ -37,8 +39,12 @@ export async function question<T>(
     const request = new Request(`http://localhost${url.pathname}${url.search}`, init);
     return current().fetch(request, url.port ? Number(url.port) : undefined);
   };
+  const printedPaths = (): string[] => {
+    const addresses = [...`${current().banner()}\n${current().errors()}`.matchAll(ADDRESS)];
+    return [...new Set(addresses.flatMap(([, path]) => path ?? []))].slice(0, MOST_PATHS);
+  };
   try {
-    const observation = await ask({ ...stdio, fetch, notes: () => notes });
+    const observation = await ask({ ...stdio, fetch, printedPaths, notes: () => notes });
     const errors = current().errors();
     return observation ? { observation, errors } : { ending: current().ending() ?? 'did not answer', errors };
   } catch {

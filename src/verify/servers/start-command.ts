@@ -28,6 +28,8 @@ export interface Start extends Entry {
   readonly asBuilt?: boolean;
   /** Whether it runs on Bun, in place of Node. */
   readonly onBun?: boolean;
+  /** Commands that it looks for, and gets empty stand-ins of. */
+  readonly programs?: readonly string[];
   /** The packages whose native addons are compiled for it. */
   readonly addons?: readonly string[];
 }

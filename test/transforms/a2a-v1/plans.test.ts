@@ -92,6 +92,15 @@ test.for<[string[], string[]]>([
   ).toEqual(folders);
 });
 
+test('no module has a name that Next.js gives a meaning to under `app/`', async () => {
+  const entries = ['server', 'server/express', 'client'].map((entry) => `export * from '@a2a-js/sdk/${entry}';`);
+  const { paths, folders } = await added({ 'app/agent.ts': entries.join('\n') });
+  expect(folders).toEqual(['app/a2a-compat']);
+  const reserved =
+    /\/(page|layout|route|loading|error|template|default|not-found|icon|sitemap|forbidden|unauthorized)\./;
+  expect(paths.filter((path) => reserved.test(path))).toEqual([]);
+});
+
 test("the folder is added to a package's list of files, and an image that leaves it out is a blocker", async () => {
   const shipped = async (listed: string[], copied: string) => {
     const { files, findings } = await added(

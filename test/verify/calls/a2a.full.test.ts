@@ -64,6 +64,9 @@ it.each([
     {
       'asks.js': agent(ASKS_BACK, WITH_PUSH),
       'model.js': agent(NEEDS_A_MODEL),
+      'nested.js': agent(ANSWERS)
+        .replace("'/.well-known", "'/agents/a/.well-known")
+        .replace('listen(0)', "listen(0, () => console.log('Serving at http://localhost:3000/agents/a.'))"),
       'locked.js': agent(ANSWERS, { guard: 'app.use((_, response) => response.sendStatus(401));' }),
     },
   ],

@@ -35,6 +35,19 @@ function demandsIn(line: string): Omit<Hint, 'name'> {
   };
 }
 
+const LACKS_PROGRAM = [
+  /\bspawn(?:Sync)? ([a-z][\w-]{1,30}) ENOENT\b/g,
+  /\b([a-z][\w-]{1,30}): (?:command )?not found$/gm,
+  /\b(?:not|cannot|can't|couldn't|unable to) (?:find|locate) (?:the )?\W?([a-z][\w-]{1,30})\W? (?:executable|binary|CLI|command)\b/gi,
+  /\b([a-z][\w-]{1,30})\W? (?:executable|binary|CLI|command) (?:is |was )?not (?:found|installed)\b/gi,
+];
+
+/** The commands that a program says it cannot find. */
+export function programsInComplaint(stderr: string): string[] {
+  const text = linesOf(stderr).join('\n');
+  return LACKS_PROGRAM.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name = '']) => name.toLowerCase()));
+}
+
 /** The arguments that a program asks for on stderr, in its own words or in those of commander or yargs. */
 export function argumentsInComplaint(stderr: string): Argument[] {
   const lines = linesOf(stderr);

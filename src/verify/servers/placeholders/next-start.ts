@@ -1,6 +1,6 @@
 import { packagesLackingAddons } from '../../working-copy/addons.js';
 import type { Start } from '../start-command.js';
-import { argumentsInComplaint, variablesInComplaint } from './from-complaint.js';
+import { argumentsInComplaint, programsInComplaint, variablesInComplaint } from './from-complaint.js';
 import type { Argument, Documented } from './from-documents.js';
 import { type Hint, merged } from './hint.js';
 import { isReserved, isSwitch, valueFor } from './values.js';
@@ -38,6 +38,7 @@ export function startsAskedFor(start: Start, stderr: string, clues: Clues): Star
       start,
       named.filter((hint) => hint.required !== false && !isSwitch(hint)),
     ),
+    ...programsInComplaint(stderr).map((name) => ({ ...start, programs: [...new Set(start.programs).add(name)] })),
     ...(lacksFile && start.built ? [{ ...start, asBuilt: true }] : []),
   ];
 }

@@ -25,9 +25,10 @@ const SHOWN = 6;
 
 export const hasAnswered = ({ result }: Trial): boolean => 'observation' in result;
 
-export function keyOf({ file, args, env, placeholders, asBuilt = false, onBun = false, addons = [] }: Start): string {
+export function keyOf(start: Start): string {
+  const { file, args, env, placeholders, asBuilt = false, onBun = false, addons = [], programs = [] } = start;
   const variables = Object.entries(placeholders?.env ?? {}).sort();
-  return JSON.stringify([file, args, env, variables, placeholders?.args ?? [], asBuilt, onBun, addons]);
+  return JSON.stringify([file, args, env, variables, placeholders?.args ?? [], asBuilt, onBun, addons, programs]);
 }
 
 /** Gives a program a little more with each start, until it answers or nothing is left to try. */
@@ -51,9 +52,9 @@ export async function withPlaceholders(first: Trial, search: Search): Promise<Tr
 }
 
 /** Says what was made up for a start, ready to follow a clause. */
-export function placeholdersClause({ placeholders }: Start): string {
+export function placeholdersClause({ placeholders, programs = [] }: Start): string {
   const { env = {}, args = [] } = placeholders ?? {};
-  const names = Object.keys(env).map(quoted);
+  const names = [...programs.map((name) => `the program ${quoted(name)}`), ...Object.keys(env).map(quoted)];
   const parts = [
     ...(names.length > 0 ? [`for ${firstFew(names, SHOWN, ', ', ' and ')}`] : []),
     ...(args.length > 0 ? [`as arguments (${quoted(args.join(' '))})`] : []),

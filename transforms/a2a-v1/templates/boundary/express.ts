@@ -28,7 +28,7 @@ import type { AgentCard } from './card.js';
 import { ServerCallContext } from './context.js';
 import { toNewCard } from './convert.js';
 import type { JSONRPCErrorResponse, JSONRPCMessage } from './envelopes.js';
-import { A2AError, isA2AError, toRpcError } from './error.js';
+import { A2AError, isA2AError, toRpcError } from './errors.js';
 import type { A2ARequestHandler, Events } from './handler.js';
 import { isNewRequest, JsonRpcTransportHandler } from './json-rpc.js';
 import { toSdkHandler } from './new-callers.js';

@@ -1,6 +1,6 @@
 import type { AgentCard } from './card.js';
 import type { ServerCallContext } from './context.js';
-import { A2AError } from './error.js';
+import { A2AError } from './errors.js';
 import {
   type AgentExecutor,
   DefaultExecutionEventBusManager,

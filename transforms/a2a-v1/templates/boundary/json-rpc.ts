@@ -2,7 +2,7 @@ import { isV1JsonRpcMethod } from '@a2a-js/sdk/compat/v0_3';
 import { JsonRpcTransportHandler as SdkTransportHandler } from '@a2a-js/sdk/server';
 import { ServerCallContext } from './context.js';
 import type { A2ARequest, JSONRPCRequest, JSONRPCResponse } from './envelopes.js';
-import { A2AError, toRpcError } from './error.js';
+import { A2AError, toRpcError } from './errors.js';
 import type { A2ARequestHandler, Events } from './handler.js';
 import { toSdkHandler } from './new-callers.js';
 import { protocols } from './settings.js';

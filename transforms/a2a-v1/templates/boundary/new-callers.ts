@@ -12,7 +12,7 @@ import {
   toOldMessage,
   toOldWebhook,
 } from './convert.js';
-import { A2AError, isA2AError } from './error.js';
+import { A2AError, isA2AError } from './errors.js';
 import type { A2ARequestHandler, Events } from './handler.js';
 import type { MessageSendParams, PushNotificationConfig, TaskQueryParams } from './values.js';
 

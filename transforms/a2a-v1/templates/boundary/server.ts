@@ -1,6 +1,6 @@
 export { UnauthenticatedUser, type User } from '@a2a-js/sdk/server';
 export { RequestContext, ServerCallContext } from './context.js';
-export { A2AError } from './error.js';
+export { A2AError } from './errors.js';
 export {
   type AgentExecutor,
   DefaultExecutionEventBus,

@@ -1,5 +1,5 @@
 import { RequestContext, ServerCallContext } from './context.js';
-import { A2AError, toRpcError } from './error.js';
+import { A2AError, toRpcError } from './errors.js';
 import { type ExecutionEventBus, ExecutionEventQueue } from './events.js';
 import type { DefaultRequestHandler as Agent } from './handler.js';
 import { report } from './settings.js';
