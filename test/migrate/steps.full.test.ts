@@ -27,6 +27,9 @@ registry.publish({ name: 'knip', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': 
 /** Fixes one thing, and exits as a linter does that has found another. */
 const linter = `${cli.replace('.prettierrc', 'eslint.config')}process.exitCode = 1;`;
 registry.publish({ name: 'eslint', version: '1.0.0', bin: 'cli.js' }, { 'cli.js': linter });
+const wantsFlat = "if (process.env.ESLINT_USE_FLAT_CONFIG !== 'false') process.exit(2);\nconst fs";
+const strictLinter = cli.replace('.prettierrc', '.eslintrc').replace('const fs', wantsFlat);
+registry.publish({ name: 'eslint', version: '9.0.0', bin: 'cli.js' }, { 'cli.js': strictLinter });
 
 /** `seen` is what a check finds at `path` in the shared install and in the working copy, and what git says there. */
 async function migrated(files, path, more = {}) {
@@ -113,6 +116,15 @@ describe('their formatter', () => {
       'eslint.config.js': "module.exports = (text) => text.replace('// moved', '// fixed;');",
     };
     expect((await migrated(files, 'clean.js')).after['clean.js']).toBe(unformatted.replace('moved', 'laid out'));
+  });
+
+  it('may be ESLint 9 with a config in the older format', async () => {
+    const files = {
+      ...project(''),
+      'package.json': packageJson({ a: '^1.0.0' }, { devDependencies: { eslint: '9.0.0' } }),
+      '.eslintrc.js': "module.exports = (text) => text.replace('moved', 'fixed');",
+    };
+    expect((await migrated(files, 'clean.js')).after['clean.js']).toBe(unformatted.replace('moved', 'fixed'));
   });
 
   it.each([

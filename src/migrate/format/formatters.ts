@@ -40,7 +40,9 @@ export const formatters: readonly Formatter[] = [
     configFile: /^(?:eslint\.config\.[cm]?[jt]s|\.eslintrc(?:\.\w+)?)$/,
     configKey: 'eslintConfig',
     files: SCRIPT,
-    commandLine: (paths) => `eslint --fix ${paths}${DESPITE_FINDINGS}`,
+    // ESLint 9 reads an `.eslintrc` only when it is told to, as `next lint` does.
+    commandLine: (paths) =>
+      `eslint --fix ${paths}${DESPITE_FINDINGS} || { ESLINT_USE_FLAT_CONFIG=false eslint --fix ${paths}${DESPITE_FINDINGS}; }`,
   },
   {
     title: 'Biome',

@@ -104,7 +104,7 @@ export function toOldConfiguration(given: v1.SendMessageConfiguration): MessageS
 
 /** Lists each interface for every version that it answers. A signature covers the 0.3 form only, so none is kept. */
 export function toNewCard(card: AgentCard): v1.AgentCard {
-  const { capabilities = {}, defaultInputModes = [], defaultOutputModes = [], skills = [] } = card;
+  const { capabilities = {}, defaultInputModes = [], defaultOutputModes = [], skills = [] }: Partial<AgentCard> = card;
   const tagged = skills.map((skill) => ({ ...skill, tags: skill.tags ?? [] }));
   const parsed = parseLegacyAgentCard({
     ...card,
