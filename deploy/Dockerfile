@@ -13,9 +13,10 @@ RUN npm run -s build \
  && find transforms -type f ! -path '*/templates/*' -delete && find transforms -type d -empty -delete
 
 FROM node:24-trixie-slim
-# PHP and Composer refresh composer.lock. tini collects the children of stopped jobs.
+# PHP and Composer refresh composer.lock, and g++, make and Python compile native addons.
+# tini collects the children of stopped jobs.
 RUN apt-get update \
- && apt-get install -y --no-install-recommends bubblewrap ca-certificates composer git php-cli tini \
+ && apt-get install -y --no-install-recommends bubblewrap ca-certificates composer g++ git make php-cli python3 tini \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/sdkshift /opt/sdkshift
 

@@ -104,14 +104,14 @@ export function toOldConfiguration(given: v1.SendMessageConfiguration): MessageS
 
 /** Lists each interface for every version that it answers. A signature covers the 0.3 form only, so none is kept. */
 export function toNewCard(card: AgentCard): v1.AgentCard {
-  const { capabilities = {}, defaultInputModes = [], defaultOutputModes = [], skills = [] }: Partial<AgentCard> = card;
-  const tagged = skills.map((skill) => ({ ...skill, tags: skill.tags ?? [] }));
+  const given: Partial<AgentCard> = card;
+  const { capabilities = {}, defaultInputModes = [], defaultOutputModes = [], skills = [] } = given;
   const parsed = parseLegacyAgentCard({
     ...card,
     capabilities,
     defaultInputModes,
     defaultOutputModes,
-    skills: tagged,
+    skills: skills.map((skill) => ({ ...skill, tags: skill.tags ?? [] })),
     signatures: [],
   });
   const interfaces = parsed.supportedInterfaces.map((entry) => ({
