@@ -49,6 +49,14 @@ const MEASURING_MS = 60_000;
 
 export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
+/** Fills a folder for the PATH. Each program is a command that gets its arguments, or the text of a shell script. */
+export function writePrograms(dir: string, programs: Readonly<Record<string, Command | string>>): void {
+  for (const [name, program] of Object.entries(programs)) {
+    const text = typeof program === 'string' ? program : `exec ${program.map(quoted).join(' ')} "$@"`;
+    writeFileSync(join(dir, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  }
+}
+
 /** Makes a shell in the empty folder `base`. `files` is its root on the host, to be filled before anything runs. */
 export function openShell(
   sandbox: Sandbox,
@@ -59,9 +67,7 @@ export function openShell(
   const onHost = { root: join(base, 'repository'), home: join(base, 'home'), bin: join(base, 'bin') };
   const seen = sandbox.isolates ? { root: '/repository', home: '/home/user', bin: '/sdkshift/bin' } : onHost;
   for (const dir of Object.values(onHost)) mkdirSync(dir, { recursive: true });
-  for (const [name, command] of Object.entries({ node: [process.execPath], ...tools.commands })) {
-    writeFileSync(join(onHost.bin, name), `#!/bin/sh\nexec ${command.map(quoted).join(' ')} "$@"\n`, { mode: 0o755 });
-  }
+  writePrograms(onHost.bin, { node: [process.execPath], ...tools.commands });
   const mounts: Mount[] = [
     ...readMounts(tools.dirs),
     ...systemFiles(base, seen.home),

@@ -1,7 +1,7 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from '../../sandbox/run.js';
-import { quoted } from '../../sandbox/shell/shell.js';
+import { writePrograms } from '../../sandbox/shell/shell.js';
 
 /** Enough for a server that only sees whether the program is there. */
 const STAND_IN = 'case "$1" in -v|-V|--version|version) echo 1.0.0 ;; *) exit 1 ;; esac';
@@ -13,12 +13,6 @@ const NPX = 'while [ "$1" = -y ] || [ "$1" = --yes ]; do shift; done\nexec "$@"'
  */
 export function writeCommands(parent: string, tsx: Command, standIns: readonly string[] = []): string {
   const dir = mkdtempSync(join(parent, 'commands-'));
-  const scripts = {
-    ...Object.fromEntries(standIns.map((name) => [name, STAND_IN])),
-    tsx: `exec ${tsx.map(quoted).join(' ')} "$@"`,
-    npx: NPX,
-  };
-  for (const [name, text] of Object.entries(scripts))
-    writeFileSync(join(dir, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  writePrograms(dir, { ...Object.fromEntries(standIns.map((name) => [name, STAND_IN])), tsx, npx: NPX });
   return dir;
 }

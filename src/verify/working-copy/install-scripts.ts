@@ -84,8 +84,8 @@ function ignoresScripts({ tree, project }: Install): boolean {
 
 /** The dependencies whose install scripts the owner's install would run. */
 export function buildable(install: Install): InstalledPackage[] {
-  const isAllowed = allowedToBuild(install);
   if (ignoresScripts(install)) return [];
+  const isAllowed = allowedToBuild(install);
   return install.packages.filter(({ path, dir, manifest }) => path === dir && isAllowed(String(manifest.name)));
 }
 
